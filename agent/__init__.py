@@ -1,0 +1,1 @@
+"""Bots: what they perceive and remember, their rules and behaviours, and their files."""

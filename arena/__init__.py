@@ -1,0 +1,1 @@
+"""A simulated UT2004 deathmatch, and the mock server that serves it over GameBots2004."""

@@ -1,0 +1,1 @@
+"""The world model, path following, and the ways into a real game."""

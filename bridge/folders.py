@@ -1,0 +1,34 @@
+"""Where Smith keeps things outside a run folder."""
+
+import atexit
+import functools
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import platformdirs
+
+APPLICATION = "smith"
+
+
+def data_folder() -> Path:
+    """The per-user folder for what the user supplies. It need not exist."""
+    return platformdirs.user_data_path(APPLICATION, appauthor=False)
+
+
+@functools.cache
+def cache_folder() -> Path:
+    """A writable folder for what can be made again: `SMITH_CACHE`, else the user's cache folder.
+
+    Where neither can be written it is a private temporary folder that lasts as long as the process.
+    """
+    wanted = Path(os.environ.get("SMITH_CACHE") or platformdirs.user_cache_path(APPLICATION, appauthor=False))
+    try:
+        wanted.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=wanted).close()
+    except OSError:
+        temporary = Path(tempfile.mkdtemp(prefix="smith-cache-"))
+        atexit.register(shutil.rmtree, temporary, ignore_errors=True)
+        return temporary
+    return wanted.resolve()

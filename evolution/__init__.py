@@ -1,0 +1,1 @@
+"""Search algorithms, experiments, the places where rounds run, and the run store."""

@@ -1,0 +1,176 @@
+"""The records of a deathmatch: a `Level`, which never changes, and a `World`, which each tick does.
+
+A player is the index of a `Body` in the World. A pickup is an index too: first the map's items in the
+map's order, then one place per player for the weapon dropped at that player's last death.
+"""
+
+from enum import IntEnum
+from typing import Annotated
+
+from bridge.dice import Dice
+from bridge.geometry import Vector
+from bridge.kinds import WEAPON_COUNT, Fire, ItemKind, Weapon
+from bridge.limits import MAX_EVENTS, MAX_ITEMS, MAX_PLAYERS, MAX_STARTS
+from bridge.orders import Aim, Move
+from bridge.records import Array, Record
+from bridge.walls import Walls
+
+MAX_PROJECTILES = 256
+MAX_PICKUPS = MAX_ITEMS + MAX_PLAYERS
+
+
+class Start(Record):
+    position: Vector
+    facing: Vector
+
+
+class Spot(Record):
+    kind: ItemKind
+    weapon: Weapon
+    position: Vector
+    z: float
+
+
+class Level(Record):
+    floor_z: float
+    walls: Walls
+    start_count: int
+    starts: Annotated[Array[Start], MAX_STARTS]
+    spot_count: int
+    spots: Annotated[Array[Spot], MAX_ITEMS]
+
+
+class News(IntEnum):
+    """What the server tells a player, by the GameBots message that carries it."""
+
+    SPAWNED = 0  # SPW
+    HURT = 1  # DAM: `attacker`, `amount`, `weapon`, `fire`; `seen` if the attacker is in the cone
+    HIT = 2  # HIT: `victim`, `amount`, `weapon`, `fire`
+    DIED = 3  # DIE: `attacker`, `weapon`, `fire`
+    PLAYER_DIED = 4  # KIL: `victim`, `attacker`, `weapon`, `fire`; `seen` if the victim is in view
+    PICKED_UP = 5  # IPK: `pickup`, `kind`, `weapon`, `amount`; `fresh` if the weapon is new to the player
+    CHANGED_WEAPON = 6  # CWP: `weapon`, and its ammunition as `amount`
+    HIT_WALL = 7  # WAL: `normal`
+    BUMPED = 8  # BMP: `victim`
+    LANDED = 9  # LAND
+
+
+class Notice(Record):
+    """One piece of news. Only the fields that its kind names are meaningful."""
+
+    news: News
+    attacker: int  # or NOBODY
+    victim: int
+    amount: int
+    weapon: Weapon
+    fire: Fire
+    seen: bool
+    pickup: int  # NO_ITEM if it was given
+    kind: ItemKind
+    fresh: bool
+    normal: Vector
+
+
+class Tally(Record):
+    """Damage is health lost: after armour and without overkill."""
+
+    kills: int
+    deaths: int
+    suicides: int  # deaths with no killer count too
+    damage_dealt: int  # to others
+    damage_taken: int  # from anyone, oneself included
+    stuck_ticks: int  # under orders to run, and getting nowhere
+
+
+class Body(Record):
+    # The player
+    present: bool
+    native: bool  # one of the game's own bots: protected at spawn, and its fatal hit goes unreported
+    skill: float
+    accuracy: float
+    leads_targets: bool
+    manual_spawn: bool
+    invulnerable: bool
+    turn_rate: float  # radians a second
+    run_speed: float
+    tally: Tally
+
+    # This life
+    alive: bool
+    spawn_tick: int
+    protected_until: float
+    hurt_time: float
+    health: int
+    armor: int
+    small_armor: int  # the share of `armor` that came from the small pack
+    adrenaline: int
+    double_damage_until: float
+
+    # Motion
+    position: Vector
+    z: float
+    velocity: Vector
+    z_velocity: float
+    airborne: bool
+    facing: Vector
+    move: Move
+    destination: Vector
+    next_destination: Vector
+    focus: Aim  # NOTHING faces the destination
+    bump_time: float
+    progress_position: Vector  # where it was when it last got somewhere
+    progress_ticks: int
+    last_course: Vector  # its velocity one tick ago
+
+    # Weapons
+    owns: Annotated[Array[bool], WEAPON_COUNT]
+    ammo: Annotated[Array[int], WEAPON_COUNT]
+    weapon: Weapon
+    next_weapon: Weapon  # NONE unless it is changing
+    change_time: float  # when the weapon in hand is down
+    ready_time: float  # when the next shot can leave
+    firing: Fire
+    target: Aim
+    burst_shots: int
+    last_shot_time: float
+
+    # News not yet delivered. Whoever delivers it sets the count to zero.
+    notice_count: int
+    notices: Annotated[Array[Notice], MAX_EVENTS]
+
+
+class Projectile(Record):
+    serial: int
+    owner: int
+    weapon: Weapon
+    fire: Fire
+    damage: float
+    position: Vector
+    z: float
+    direction: Vector  # with `climb`, a unit vector in space
+    climb: float
+    speed: float
+    age: float
+    bounces_left: int
+
+
+class Pickup(Record):
+    spot: Spot
+    ammo: int  # in a dropped weapon
+    appears: float  # it is there from this time until it `vanishes`
+    vanishes: float
+
+
+class World(Record):
+    tick: int
+    time: float
+    dice: Dice
+    weapon_stay: bool
+    last_start: int
+    player_limit: int  # no body at or beyond this index is present
+    bodies: Annotated[Array[Body], MAX_PLAYERS]
+    projectiles_fired: int
+    projectile_count: int
+    projectiles: Annotated[Array[Projectile], MAX_PROJECTILES]
+    pickup_count: int
+    pickups: Annotated[Array[Pickup], MAX_PICKUPS]

@@ -1,0 +1,1 @@
+"""Maps: the model, its file, the built-in ones, and importing real ones."""

@@ -1,0 +1,36 @@
+"""Enum members as they are spelt in files: lower case, and read without regard to case or stray spaces."""
+
+from enum import IntEnum
+from typing import Any, TypeVar
+
+from pydantic import GetPydanticSchema
+from pydantic_core import core_schema
+
+from bridge.files import suggest
+
+Member = TypeVar("Member", bound=IntEnum)
+
+
+def name_of(member: IntEnum) -> str:
+    return member.name.lower()
+
+
+def member_named(members: type[Member], name: object, noun: str) -> Member:
+    if isinstance(name, members):
+        return name
+    found = members.__members__.get(str(name).strip().upper())
+    if found is None:
+        raise ValueError(f"unknown {noun} {name!r}. {suggest(str(name), map(name_of, members))}")
+    return found
+
+
+def by_name(members: type[IntEnum], noun: str) -> GetPydanticSchema:
+    """An annotation for a model's field that holds one of `members`; `noun` is what errors call it."""
+
+    def schema(*_: Any) -> core_schema.CoreSchema:
+        return core_schema.no_info_plain_validator_function(
+            lambda name: member_named(members, name, noun),
+            serialization=core_schema.plain_serializer_function_ser_schema(name_of),
+        )
+
+    return GetPydanticSchema(schema)

@@ -1,0 +1,53 @@
+"""Orders: GameBots' own weapon, move, focus and shoot commands as one record.
+
+A body in the arena obeys nothing else, the mock server parses lines into Orders, and the clients
+write them out as lines. The parts take effect in the order of the fields, and a zeroed record
+changes nothing. `bridge.pilot` makes Orders from an Action.
+"""
+
+from enum import IntEnum
+
+from bridge.geometry import Vector
+from bridge.kinds import Weapon
+from bridge.records import Record
+
+
+class Move(IntEnum):
+    CARRY_ON = 0
+    STOP = 1  # STOP
+    RUN = 2  # MOVE: straight to `first`, then to `second`
+    RUN_AHEAD = 3  # CMOVE
+
+
+class Trigger(IntEnum):
+    CARRY_ON = 0
+    RELEASE = 1  # STOPSHOOT
+    PRIMARY = 2  # SHOOT
+    ALTERNATE = 3  # SHOOT {Alt True}
+
+
+class Mark(IntEnum):
+    NOTHING = 0
+    PLACE = 1
+    PLAYER = 2
+
+
+class Aim(Record):
+    """Something to face or shoot at. With a player, the place is used if that one is out of sight."""
+
+    mark: Mark
+    player: int
+    position: Vector
+    z: float
+
+
+class Orders(Record):
+    weapon: Weapon  # CHANGEWEAPON, unless NONE
+    move: Move
+    first: Vector
+    first_z: float
+    second: Vector
+    second_z: float
+    focus: Aim  # MOVE's focus while running, otherwise TURNTO
+    trigger: Trigger
+    target: Aim  # SHOOT's

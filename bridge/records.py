@@ -1,0 +1,78 @@
+"""Typed records that Python and compiled code share.
+
+A subclass of `Record` only declares a layout. Its instances are numpy records, made by `new`, whose
+fields are attributes on both sides::
+
+    class Pack(Record):
+        position: Vector
+        rounds: Annotated[Array[int], 8]
+
+A record holds no pointers, so lists have a fixed capacity and a count beside them. Capacity that is
+never written costs no memory. Assigning a record to a field copies it.
+"""
+
+import enum
+import functools
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_origin, get_type_hints, overload
+
+import numpy as np
+
+Element = TypeVar("Element")
+
+
+class Array(Protocol[Element]):
+    """A fixed-size field, declared as `Annotated[Array[element], *shape]`."""
+
+    @overload
+    def __getitem__(self, index: int | tuple[int, int]) -> Element: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Array[Element]": ...
+    def __setitem__(self, index: int | slice | tuple[int, int], value: Any) -> None: ...
+    def __iter__(self) -> Iterator[Element]: ...
+    def __len__(self) -> int: ...
+
+
+class Record:
+    """The base of every layout."""
+
+
+AnyRecord = TypeVar("AnyRecord", bound=Record)
+
+
+def new(layout: type[AnyRecord], **fields: object) -> AnyRecord:
+    """A record whose fields are zero unless given."""
+    record = new_array(layout, 1)[0]
+    for name, value in fields.items():
+        setattr(record, name, value)
+    return record
+
+
+def new_array(layout: type[AnyRecord], *shape: int) -> Array[AnyRecord]:
+    return cast(Array[AnyRecord], np.zeros(shape, dtype_of(layout)))
+
+
+def table(rows: Sequence[AnyRecord]) -> Array[AnyRecord]:
+    """Records gathered into an array, which compiled code can read as a constant."""
+    return cast(Array[AnyRecord], np.array(rows))
+
+
+@functools.cache
+def dtype_of(layout: type[Record]) -> np.dtype[Any]:
+    fields = [
+        (name, _field_dtype(hint)) for name, hint in get_type_hints(layout, include_extras=True).items()
+    ]
+    hidden = [name for name, _ in fields if hasattr(np.record, name)]
+    if hidden:
+        raise TypeError(f"{layout.__name__}: numpy's own attributes would hide the fields {hidden}")
+    return np.dtype((np.record, np.dtype(fields, align=True)))
+
+
+def _field_dtype(hint: Any) -> np.dtype[Any]:
+    if get_origin(hint) is Annotated:
+        array, *shape = get_args(hint)
+        return np.dtype((_field_dtype(get_args(array)[0]), tuple(shape)))
+    if issubclass(hint, Record):
+        return dtype_of(hint)
+    plain: np.dtype[Any] = np.dtype(np.int64 if issubclass(hint, enum.IntEnum) else hint)
+    return plain

@@ -1,0 +1,133 @@
+"""What passes between a game and a bot on each tick: an `Observation` in, an `Action` out.
+
+An Observation holds only what GameBots tells a bot, and an Action only what GameBots can do.
+Players go by small numbers that stay the same while they are in the match; items by their index
+in the `Map`.
+"""
+
+import math
+from enum import IntEnum
+from typing import Annotated
+
+from bridge.geometry import Vector, squared
+from bridge.jit import compiled
+from bridge.kinds import WEAPON_COUNT, Fire, ItemKind, Weapon
+from bridge.limits import MAX_EVENTS, MAX_SEEN_ITEMS, MAX_SEEN_PLAYERS
+from bridge.records import Array, Record
+
+NOBODY = -1
+NO_ITEM = -1
+
+
+class Self(Record):
+    player: int
+    position: Vector
+    z: float
+    velocity: Vector
+    facing: Vector  # a unit vector
+    health: int
+    armor: int
+    weapon: Weapon  # in hand
+    shooting: bool
+    owns: Annotated[Array[bool], WEAPON_COUNT]
+    ammo: Annotated[Array[int], WEAPON_COUNT]
+
+
+class SeenPlayer(Record):
+    player: int
+    position: Vector
+    z: float
+    velocity: Vector
+    facing: Vector
+    weapon: Weapon
+    firing: Fire
+
+
+class SeenItem(Record):
+    """An item spot in view, full or empty, or a dropped weapon, whose `index` is NO_ITEM."""
+
+    index: int
+    present: bool
+    kind: ItemKind
+    weapon: Weapon
+    position: Vector
+    z: float
+
+
+class Happening(IntEnum):
+    SPAWNED = 0
+    HURT = 1  # by `player`, who is NOBODY unless inside the narrow cone
+    HIT = 2  # `player`, who may be oneself
+    DIED = 3  # `killer` may be NOBODY or oneself
+    PLAYER_DIED = 4  # `player`, by `killer`
+    PICKED_UP = 5  # the item at `index`, or NO_ITEM for one that was dropped or given
+
+
+class Event(Record):
+    what: Happening
+    player: int
+    killer: int
+    amount: int  # damage after armour, overkill included
+    index: int
+
+
+class Observation(Record):
+    time: float  # game seconds since the round began
+    me: Self
+    player_count: int
+    players: Annotated[Array[SeenPlayer], MAX_SEEN_PLAYERS]
+    item_count: int
+    items: Annotated[Array[SeenItem], MAX_SEEN_ITEMS]
+    event_count: int
+    events: Annotated[Array[Event], MAX_EVENTS]  # since the last observation, oldest first
+
+
+class Action(Record):
+    """Steer, or go to a place; fire or not; perhaps select a weapon."""
+
+    travel: bool  # go to `goal` by the navigation graph, in place of steering
+    goal: Vector
+    goal_z: float
+    forward: float  # -1 to 1. With `right` it gives a direction; the speed is always a run
+    right: float
+    turn: float  # degrees, positive to the right
+    fire: Fire
+    target: int  # a player in view to face and shoot at; NOBODY shoots along the view
+    weapon: Weapon  # NONE keeps the one in hand
+
+
+@compiled
+def stand_still(action: Action) -> None:
+    """Reset `action` to doing nothing."""
+    action.travel = False
+    action.forward = action.right = action.turn = 0.0
+    action.fire = Fire.HOLD
+    action.target = NOBODY
+    action.weapon = Weapon.NONE
+
+
+@compiled
+def go_to(action: Action, goal: Vector, z: float) -> None:
+    action.travel = True
+    action.goal = goal
+    action.goal_z = z
+
+
+@compiled
+def find_player(observation: Observation, player: int) -> int:
+    """Where `player` stands in `observation.players`, or NOBODY if out of view."""
+    for index in range(observation.player_count):
+        if observation.players[index].player == player:
+            return index
+    return NOBODY
+
+
+@compiled
+def nearest_player(observation: Observation) -> int:
+    """Where the nearest player in view stands in `observation.players`, or NOBODY."""
+    nearest, least = NOBODY, math.inf
+    for index in range(observation.player_count):
+        apart = squared(observation.players[index].position - observation.me.position)
+        if apart < least:
+            nearest, least = index, apart
+    return nearest

@@ -1,0 +1,60 @@
+"""The `smith` command: its subcommands, and how errors become exit statuses."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from bridge.errors import InputError, UnreachableError
+from smith.terminal import note, say, set_up_output
+
+DISTRIBUTION = "ut2004-smith"
+BAD_INPUT = 2
+UNREACHABLE = 3
+INTERRUPTED = 130
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib import metadata
+
+        try:
+            say(f"smith {metadata.version(DISTRIBUTION)}")
+        except metadata.PackageNotFoundError:
+            say("smith (a checkout that is not installed)")
+        raise typer.Exit
+
+
+@app.callback()
+def _smith(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Evolve readable, rule-based bots for Unreal Tournament 2004. Start with `smith evolve`."""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    set_up_output()
+    try:
+        app(args=arguments, prog_name="smith")
+    except SystemExit as ending:
+        return int(ending.code or 0)
+    except InputError as error:
+        note(f"Error: {error}", style="red")
+        return BAD_INPUT
+    except UnreachableError as error:
+        note(f"Error: {error}", style="red")
+        return UNREACHABLE
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return 0

@@ -1,0 +1,88 @@
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+import structlog
+
+from smith.cli import main
+
+CHECKOUT = Path(__file__).resolve().parents[1]
+COMMAND_TIMEOUT = 600  # room for a first compile on a loaded machine
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        """The one line that a successful command printed for `--json`."""
+        assert self.status == 0, self.err
+        (line,) = self.out.splitlines()
+        return json.loads(line)
+
+
+@pytest.fixture
+def smith(capsys, monkeypatch, tmp_path):
+    """Runs a command in this process, in `tmp_path`: `smith("duel", "hunter", "idle", "--json").json`."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "100")
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+
+    def run(*arguments):
+        capsys.readouterr()
+        status = main([str(argument) for argument in arguments])
+        return Outcome(status, *capsys.readouterr())
+
+    yield run
+    structlog.reset_defaults()
+
+
+@pytest.fixture
+def start_smith(tmp_path):
+    """Starts a command as a process in `tmp_path` and returns its `Popen`. It ends with the test."""
+    started = []
+
+    def start(*arguments, **options):
+        defaults = {
+            "cwd": tmp_path,
+            "env": {**os.environ, "PYTHONPATH": str(CHECKOUT), "PYTHONUTF8": "1"},
+            "stdout": subprocess.PIPE,
+            "stderr": subprocess.PIPE,
+            "encoding": "utf-8",
+        }
+        command = [sys.executable, "-m", "smith", *map(str, arguments)]
+        started.append(subprocess.Popen(command, **defaults | options))
+        return started[-1]
+
+    yield start
+    for process in started:
+        with process:
+            process.kill()
+
+
+@pytest.fixture
+def smith_process(start_smith):
+    """Like `smith`, but in a process of its own."""
+
+    def run(*arguments, **options):
+        process = start_smith(*arguments, **options)
+        out, err = process.communicate(timeout=COMMAND_TIMEOUT)
+        return Outcome(process.returncode, out, err)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def data_folder():
+    """Data from the real game, which is not ours to ship."""
+    folder = (CHECKOUT / os.environ.get("SMITH_TEST_DATA", "../shared/data")).resolve()
+    if not folder.is_dir():
+        pytest.skip(f"needs data from the real game: {folder} is absent (set SMITH_TEST_DATA)")
+    return folder

@@ -1,0 +1,131 @@
+"""Making a navigation graph for one floor. The same floor and places always give the same graph.
+
+Bots know no walls, only this graph. Its nodes are the starts and item spots, a spot off each corner, and
+enough others to leave no part of the floor far from one. A link is made only where it shortens a way.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+from scipy.spatial import KDTree
+from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
+
+from bridge.figures import BODY_RADIUS
+from bridge.maps import shapes
+from bridge.maps.shapes import Indices, Spots
+
+LINK_CLEARANCE = 40.0
+CORNER_CLEARANCE = 70.0  # bots turn a little before they reach a node
+CORNER_TOLERANCE = 20.0  # a smaller bump in a wall gets no node
+LEAST_SPACING = 120.0
+MOST_SPACING = 330.0
+LONGEST_LINK = 620.0
+STRETCH = 1.12  # a way may be this much longer than the shortest
+STRETCH_ALLOWANCE = 20.0
+SQUEEZE_COST = 3.0  # per unit of a link that lacks LINK_CLEARANCE
+SPARE_NODE_COST = 60.0
+SAMPLE_STEP = 40.0
+
+
+class Graph(NamedTuple):
+    nodes: Spots
+    links: Indices  # one row for each two-way link
+
+
+def make_graph(space: Polygon, places: Spots) -> Graph:
+    """A graph whose first nodes are `places`, which must differ and lie in one walkable part of `space`."""
+    reach = next(
+        part for part in shapes.pieces(shapes.walkable(space)) if shapes.spots_inside(part, places).any()
+    )
+    shapely.prepare(reach)
+    nodes = _spread(reach, places, _corners(space, CORNER_CLEARANCE, CORNER_TOLERANCE), LEAST_SPACING)
+    samples = shapes.grid_inside(reach, SAMPLE_STEP)
+    roomiest_first = samples[np.argsort(-shapes.wall_distances(space, samples).round(), kind="stable")]
+    nodes = _spread(reach, nodes, roomiest_first, MOST_SPACING)
+    return _link(space, reach, nodes, _spare_nodes(space, reach))
+
+
+def _corners(space: Polygon, clearance: float, tolerance: float) -> Spots:
+    """A spot off each corner that juts into `space`."""
+    inner = space.buffer(-clearance, join_style="mitre", mitre_limit=1.5).simplify(tolerance)
+    found = [np.empty((0, 2))]
+    for ring in shapely.get_rings(shapely.get_parts(shapely.orient_polygons(inner))):
+        corners = shapely.get_coordinates(ring)[:-1]
+        before, after = corners - np.roll(corners, 1, axis=0), np.roll(corners, -1, axis=0) - corners
+        found.append(corners[before[:, 0] * after[:, 1] < before[:, 1] * after[:, 0]])
+    return np.concatenate(found).round()
+
+
+def _spread(reach: BaseGeometry, nodes: Spots, candidates: Spots, spacing: float) -> Spots:
+    """`nodes`, and each candidate in turn that has no node within a straight walk of `spacing`."""
+    waiting = candidates[shapes.spots_inside(reach, candidates)]
+    chosen = list(nodes)
+    served = 0
+    while len(waiting):
+        if served == len(chosen):
+            chosen.append(waiting[0])
+        node = chosen[served]
+        near = np.flatnonzero(np.linalg.norm(waiting - node, axis=1) < spacing)
+        straight = shapes.lines_inside(reach, waiting[near], np.tile(node, (len(near), 1)))
+        waiting = np.delete(waiting, near[straight], axis=0)
+        served += 1
+    return np.array(chosen)
+
+
+def _spare_nodes(space: Polygon, reach: BaseGeometry) -> Spots:
+    """Spots close to the walls, used only where a passage is too narrow for the ordinary nodes."""
+    snug, tight = (_corners(space, clearance + 1, tolerance=1) for clearance in (LINK_CLEARANCE, BODY_RADIUS))
+    spares = np.concatenate([snug, tight])
+    return spares[shapes.spots_inside(reach, spares)]
+
+
+def _possible_links(space: Polygon, reach: BaseGeometry, nodes: Spots, first_spare: int) -> csr_array:
+    """The cost of every link that could be made."""
+    pairs = KDTree(nodes).query_pairs(LONGEST_LINK, output_type="ndarray")
+    pairs = pairs[shapes.lines_inside(reach, nodes[pairs[:, 0]], nodes[pairs[:, 1]])]
+    starts, ends = nodes[pairs[:, 0]], nodes[pairs[:, 1]]
+    roomy = shapes.lines_inside(shapes.clear_of_walls(space, LINK_CLEARANCE), starts, ends)
+    costs = np.linalg.norm(ends - starts, axis=1) * np.where(roomy, 1, SQUEEZE_COST)
+    costs += (pairs >= first_spare).sum(axis=1) * SPARE_NODE_COST / 2
+    one_way = csr_array((costs, (pairs[:, 0], pairs[:, 1])), shape=(len(nodes), len(nodes)))
+    return csr_array(one_way + one_way.T)
+
+
+def _link(space: Polygon, reach: BaseGeometry, needed: Spots, spares: Spots) -> Graph:
+    """A greedy spanner: nearest pairs first, two nodes get their best way unless they have a good one."""
+    nodes = np.concatenate([needed, spares])
+    costs = _possible_links(space, reach, nodes, len(needed))
+    best, previous = dijkstra(costs, indices=np.arange(len(needed)), return_predecessors=True)
+    good_enough = best * STRETCH + STRETCH_ALLOWANCE
+    firsts, seconds = np.triu_indices(len(needed), k=1)
+    order = np.argsort(best[firsts, seconds], kind="stable")
+
+    ways = np.full(costs.shape, np.inf)
+    np.fill_diagonal(ways, 0)
+    links = set()
+    for first, second in zip(firsts[order].tolist(), seconds[order].tolist(), strict=True):
+        if ways[first, second] <= good_enough[first, second]:
+            continue
+        node = second
+        while node != first:
+            before = int(previous[first, node])
+            links.add((min(node, before), max(node, before)))
+            _shorten_ways(ways, node, before, float(costs[node, before]))
+            node = before
+    used, renumbered = np.unique(np.array(sorted(links), dtype=np.intp), return_inverse=True)
+    return Graph(nodes[used], renumbered.reshape(-1, 2))
+
+
+def _shorten_ways(ways: NDArray[np.float64], one: int, other: int, cost: float) -> None:
+    """Bring the table of shortest ways up to date with a new link."""
+    near_one = np.flatnonzero(ways[one] + cost < ways[other])
+    near_other = np.flatnonzero(ways[other] + cost < ways[one])
+    through = ways[one, near_one][:, None] + cost + ways[other, near_other]
+    shorter = np.minimum(ways[np.ix_(near_one, near_other)], through)
+    ways[np.ix_(near_one, near_other)] = shorter
+    ways[np.ix_(near_other, near_one)] = shorter.T

@@ -19,7 +19,7 @@ Triple = tuple[float, float, float]
 Value = str | bool | int | float | Triple
 
 _UNSAFE = re.compile(r"[^ -z|~]")  # braces, line ends and all else that is not printable ASCII
-_KIND = re.compile(r"[A-Z]+(?: [A-Z]+)?")  # a few have two words, such as LOST CHILD
+_KIND = re.compile(r"[A-Z_]+(?: [A-Z]+)?")  # a few have two words, such as LOST CHILD
 _FIELD = re.compile(r"\{(\w+) ?([^}]*)\}")
 _LINE = re.compile(rf"({_KIND.pattern})((?: *\{{\w+(?: [^}}]*)?\}})*) *")
 _LEADING_NUMBER = re.compile(r"\s*[-+]?(?:\d+\.?\d*|\.\d+)", re.ASCII)

@@ -1,0 +1,93 @@
+"""The control client: the match's rules, its players, its speed and its restart."""
+
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bridge.errors import UnreachableError
+from bridge.gamebots.codec import Message, cast_bool, cast_float, message
+from bridge.gamebots.connection import Connection, Port, Server
+from bridge.gamebots.handshake import Game, read_game
+
+PACE_SAMPLE = 0.3  # real seconds
+
+
+class Occupant(NamedTuple):
+    id: str
+    name: str
+
+
+class Control:
+    """Connected once made. The server acknowledges no command, so what can be checked is asked for afterwards."""
+
+    def __init__(self, server: Server) -> None:
+        self._connection = Connection(server, Port.CONTROL, "control")
+        try:
+            self.game = self._ask_game()
+        except BaseException:
+            self.close()
+            raise
+
+    def players(self) -> list[Occupant]:
+        """Everyone in the match but spectators."""
+        self._request([message("GETPLRS")])
+        self._connection.take_through("SPLR")
+        listed = [line.fields for line in self._connection.take_through("EPLR") if line.kind == "PLR"]
+        return [
+            Occupant(fields.get("Id", ""), fields.get("Name", ""))
+            for fields in listed
+            if not cast_bool(fields.get("Spectator", ""))
+        ]
+
+    def restart(self) -> None:
+        """Reset the pickups and the scores, and respawn everyone. Each bot hears of it by GAMERESTART."""
+        self._request([message("CONFGAME", Restart=True)])
+
+    def set_weapon_stay(self, stay: bool) -> None:
+        if self.game.weapon_stay == stay:
+            return
+        self._request([message("CONFGAME", WeaponStay=stay)])
+        self.game = self._ask_game()
+        if self.game.weapon_stay != stay:
+            raise UnreachableError(
+                f"{self._connection.where} would not change its weapon stay. "
+                f"Set bWeaponStay={stay} in its GameBots2004.ini."
+            )
+
+    def set_speed(self, speed: float) -> None:
+        self._request([message("SETGAMESPEED", Speed=float(speed)), message("PING")])
+        self._connection.take_through("PONG")
+
+    def add_native_bot(self, name: str, skill: int) -> None:
+        self._request([message("ADDBOT", Name=name, Skill=skill)])
+
+    def kick(self, player_id: str) -> None:
+        self._request([message("KICK", Id=player_id)])
+
+    def measure_pace(self) -> float:
+        """Game seconds to a real one, roughly. Zero if the game is paused."""
+        everyone = message("STARTPLRS", Humans=True, GBBots=True, UnrealBots=True)
+        self._request([everyone])
+        game_start, real_start = self._clock(), time.monotonic()
+        time.sleep(PACE_SAMPLE)
+        pace = (self._clock() - game_start) / (time.monotonic() - real_start)
+        self._request([message("ENDPLRS")])
+        return pace
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def _ask_game(self) -> Game:
+        game = read_game(self._connection.handshake())
+        self._request([message("ENDPLRS")])  # or the server streams everyone's position, which nobody reads
+        return game
+
+    def _clock(self) -> float:
+        self._request([])
+        return cast_float(self._connection.take_through("ALIVE")[-1].fields.get("Time", ""))
+
+    def _request(self, commands: Sequence[Message]) -> None:
+        """Drop what came unasked, so that it neither piles up nor passes for the answer."""
+        self._connection.receive(0)
+        self._connection.unread.clear()
+        self._connection.send(commands)

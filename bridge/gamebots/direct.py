@@ -1,0 +1,71 @@
+"""The direct client: a bot on a server's bot port, with no Java in between."""
+
+import contextlib
+import math
+import time
+from collections.abc import Sequence
+
+from bridge.errors import UnreachableError
+from bridge.gamebots.codec import Message, cast_float, message
+from bridge.gamebots.connection import Connection, Port, Server
+from bridge.gamebots.link import Terms
+
+PERIOD_TOLERANCE = 0.011  # the wire carries two decimals
+
+
+class DirectLink:
+    """A `BotLink`. The bot has joined once this is made."""
+
+    navigates = False
+
+    def __init__(self, server: Server, name: str, terms: Terms) -> None:
+        self._connection = Connection(server, Port.BOT, name)
+        try:
+            self.handshake = self._connection.handshake()
+            self.handshake += self._enter(name, terms.skill)
+            self._set_period(terms.decision_period)
+        except BaseException:
+            self._connection.close()
+            raise
+
+    def exchange(self, commands: Sequence[Message], timeout: float) -> list[Message]:
+        connection = self._connection
+        deadline = time.monotonic() + timeout
+        try:
+            connection.send(commands)
+            connection.receive(0 if self._through_newest_batch() else timeout)
+            while not (count := self._through_newest_batch()) and time.monotonic() < deadline:
+                connection.receive(deadline - time.monotonic())
+        except UnreachableError:
+            if not connection.unread:
+                raise
+            count = 0  # its last words first: they may say why. The next call fails again
+        return connection.take(count or len(connection.unread))
+
+    def close(self) -> None:
+        with contextlib.suppress(UnreachableError):
+            self._connection.send([message("DISCONNECT")])
+        self._connection.close()
+
+    def _enter(self, name: str, skill: int) -> list[Message]:
+        self._connection.send(
+            [message("INIT", Name=name, DesiredSkill=skill, ManualSpawn=False, AutoTrace=False)]
+        )
+        return self._connection.take_through("INITED")
+
+    def _set_period(self, period: float) -> None:
+        """The server refuses in silence, so only its CONFCH shows what it did."""
+        connection = self._connection
+        connection.send([message("CONF", VisionTime=float(period))])
+        position = connection.wait_for("CONFCH")
+        granted = cast_float(connection.unread.pop(position).fields.get("VisionTime", ""))
+        if not math.isclose(granted, period, abs_tol=PERIOD_TOLERANCE):
+            raise UnreachableError(
+                f"{connection.where} refused a decision period of {period:g} s and keeps {granted:g} s. "
+                f'Set the bot\'s "decision_period" to {granted:g}.'
+            )
+
+    def _through_newest_batch(self) -> int:
+        """How many unread messages there are up to the last END."""
+        unread = self._connection.unread
+        return next((count for count in range(len(unread), 0, -1) if unread[count - 1].kind == "END"), 0)

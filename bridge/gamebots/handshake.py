@@ -1,0 +1,196 @@
+"""What a server tells of its game and map before a bot joins. It tells nothing of floors or walls."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntFlag
+from typing import NamedTuple, TypeVar
+
+import structlog
+
+from bridge.errors import UnreachableError
+from bridge.gamebots.classes import item_of
+from bridge.gamebots.codec import GarbledError, Message, cast_bool, cast_float, cast_int
+from bridge.limits import MAX_COORDINATE, MAX_ITEMS, MAX_LINKS, MAX_NODES, MAX_STARTS
+from bridge.maps.model import Item, Map, Point, Start
+
+STEP_HEIGHT = 35.0  # the most that a body climbs without jumping
+LONGEST_NAME = 100
+DEFAULT_NAME = "unnamed"
+
+Part = TypeVar("Part")
+
+log = structlog.get_logger()
+
+
+class Reach(IntFlag):
+    """What a link asks of a body. The flags that are left out ask no more than running."""
+
+    FLY = 2
+    SWIM = 4
+    JUMP = 8
+    LADDER = 64
+    PROSCRIBED = 128
+    PLAYER_ONLY = 512
+
+
+_BARRED = Reach.FLY | Reach.SWIM | Reach.LADDER | Reach.PROSCRIBED | Reach.PLAYER_ONLY
+
+
+class Game(NamedTuple):
+    map_name: str
+    weapon_stay: bool
+    frag_limit: int  # zero is none
+    time_limit: float  # real minutes
+
+
+@dataclass(frozen=True)
+class Handshake:
+    map: Map
+    own_id: str
+    player_ids: tuple[str, ...]  # those who were there first
+    item_by_id: Mapping[str, int]  # to its index in the Map
+    item_by_spot: Mapping[str, int]  # from the id of the navigation point that marks it
+
+
+@dataclass
+class _NavPoint:
+    position: Point
+    is_start: bool
+    carries: bool  # a jump pad or a teleporter: the body need only run onto it
+    item_id: str
+    links: list[Message] = field(default_factory=list)
+
+
+class _Pickup(NamedTuple):
+    item: Item
+    spot_id: str
+
+
+def read_game(messages: Iterable[Message]) -> Game:
+    fields = _first(messages, "NFO", "Set bExportGameInfo=True in its GameBots2004.ini.").fields
+    return Game(
+        map_name=fields.get("Level", "")[:LONGEST_NAME] or DEFAULT_NAME,
+        weapon_stay=cast_bool(fields.get("WeaponStay", "")),
+        frag_limit=cast_int(fields.get("FragLimit", "")),
+        time_limit=cast_float(fields.get("TimeLimit", "")),
+    )
+
+
+def read_handshake(messages: Sequence[Message]) -> Handshake:
+    """Whatever a Map has no room or no use for is left out."""
+    points = _within(MAX_NODES, "navigation points", _read_points(messages), _matters)
+    pickups = _within(MAX_ITEMS, "items", _read_pickups(messages), lambda pickup: bool(pickup.item.kind))
+    if not points:
+        raise UnreachableError(
+            "The server sent no navigation points, and bots cannot find their way without them. "
+            "Set bExportNavPoints=True in its GameBots2004.ini, and run a map that has paths."
+        )
+    item_by_id = {item_id: index for index, item_id in enumerate(pickups)}
+    item_by_spot = {pickup.spot_id: item_by_id[key] for key, pickup in pickups.items() if pickup.spot_id}
+    item_by_spot |= {key: item_by_id[point.item_id] for key, point in points.items() if point.item_id in pickups}
+    return Handshake(
+        map=Map(
+            name=read_game(messages).map_name,
+            nodes=tuple(point.position for point in points.values()),
+            links=_links(points),
+            starts=tuple(Start(position=point.position) for point in points.values() if point.is_start)[:MAX_STARTS],
+            items=tuple(pickup.item for pickup in pickups.values()),
+        ),
+        own_id=_first(messages, "INITED", "Join again.", key="BotId").text("BotId"),
+        player_ids=tuple(line.text("Id") for line in messages if line.kind == "PLR" and "Id" in line.fields),
+        item_by_id=item_by_id,
+        item_by_spot=item_by_spot,
+    )
+
+
+def skip(line: Message, error: GarbledError) -> None:
+    log.warning("Skipped a garbled line", kind=line.kind, reason=str(error))
+
+
+def _first(messages: Iterable[Message], kind: str, cure: str, key: str = "") -> Message:
+    for line in messages:
+        if line.kind == kind and (not key or key in line.fields):
+            return line
+    raise UnreachableError(f"The server's handshake has no readable {kind}. {cure}")
+
+
+def _read_points(messages: Iterable[Message]) -> dict[str, _NavPoint]:
+    points: dict[str, _NavPoint] = {}
+    links: list[Message] = []
+    for line in messages:
+        if line.kind == "INGP":
+            links.append(line)
+        elif line.kind in ("NAV", "ENGP"):
+            links = []  # so that the links of a point that was skipped go to no other
+        if line.kind == "NAV":
+            try:
+                carries = line.flag("JumpPad") or line.flag("Teleporter")
+                item_id = line.fields.get("Item", "")
+                point = _NavPoint(_position(line), line.flag("PlayerStart"), carries, item_id, links)
+                points.setdefault(line.text("Id"), point)
+            except GarbledError as error:
+                skip(line, error)
+    return points
+
+
+def _read_pickups(messages: Iterable[Message]) -> dict[str, _Pickup]:
+    pickups: dict[str, _Pickup] = {}
+    for line in messages:
+        try:
+            if line.kind == "INV" and not line.flag("Dropped"):
+                kind, weapon = item_of(line.text("Type"))
+                item = Item(kind=kind, weapon=weapon, position=_position(line))
+                pickups.setdefault(line.text("Id"), _Pickup(item, line.fields.get("NavPointId", "")))
+        except GarbledError as error:
+            skip(line, error)
+    return pickups
+
+
+def _position(line: Message) -> Point:
+    position = line.vector("Location")
+    if max(map(abs, position)) > MAX_COORDINATE:
+        raise GarbledError(f"{position} lies outside the game's world")
+    return position
+
+
+def _matters(point: _NavPoint) -> bool:
+    return point.is_start or bool(point.item_id)
+
+
+def _within(limit: int, noun: str, parts: dict[str, Part], matters: Callable[[Part], bool]) -> dict[str, Part]:
+    """At most `limit` of `parts`, in their order. Those that matter are the last to go."""
+    if len(parts) <= limit:
+        return parts
+    log.warning(f"The map has more {noun} than bots can hold", found=len(parts), kept=limit)
+    kept = set(sorted(parts, key=lambda key: not matters(parts[key]))[:limit])
+    return {key: part for key, part in parts.items() if key in kept}
+
+
+def _links(points: Mapping[str, _NavPoint]) -> tuple[tuple[int, int], ...]:
+    index_of = {key: index for index, key in enumerate(points)}
+    links: dict[tuple[int, int], None] = {}
+    for key, point in points.items():
+        for link in point.links:
+            end = link.fields.get("Id", "")
+            try:
+                if end in points and end != key and _can_run(link, point, points[end]):
+                    links[index_of[key], index_of[end]] = None
+            except GarbledError as error:
+                skip(link, error)
+    if len(links) > MAX_LINKS:
+        log.warning("The map has more links than bots can hold", found=len(links), kept=MAX_LINKS)
+    return tuple(links)[:MAX_LINKS]
+
+
+def _can_run(link: Message, start: _NavPoint, end: _NavPoint) -> bool:
+    """Whether a bot that only runs gets along it. It can drop from a ledge, but not jump onto one."""
+    reach = link.integer("Flags")
+    if reach & _BARRED:
+        return False
+    if start.carries:
+        return True
+    if link.flag("OnlyTranslocator") or link.flag("ForceDoubleJump"):
+        return False
+    (*_, start_z), (*_, end_z) = start.position, end.position
+    jumps = bool(reach & Reach.JUMP) or "NeededJump" in link.fields
+    return not (jumps and end_z - start_z > STEP_HEIGHT)

@@ -1,0 +1,39 @@
+"""A bot's way into a game. The direct client is one; whatever else speaks these messages can be another."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol
+
+from bridge.gamebots.codec import Message
+from bridge.gamebots.connection import Server
+
+
+class Terms(NamedTuple):
+    """What a bot asks for as it joins. To change its skill it must leave and join again."""
+
+    skill: int
+    decision_period: float
+
+
+class BotLink(Protocol):
+    """A bot that has joined a match. One thread at a time may use it."""
+
+    @property
+    def handshake(self) -> Sequence[Message]:
+        """NFO, the navigation graph, the items and the players, then INITED."""
+
+    @property
+    def navigates(self) -> bool:
+        """Whether it takes GOTO, and finds the way by itself."""
+
+    def exchange(self, commands: Sequence[Message], timeout: float) -> list[Message]:
+        """Send `commands`, then return what has come, in order, up to the END of the newest batch.
+
+        Older batches may be left out, but no event. If no batch comes in `timeout` seconds there are only
+        the events. Once the connection has ended and all has been returned, raises UnreachableError.
+        """
+
+    def close(self) -> None:
+        """Leave the match. Never raises."""
+
+
+Join = Callable[[Server, str, Terms], BotLink]  # with the bot's name

@@ -86,9 +86,7 @@ def parse_bot(content: dict[str, Any], source: object) -> Bot:
     """The bot in a JSON object. `source` is named in errors."""
     check_format(content, BOT_FORMAT, source)
     if "kind" not in content:
-        raise InputError(
-            f'{source}: kind: this is missing. A rule bot starts {{"format": 1, "kind": "smith", ...'
-        )
+        raise InputError(f'{source}: kind: this is missing. For a rule bot, add "kind": "smith".')
     kind = str(content["kind"]).strip().lower()
     if kind not in _KINDS:
         raise InputError(f"{source}: kind: unknown kind of bot {content['kind']!r}. {suggest(kind, _KINDS)}")

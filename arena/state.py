@@ -101,8 +101,8 @@ class Body(Record):
     protected_until: float
     hurt_time: float
     health: int
-    armor: int
-    small_armor: int  # the share of `armor` that came from the small pack
+    armor: float  # reported rounded down
+    small_armor: float  # the share of `armor` that came from the small pack
     adrenaline: int
     double_damage_until: float
 

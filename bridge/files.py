@@ -1,4 +1,4 @@
-"""Reading and writing users' files: one place for encodings, size limits, format numbers and error wording."""
+"""Reading and writing users' files: encodings, size limits, format numbers and the wording of errors."""
 
 import codecs
 import difflib
@@ -97,7 +97,7 @@ def validate(model: type[AnyModel], content: object, source: object) -> AnyModel
     try:
         return model.model_validate(content)
     except pydantic.ValidationError as error:
-        problems = [_describe(problem) for problem in error.errors()]
+        problems = [_describe(problem) for problem in error.errors() if not _is_knock_on(problem)]
         more = len(problems) - MAX_PROBLEMS_SHOWN
         shown = problems[:MAX_PROBLEMS_SHOWN] + ([f"And {more} more."] if more > 0 else [])
         raise InputError(f"{source}: {' '.join(shown)}") from error
@@ -132,8 +132,14 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return content
 
 
+def _is_knock_on(problem: Any) -> bool:
+    """pydantic also calls a list too short when it is so only because its bad entries were dropped."""
+    return bool(problem["type"] == "too_short" and len(problem["input"]) >= problem["ctx"]["min_length"])
+
+
 def _describe(problem: Any) -> str:
-    field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in problem["loc"])
+    parts = [part for part in problem["loc"] if part != "[key]"]
+    field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in parts)
     message = problem["msg"].removeprefix("Value error, ")
     if problem["type"] == "missing":
         message = "this is missing; add it"

@@ -58,7 +58,7 @@ def table(rows: Sequence[AnyRecord]) -> Array[AnyRecord]:
 
 
 @functools.cache
-def dtype_of(layout: type[Record]) -> np.dtype[Any]:
+def dtype_of(layout: type) -> np.dtype[Any]:
     fields = [
         (name, _field_dtype(hint)) for name, hint in get_type_hints(layout, include_extras=True).items()
     ]

@@ -79,7 +79,7 @@ class Tally(Record):
     suicides: int  # deaths with no killer count too
     damage_dealt: int  # to others
     damage_taken: int  # from anyone, oneself included
-    stuck_ticks: int  # under orders to run, and getting nowhere
+    stuck_ticks: int  # see `arena.progress`
 
 
 class Body(Record):
@@ -118,8 +118,9 @@ class Body(Record):
     next_destination: Vector
     focus: Aim  # NOTHING faces the destination
     bump_time: float
+    has_set_off: bool
     progress_position: Vector  # where it was when it last got somewhere
-    progress_ticks: int
+    idle_ticks: int  # since then
     last_course: Vector  # its velocity one tick ago
 
     # Weapons

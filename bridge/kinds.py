@@ -18,6 +18,7 @@ class Weapon(IntEnum):
 
 
 WEAPON_COUNT = len(Weapon)
+ALL_WEAPONS = tuple(weapon for weapon in Weapon if weapon is not Weapon.NONE)
 
 
 class Fire(IntEnum):

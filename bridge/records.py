@@ -49,7 +49,7 @@ def new(layout: type[AnyRecord], **fields: object) -> AnyRecord:
 
 
 def new_array(layout: type[AnyRecord], *shape: int) -> Array[AnyRecord]:
-    return cast(Array[AnyRecord], np.zeros(shape, dtype_of(layout)))
+    return cast(Array[AnyRecord], np.zeros(shape, dtype_of(cast(type, layout))))
 
 
 def table(rows: Sequence[AnyRecord]) -> Array[AnyRecord]:
@@ -71,7 +71,9 @@ def dtype_of(layout: type) -> np.dtype[Any]:
 def _field_dtype(hint: Any) -> np.dtype[Any]:
     if get_origin(hint) is Annotated:
         array, *shape = get_args(hint)
-        return np.dtype((_field_dtype(get_args(array)[0]), tuple(shape)))
+        (element,) = get_args(array)
+        # numba cannot nest an array of bools.
+        return np.dtype((np.uint8 if element is bool else _field_dtype(element), tuple(shape)))
     if issubclass(hint, Record):
         return dtype_of(hint)
     plain: np.dtype[Any] = np.dtype(np.int64 if issubclass(hint, enum.IntEnum) else hint)

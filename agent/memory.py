@@ -1,0 +1,123 @@
+"""What a bot remembers of things out of view: one enemy, and when each item should be back."""
+
+import math
+from enum import IntEnum
+from typing import Annotated
+
+from bridge.atlas import Atlas
+from bridge.dice import Dice
+from bridge.figures import ITEMS
+from bridge.geometry import Vector
+from bridge.jit import compiled
+from bridge.kinds import ItemKind
+from bridge.limits import MAX_ITEMS
+from bridge.records import Array, Record
+from bridge.world import NO_ITEM, NOBODY, Event, Happening, Observation, find_player, nearest_player
+
+RESPAWN_SLACK = 0.5  # an item this little overdue is not yet taken to have gone to someone else
+
+
+class Enemy(Record):
+    player: int  # or NOBODY
+    visible: bool
+    position: Vector  # where it was last seen
+    z: float
+    seen_time: float
+    damage_taken: int  # from this bot, since it was first noticed
+
+
+class Purpose(IntEnum):
+    NONE = 0
+    ROAM = 1
+    HEAL = 2
+    COLLECT = 3
+    HIDE = 4
+
+
+class Errand(Record):
+    """The trip that it is on."""
+
+    purpose: Purpose
+    index: int  # of the item that it is after, or NO_ITEM
+    position: Vector
+    z: float
+    deadline: float
+
+
+class Memory(Record):
+    dice: Dice
+    enemy: Enemy
+    errand: Errand
+    hurt_time: float
+    weapon_change_time: float
+    item_due: Annotated[Array[float], MAX_ITEMS]  # believed present from this time on
+    item_shunned_until: Annotated[Array[float], MAX_ITEMS]
+
+
+def clear(memory: Memory) -> None:
+    memory.enemy.player = NOBODY
+    memory.hurt_time = memory.weapon_change_time = -math.inf
+
+
+@compiled
+def remember(memory: Memory, atlas: Atlas, observation: Observation) -> None:
+    for event in observation.events[: observation.event_count]:
+        _remember_event(memory, atlas, event, observation.time)
+    _remember_items(memory, observation)
+    _remember_enemy(memory.enemy, observation)
+
+
+@compiled
+def _remember_event(memory: Memory, atlas: Atlas, event: Event, now: float) -> None:
+    if event.what == Happening.SPAWNED:
+        memory.enemy.player, memory.errand.purpose, memory.hurt_time = NOBODY, Purpose.NONE, -math.inf
+    elif event.what == Happening.HURT:
+        memory.hurt_time = now
+    elif event.what == Happening.HIT and event.player == memory.enemy.player:
+        memory.enemy.damage_taken += event.amount
+    elif event.what == Happening.PLAYER_DIED and event.player == memory.enemy.player:
+        memory.enemy.player = NOBODY
+    elif event.what == Happening.PICKED_UP and 0 <= event.index < atlas.item_count:
+        memory.item_due[event.index] = now + ITEMS[atlas.items[event.index].kind].respawn
+
+
+@compiled
+def _remember_items(memory: Memory, observation: Observation) -> None:
+    """An item found missing is assumed to have just been taken."""
+    now = observation.time
+    for seen in observation.items[: observation.item_count]:
+        if seen.index == NO_ITEM:
+            continue
+        if seen.present:
+            memory.item_due[seen.index] = min(memory.item_due[seen.index], now)
+        elif memory.item_due[seen.index] + RESPAWN_SLACK <= now:
+            memory.item_due[seen.index] = now + ITEMS[seen.kind].respawn
+
+
+@compiled
+def _remember_enemy(enemy: Enemy, observation: Observation) -> None:
+    """It keeps its enemy while that one is in view, and otherwise takes the nearest that is."""
+    index = find_player(observation, enemy.player)
+    if index == NOBODY:
+        index = nearest_player(observation)
+    enemy.visible = index != NOBODY
+    if enemy.visible:
+        seen = observation.players[index]
+        if seen.player != enemy.player:
+            enemy.player, enemy.damage_taken = seen.player, 0
+        enemy.position, enemy.z, enemy.seen_time = seen.position, seen.z, observation.time
+
+
+@compiled
+def is_available(memory: Memory, item: int, time: float) -> bool:
+    return memory.item_due[item] <= time and memory.item_shunned_until[item] <= time
+
+
+@compiled
+def is_health(kind: ItemKind) -> bool:
+    return ItemKind.HEALTH_VIAL <= kind <= ItemKind.HEALTH_KEG
+
+
+@compiled
+def is_armor(kind: ItemKind) -> bool:
+    return ItemKind.SMALL_ARMOR <= kind <= ItemKind.LARGE_ARMOR

@@ -1,0 +1,117 @@
+"""A deathmatch: players join, spawn and leave, and the world steps."""
+
+from arena.collision import separate_bodies
+from arena.damage import Blow, die, remove_body
+from arena.movement import move, turn
+from arena.pickups import reset_pickups, touch_pickups
+from arena.progress import watch_progress
+from arena.projectiles import fly_projectiles
+from arena.spawning import spawn_at, spawn_at_best_start
+from arena.state import Body, Level, Tally, World
+from arena.weapons import work_weapon
+from bridge.dice import new_dice, pick
+from bridge.figures import RUN_SPEED, TICK, TURN_RATE
+from bridge.jit import compiled, entry_point
+from bridge.kinds import Fire, Weapon
+from bridge.records import new
+from bridge.world import NOBODY
+
+__all__ = ["join", "kill", "leave", "new_world", "restart", "spawn", "spawn_at", "spawn_the_dead", "step"]
+
+NO_CAUSE = Blow(NOBODY, int(Weapon.NONE), int(Fire.HOLD))  # type: ignore[arg-type]  # typed as records are
+
+
+def new_world(level: Level, seed: int, weapon_stay: bool = False) -> World:
+    world = new(World, dice=new_dice(seed), weapon_stay=weapon_stay, last_start=-1)
+    reset_pickups(world, level)
+    return world
+
+
+def join(world: World, player: int, skill: float, native: bool = False) -> None:
+    """Add a player, as yet without a body."""
+    world.bodies[player] = new(
+        Body, present=True, native=native, skill=skill, accuracy=1.0, turn_rate=TURN_RATE, run_speed=RUN_SPEED
+    )
+    world.player_limit = max(world.player_limit, player + 1)
+
+
+@entry_point
+def leave(world: World, player: int) -> None:
+    """Its projectiles go with it, so that whoever takes its place is not credited with them."""
+    remove_body(world, player)
+    world.bodies[player].present = False
+    kept = 0
+    for shot in world.projectiles[: world.projectile_count]:
+        if shot.owner != player:
+            world.projectiles[kept] = shot
+            kept += 1
+    world.projectile_count = kept
+
+
+@entry_point
+def spawn(world: World, level: Level, player: int) -> None:
+    """Give a dead player a body at a start that the game picks."""
+    if world.bodies[player].present and not world.bodies[player].alive:
+        spawn_at_best_start(world, level, player)
+
+
+@entry_point
+def kill(world: World, level: Level, player: int) -> None:
+    """A death with no killer, which costs a point."""
+    if world.bodies[player].alive:
+        die(world, level, player, NO_CAUSE)
+
+
+def restart(world: World, level: Level) -> None:
+    """Everyone dies and spawns again, with scores and pickups as at the start. Time runs on."""
+    for player in range(world.player_limit):
+        kill(world, level, player)
+        world.bodies[player].tally = new(Tally)
+    reset_pickups(world, level)
+    spawn_the_dead(world, level)
+
+
+@entry_point
+def spawn_the_dead(world: World, level: Level) -> None:
+    first = pick(world.dice, world.player_limit)
+    for place in range(world.player_limit):
+        player = _in_turn(world, first, place)
+        if not world.bodies[player].manual_spawn:
+            spawn(world, level, player)
+
+
+@entry_point
+def step(world: World, level: Level) -> None:
+    """One tick. Who shoots and picks up first is drawn anew each time, so no place has an edge."""
+    world.tick += 1
+    world.time = world.tick * TICK
+    for body in world.bodies[: world.player_limit]:
+        if body.alive:
+            move(world, level, body)
+            watch_progress(body)
+    separate_bodies(world, level)
+    first = pick(world.dice, world.player_limit)
+    for place in range(world.player_limit):
+        player = _in_turn(world, first, place)
+        body = world.bodies[player]
+        if body.alive:
+            turn(world, body)
+            touch_pickups(world, level, body)
+            work_weapon(world, level, player)
+    fly_projectiles(world, level)
+    if _is_anyone_dead(world):
+        spawn_the_dead(world, level)
+
+
+@compiled
+def _in_turn(world: World, first: int, place: int) -> int:
+    player = first + place
+    return player if player < world.player_limit else player - world.player_limit
+
+
+@compiled
+def _is_anyone_dead(world: World) -> bool:
+    for body in world.bodies[: world.player_limit]:  # noqa: SIM110 (numba compiles no generators)
+        if body.present and not body.alive:
+            return True
+    return False

@@ -1,0 +1,103 @@
+"""Whole rounds between bots, in process and at full speed."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from agent.bots import Bot
+from agent.mind import Mind, new_mind, rule_usage, think
+from agent.performance import Performance
+from arena.level import build_level
+from arena.match import join, new_world, spawn_the_dead, step
+from arena.obey import obey
+from arena.senses import observe
+from arena.state import Level, World
+from bridge.atlas import Atlas, build_atlas
+from bridge.dice import new_dice
+from bridge.errors import InputError
+from bridge.figures import TICK
+from bridge.jit import entry_point
+from bridge.limits import MAX_PLAYERS
+from bridge.maps.model import Map
+from bridge.records import Array, Record, new
+from bridge.world import Observation
+
+RULES_VERSION = 1  # rises with any change to the arena or the bots that can change a round's result
+
+
+class Stage:
+    """A map made ready to play on. Rounds only read it, so threads can share one."""
+
+    def __init__(self, game_map: Map) -> None:
+        self.map = game_map
+        self.level = build_level(game_map)
+        self.atlas = build_atlas(game_map)
+
+
+class Seat(Record):
+    mind: Mind
+    observation: Observation
+    ticks_per_decision: int
+    next_decision: int
+    decided: bool  # on this tick
+
+
+class Seats(Record):
+    by_player: Annotated[Array[Seat], MAX_PLAYERS]
+
+
+class BotMatch:
+    """A match between bots that can be played a stretch at a time."""
+
+    def __init__(self, stage: Stage, bots: Sequence[Bot], seed: int, weapon_stay: bool = False) -> None:
+        if not 2 <= len(bots) <= MAX_PLAYERS:
+            raise InputError(f"The arena holds 2 to {MAX_PLAYERS} players, not {len(bots)}.")
+        self.stage = stage
+        self.world = new_world(stage.level, seed, weapon_stay)
+        self.seats = new(Seats)
+        for player, bot in enumerate(bots):
+            join(self.world, player, bot.skill)
+            seat = self.seats.by_player[player]
+            seat.mind = new_mind(bot, int(new_dice(seed, player).state))
+            seat.ticks_per_decision = max(1, round(bot.decision_period / TICK))
+        spawn_the_dead(self.world, stage.level)
+
+    def play(self, seconds: float) -> None:
+        _play(self.world, self.stage.level, self.stage.atlas, self.seats, round(seconds / TICK))
+
+    def performance(self, player: int) -> Performance:
+        tally = self.world.bodies[player].tally
+        return Performance(
+            kills=int(tally.kills),
+            deaths=int(tally.deaths),
+            suicides=int(tally.suicides),
+            damage_dealt=int(tally.damage_dealt),
+            damage_taken=int(tally.damage_taken),
+            rule_usage=rule_usage(self.seats.by_player[player].mind),
+            stuck_seconds=round(int(tally.stuck_ticks) * TICK, 2),
+        )
+
+
+def play_round(
+    stage: Stage, bots: Sequence[Bot], seconds: float, seed: int, weapon_stay: bool = False
+) -> list[Performance]:
+    """The same arguments always give the same result. The GIL is released while it plays."""
+    match = BotMatch(stage, bots, seed, weapon_stay)
+    match.play(seconds)
+    return [match.performance(player) for player in range(len(bots))]
+
+
+@entry_point
+def _play(world: World, level: Level, atlas: Atlas, seats: Seats, ticks: int) -> None:
+    """As on a server, all look before any acts, and a new body gets its first look at once."""
+    for _ in range(ticks):
+        for player in range(world.player_limit):
+            seat, body = seats.by_player[player], world.bodies[player]
+            seat.decided = body.alive and (world.tick >= seat.next_decision or world.tick == body.spawn_tick)
+            if seat.decided:
+                seat.next_decision = world.tick + seat.ticks_per_decision
+                observe(world, level, player, seat.observation)
+                think(seat.mind, atlas, seat.observation)
+        for player in range(world.player_limit):
+            if seats.by_player[player].decided:
+                obey(world, level, player, seats.by_player[player].mind.orders)
+        step(world, level)

@@ -1,0 +1,125 @@
+"""What a player can see, and its Observation: never more than GameBots would tell."""
+
+import math
+
+from arena.pickups import is_present
+from arena.state import Body, Level, News, Notice, World
+from bridge.figures import (
+    ALL_ROUND_RANGE,
+    CONE_COSINE,
+    EYE_HEIGHT,
+    ITEM_SIGHT_RANGE,
+    PLAYER_SIGHT_COSINE,
+    PLAYER_SIGHT_RANGE,
+    SPOT_TOUCH_RANGE,
+)
+from bridge.geometry import Vector, dot, length, squared
+from bridge.jit import compiled, entry_point
+from bridge.kinds import WEAPON_COUNT, Fire
+from bridge.limits import MAX_SEEN_ITEMS
+from bridge.walls import in_sight
+from bridge.world import NO_ITEM, NOBODY, Event, Happening, Observation, Self
+
+
+@compiled
+def in_cone(body: Body, position: Vector, z: float) -> bool:
+    """Whether a point is in the narrow field of view, walls aside."""
+    offset = position - body.position
+    apart_squared = squared(offset) + (z - body.z - EYE_HEIGHT) ** 2
+    ahead = dot(body.facing, offset)
+    return apart_squared < ALL_ROUND_RANGE**2 or (ahead > 0 and ahead**2 > CONE_COSINE**2 * apart_squared)
+
+
+@entry_point
+def sees_thing(level: Level, body: Body, position: Vector, z: float) -> bool:
+    return (
+        in_cone(body, position, z)
+        and squared(position - body.position) < ITEM_SIGHT_RANGE**2
+        and in_sight(level.walls, body.position, position)
+    )
+
+
+@entry_point
+def sees_player(level: Level, body: Body, other: Body) -> bool:
+    offset = other.position - body.position
+    apart = length(offset)
+    return (
+        apart < PLAYER_SIGHT_RANGE
+        and dot(body.facing, offset) >= PLAYER_SIGHT_COSINE * apart
+        and in_sight(level.walls, body.position, other.position)
+    )
+
+
+@entry_point
+def observe(world: World, level: Level, player: int, observation: Observation) -> None:
+    """Fill in a living player's Observation. This delivers its notices."""
+    body = world.bodies[player]
+    observation.time = world.time
+    observation.me.player = player
+    _observe_self(body, observation.me)
+    _observe_players(world, level, player, observation)
+    _observe_items(world, level, body, observation)
+    observation.event_count = 0
+    for notice in body.notices[: body.notice_count]:
+        if notice.news <= News.PICKED_UP:
+            _report(notice, player, level, observation.events[observation.event_count])
+            observation.event_count += 1
+    body.notice_count = 0
+
+
+@compiled
+def _observe_self(body: Body, me: Self) -> None:
+    me.position, me.z, me.velocity, me.facing = body.position, body.z, body.velocity, body.facing
+    me.health, me.armor = body.health, math.floor(body.armor)
+    me.weapon, me.shooting = body.weapon, body.firing != Fire.HOLD
+    for weapon in range(WEAPON_COUNT):
+        me.owns[weapon], me.ammo[weapon] = body.owns[weapon], body.ammo[weapon]
+
+
+@compiled
+def _observe_players(world: World, level: Level, player: int, observation: Observation) -> None:
+    observation.player_count = 0
+    for index in range(world.player_limit):
+        other = world.bodies[index]
+        if index != player and other.alive and sees_player(level, world.bodies[player], other):
+            seen = observation.players[observation.player_count]
+            observation.player_count += 1
+            seen.player, seen.position, seen.z = index, other.position, other.z
+            seen.velocity, seen.facing = other.velocity, other.facing
+            seen.weapon, seen.firing = other.weapon, other.firing
+
+
+@compiled
+def _observe_items(world: World, level: Level, body: Body, observation: Observation) -> None:
+    """An item spot is reported full or empty; a dropped weapon only while it lies there."""
+    observation.item_count = 0
+    for index in range(world.pickup_count):
+        spot, present = world.pickups[index].spot, is_present(world, world.pickups[index])
+        dropped = index >= level.spot_count
+        if (dropped and not present) or observation.item_count == MAX_SEEN_ITEMS:
+            continue
+        touching = not dropped and squared(spot.position - body.position) < SPOT_TOUCH_RANGE**2
+        if touching or sees_thing(level, body, spot.position, spot.z):
+            seen = observation.items[observation.item_count]
+            observation.item_count += 1
+            seen.index, seen.present = NO_ITEM if dropped else index, present
+            seen.kind, seen.weapon, seen.position, seen.z = spot.kind, spot.weapon, spot.position, spot.z
+
+
+@compiled
+def _report(notice: Notice, player: int, level: Level, event: Event) -> None:
+    event.player, event.killer, event.amount, event.index = NOBODY, NOBODY, 0, NO_ITEM
+    if notice.news == News.SPAWNED:
+        event.what = Happening.SPAWNED
+    elif notice.news == News.HURT:
+        event.what, event.amount = Happening.HURT, notice.amount
+        event.player = notice.attacker if notice.seen else NOBODY
+    elif notice.news == News.HIT:
+        event.what, event.player, event.amount = Happening.HIT, notice.victim, notice.amount
+    elif notice.news == News.DIED:
+        event.what, event.player, event.killer = Happening.DIED, player, notice.attacker
+    elif notice.news == News.PLAYER_DIED:
+        event.what, event.player, event.killer = Happening.PLAYER_DIED, notice.victim, notice.attacker
+    else:
+        event.what = Happening.PICKED_UP
+        event.index = notice.pickup if notice.pickup < level.spot_count else NO_ITEM

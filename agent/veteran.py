@@ -45,6 +45,8 @@ RANGE_TOLERANCE = 400.0  # this far off its range, it closes or opens as fast as
 SHORTEST_STRAFE = 0.6
 LONGEST_STRAFE = 1.6
 BLOCKED_SPEED = 150.0
+TURNABOUT_TIME = 0.3  # it is slow for this long after changing side, blocked or not
+FOLLOW_THROUGH = 1.0
 LOSING_BELOW = 40  # health and armour together
 NEARLY_DEAD = 70  # damage done to the enemy
 ALARM_TIME = 0.3
@@ -60,6 +62,7 @@ DOUBLE_DAMAGE_WORTH = 120.0
 
 class Footwork(Record):
     side: float  # 1 strafes to the right, -1 to the left
+    strafing: bool
     turned_time: float
     switch_time: float
     rethink_time: float
@@ -69,55 +72,62 @@ class Footwork(Record):
 def play_veteran(
     footwork: Footwork, memory: Memory, atlas: Atlas, observation: Observation, action: Action
 ) -> None:
-    me, enemy = observation.me, memory.enemy
+    me, enemy, now = observation.me, memory.enemy, observation.time
     armed = is_armed(me)
-    losing = me.health + me.armor < LOSING_BELOW and enemy.damage_taken < NEARLY_DEAD
+    if footwork.strafing and not enemy.visible:
+        _change_side(footwork, memory, now + TURNABOUT_TIME)  # that side led behind cover
+    footwork.strafing = False
     if enemy.visible and armed:
-        _fight(footwork, memory, atlas, observation, action, losing)
+        _fight(footwork, memory, atlas, observation, action)
         return
     if armed:
-        draw_weapon(
-            memory, observation, PREFERENCES[first_choice(PREFERENCES, me, USUAL_RANGE)].weapon, action
-        )
-    if (
-        armed
-        and not losing
-        and observation.time - memory.hurt_time < ALARM_TIME
-        and enemy.seen_time < memory.hurt_time - 1
-    ):
+        weapon = PREFERENCES[first_choice(PREFERENCES, me, USUAL_RANGE)].weapon
+        draw_weapon(memory, observation, weapon, action)
+    # At the edge of cover the enemy comes and goes. A new plan each time would leave it dithering there.
+    just_seen = now - enemy.seen_time < FOLLOW_THROUGH
+    if just_seen and memory.errand.purpose != Purpose.NONE:
+        carry_on(memory, action)
+    elif _is_losing(memory, me):
+        if not fetch_nearest(Purpose.HEAL, memory, atlas, observation, action):
+            _stock_up(footwork, memory, atlas, observation, action)
+    elif armed and not just_seen and now - memory.hurt_time < ALARM_TIME:
         action.turn, action.right = ALARM_TURN, 1.0
-    elif losing and fetch_nearest(Purpose.HEAL, memory, atlas, observation, action):
-        return
-    elif not (_is_well_equipped(me) and pursue(memory, observation, action)):
+    elif not (armed and (just_seen or _is_well_equipped(me)) and pursue(memory, observation, action)):
         _stock_up(footwork, memory, atlas, observation, action)
 
 
 @compiled
+def _is_losing(memory: Memory, me: Self) -> bool:
+    return me.health + me.armor < LOSING_BELOW and memory.enemy.damage_taken < NEARLY_DEAD
+
+
+@compiled
 def _is_well_equipped(me: Self) -> bool:
-    return (
-        me.weapon > Weapon.ASSAULT_RIFLE and is_loaded(me, me.weapon) and me.health + me.armor >= FULL_HEALTH
-    )
+    has_good_weapon = me.weapon > Weapon.ASSAULT_RIFLE and is_loaded(me, me.weapon)
+    return has_good_weapon and me.health + me.armor >= FULL_HEALTH
 
 
 @compiled
 def _fight(
-    footwork: Footwork, memory: Memory, atlas: Atlas, observation: Observation, action: Action, losing: bool
+    footwork: Footwork, memory: Memory, atlas: Atlas, observation: Observation, action: Action
 ) -> None:
-    """It shoots whichever way it runs: to cover when losing, to a better weapon when it has none."""
+    """It shoots whichever way it runs: to health or cover when losing, to a weapon when it has none."""
     me = observation.me
     offset = memory.enemy.position - me.position
     preference = PREFERENCES[first_choice(PREFERENCES, me, length(offset))]
     shoot_enemy(memory, observation, preference, action)
-    if losing and retreat(memory, atlas, observation, action):
-        return
-    if preference.weapon == Weapon.ASSAULT_RIFLE and fetch_nearest(
-        Purpose.COLLECT, memory, atlas, observation, action
-    ):
-        return
-    memory.errand.purpose = Purpose.NONE
-    action.turn = math.degrees(angle_between(me.facing, offset))
-    action.forward = min(1.0, max(-1.0, (length(offset) - BEST_RANGE[me.weapon]) / RANGE_TOLERANCE))
-    action.right = _strafe(footwork, memory, observation)
+    if _is_losing(memory, me):
+        if memory.errand.purpose == Purpose.HEAL:
+            carry_on(memory, action)
+        else:
+            retreat(memory, atlas, observation, action)
+    elif preference.weapon == Weapon.ASSAULT_RIFLE:
+        fetch_nearest(Purpose.COLLECT, memory, atlas, observation, action)
+    if not action.travel:
+        memory.errand.purpose = Purpose.NONE
+        action.turn = math.degrees(angle_between(me.facing, offset))
+        action.forward = min(1.0, max(-1.0, (length(offset) - BEST_RANGE[me.weapon]) / RANGE_TOLERANCE))
+        action.right = _strafe(footwork, memory, observation)
 
 
 @compiled
@@ -126,12 +136,19 @@ def _strafe(footwork: Footwork, memory: Memory, observation: Observation) -> flo
     if footwork.side == 0:
         footwork.side = 1.0 if roll(memory.dice) < 0.5 else -1.0
     blocked = (
-        length(observation.me.velocity) < BLOCKED_SPEED and observation.time > footwork.turned_time + 0.3
+        length(observation.me.velocity) < BLOCKED_SPEED
+        and observation.time > footwork.turned_time + TURNABOUT_TIME
     )
     if blocked or observation.time >= footwork.switch_time:
-        footwork.side, footwork.turned_time = -footwork.side, observation.time
-        footwork.switch_time = observation.time + between(memory.dice, SHORTEST_STRAFE, LONGEST_STRAFE)
+        _change_side(footwork, memory, observation.time)
+    footwork.strafing = True
     return footwork.side
+
+
+@compiled
+def _change_side(footwork: Footwork, memory: Memory, now: float) -> None:
+    footwork.side, footwork.turned_time = -footwork.side, now
+    footwork.switch_time = now + between(memory.dice, SHORTEST_STRAFE, LONGEST_STRAFE)
 
 
 @compiled

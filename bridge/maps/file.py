@@ -10,13 +10,18 @@ from bridge.maps.model import MAP_FORMAT, Map
 
 LINE_WIDTH = 110
 INDENT = "  "
+LONGEST_NAME = 100
+
+
+def name_after(path: Path) -> str:
+    return path.stem[:LONGEST_NAME].encode(errors="replace").decode()
 
 
 def read_map(path: Path) -> Map:
     """The map as the file has it, with its geometry unchecked. A map with no name takes the file's."""
     content = read_json(path)
     check_format(content, MAP_FORMAT, path)
-    return validate(Map, {"name": path.stem, **content}, path)
+    return validate(Map, {"name": name_after(path), **content}, path)
 
 
 def save_map(map: Map, path: Path) -> None:

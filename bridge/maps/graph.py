@@ -16,7 +16,10 @@ from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
 from bridge.figures import BODY_RADIUS
+from bridge.limits import MAX_NODES
 from bridge.maps import shapes
+from bridge.maps.errors import MapError
+from bridge.maps.model import Map
 from bridge.maps.shapes import Indices, Spots
 
 LINK_CLEARANCE = 40.0
@@ -27,14 +30,29 @@ MOST_SPACING = 330.0
 LONGEST_LINK = 620.0
 STRETCH = 1.12  # a way may be this much longer than the shortest
 STRETCH_ALLOWANCE = 20.0
-SQUEEZE_COST = 3.0  # per unit of a link that lacks LINK_CLEARANCE
+SQUEEZE_COST = 6.0  # per unit of a link that lacks LINK_CLEARANCE
 SPARE_NODE_COST = 60.0
 SAMPLE_STEP = 40.0
+PLACE_CLEARANCE = LINK_CLEARANCE + 5  # a node here can have links with their full clearance
+REPAIR_SPACINGS = (200.0, 140.0, 90.0)
+MOST_AWKWARD_SHARE = 0.03
+MOST_CANDIDATES = 2 * MAX_NODES  # the table of ways grows with the square of this
+TOO_LARGE = f"the floor is too large or intricate for {MAX_NODES} nodes. Make it smaller or simpler."
 
 
 class Graph(NamedTuple):
     nodes: Spots
     links: Indices  # one row for each two-way link
+
+
+def with_graph(map: Map) -> Map:
+    """`map`, which has one floor, with a new graph."""
+    (floor,) = map.floors
+    places = [start.position for start in map.starts] + [item.position for item in map.items]
+    graph = make_graph(shapes.polygon_of(floor), shapes.spots_of(places))
+    nodes = tuple(shapes.standing_at(x, y, floor) for x, y in graph.nodes)
+    links = sorted(link for one, other in graph.links.tolist() for link in ((one, other), (other, one)))
+    return map.model_copy(update={"nodes": nodes, "links": tuple(links)})
 
 
 def make_graph(space: Polygon, places: Spots) -> Graph:
@@ -43,11 +61,39 @@ def make_graph(space: Polygon, places: Spots) -> Graph:
         part for part in shapes.pieces(shapes.walkable(space)) if shapes.spots_inside(part, places).any()
     )
     shapely.prepare(reach)
+    roomy = shapes.clear_of_walls(space, PLACE_CLEARANCE) & reach
     nodes = _spread(reach, places, _corners(space, CORNER_CLEARANCE, CORNER_TOLERANCE), LEAST_SPACING)
+    fillers = shapes.grid_inside(roomy, SAMPLE_STEP)
+    roomiest_first = np.argsort(-shapes.wall_distances(space, fillers).round(), kind="stable")
+    nodes = _spread(reach, nodes, fillers[roomiest_first], MOST_SPACING)
+    spares = _spare_nodes(space, reach)
+    graph = _link(space, reach, nodes, spares, len(places))
+
     samples = shapes.grid_inside(reach, SAMPLE_STEP)
-    roomiest_first = samples[np.argsort(-shapes.wall_distances(space, samples).round(), kind="stable")]
-    nodes = _spread(reach, nodes, roomiest_first, MOST_SPACING)
-    return _link(space, reach, nodes, _spare_nodes(space, reach))
+    for spacing in () if roomy.is_empty else REPAIR_SPACINGS:
+        stranded = _badly_served(reach, graph, samples)
+        if not len(stranded):
+            break
+        more = _spread(reach, nodes, shapes.moved_into(roomy, stranded).round(), spacing)
+        if len(more) > len(nodes):
+            nodes, graph = more, _link(space, reach, more, spares, len(places))
+    if len(graph.nodes) > MAX_NODES:
+        raise MapError(TOO_LARGE)
+    return graph
+
+
+def _badly_served(reach: BaseGeometry, graph: Graph, samples: Spots) -> Spots:
+    """The samples from which a bot could not run straight to the ends of the nearest link.
+
+    A few may miss one end, since a body slides past a corner. None may miss both: that link is behind a wall.
+    """
+    if not len(graph.links):
+        return samples[:0]
+    lines = np.asarray(shapely.linestrings(graph.nodes[graph.links]))
+    nearest = graph.links[shapely.STRtree(lines).nearest(np.asarray(shapely.points(samples)))]
+    one, other = (shapes.lines_inside(reach, samples, graph.nodes[ends]) for ends in nearest.T)
+    awkward = ~(one & other)
+    return samples[awkward if awkward.sum() > MOST_AWKWARD_SHARE * len(samples) else ~(one | other)]
 
 
 def _corners(space: Polygon, clearance: float, tolerance: float) -> Spots:
@@ -69,6 +115,8 @@ def _spread(reach: BaseGeometry, nodes: Spots, candidates: Spots, spacing: float
     while len(waiting):
         if served == len(chosen):
             chosen.append(waiting[0])
+        if served > MAX_NODES:
+            raise MapError(TOO_LARGE)
         node = chosen[served]
         near = np.flatnonzero(np.linalg.norm(waiting - node, axis=1) < spacing)
         straight = shapes.lines_inside(reach, waiting[near], np.tile(node, (len(near), 1)))
@@ -79,14 +127,16 @@ def _spread(reach: BaseGeometry, nodes: Spots, candidates: Spots, spacing: float
 
 def _spare_nodes(space: Polygon, reach: BaseGeometry) -> Spots:
     """Spots close to the walls, used only where a passage is too narrow for the ordinary nodes."""
-    snug, tight = (_corners(space, clearance + 1, tolerance=1) for clearance in (LINK_CLEARANCE, BODY_RADIUS))
-    spares = np.concatenate([snug, tight])
+    snug, tight = (_corners(space, room, tolerance=1) for room in (PLACE_CLEARANCE, BODY_RADIUS + 1))
+    along_walls = space.buffer(-BODY_RADIUS - 1, join_style="mitre").simplify(1).segmentize(MOST_SPACING)
+    spares = np.unique(np.concatenate([snug, tight, shapely.get_coordinates(along_walls).round()]), axis=0)
     return spares[shapes.spots_inside(reach, spares)]
 
 
 def _possible_links(space: Polygon, reach: BaseGeometry, nodes: Spots, first_spare: int) -> csr_array:
     """The cost of every link that could be made."""
     pairs = KDTree(nodes).query_pairs(LONGEST_LINK, output_type="ndarray")
+    pairs = pairs[(nodes[pairs[:, 0]] != nodes[pairs[:, 1]]).any(axis=1)]
     pairs = pairs[shapes.lines_inside(reach, nodes[pairs[:, 0]], nodes[pairs[:, 1]])]
     starts, ends = nodes[pairs[:, 0]], nodes[pairs[:, 1]]
     roomy = shapes.lines_inside(shapes.clear_of_walls(space, LINK_CLEARANCE), starts, ends)
@@ -96,9 +146,11 @@ def _possible_links(space: Polygon, reach: BaseGeometry, nodes: Spots, first_spa
     return csr_array(one_way + one_way.T)
 
 
-def _link(space: Polygon, reach: BaseGeometry, needed: Spots, spares: Spots) -> Graph:
+def _link(space: Polygon, reach: BaseGeometry, needed: Spots, spares: Spots, place_count: int) -> Graph:
     """A greedy spanner: nearest pairs first, two nodes get their best way unless they have a good one."""
     nodes = np.concatenate([needed, spares])
+    if len(nodes) > MOST_CANDIDATES:
+        raise MapError(TOO_LARGE)
     costs = _possible_links(space, reach, nodes, len(needed))
     best, previous = dijkstra(costs, indices=np.arange(len(needed)), return_predecessors=True)
     good_enough = best * STRETCH + STRETCH_ALLOWANCE
@@ -117,8 +169,10 @@ def _link(space: Polygon, reach: BaseGeometry, needed: Spots, spares: Spots) -> 
             links.add((min(node, before), max(node, before)))
             _shorten_ways(ways, node, before, float(costs[node, before]))
             node = before
-    used, renumbered = np.unique(np.array(sorted(links), dtype=np.intp), return_inverse=True)
-    return Graph(nodes[used], renumbered.reshape(-1, 2))
+    joined = np.isfinite(ways[0])
+    kept = joined | (np.arange(len(nodes)) < place_count)
+    ends = np.array([link for link in sorted(links) if joined[link[0]]], dtype=np.intp).reshape(-1, 2)
+    return Graph(nodes[kept], (np.cumsum(kept) - 1)[ends])
 
 
 def _shorten_ways(ways: NDArray[np.float64], one: int, other: int, cost: float) -> None:

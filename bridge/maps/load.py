@@ -1,5 +1,6 @@
 """From whatever names a map to a Map that the arena can play."""
 
+import os
 from pathlib import Path
 
 from bridge.errors import InputError
@@ -8,14 +9,31 @@ from bridge.maps.file import read_map
 from bridge.maps.model import Map
 
 DEFAULT_MAP = "duel"
-BUILT_IN_MAPS = ("duel", "columns", "foundry")
+BUILT_IN_MAPS = {
+    "duel": "rooms and loops for two, with pickups worth a detour",
+    "columns": "one small room with columns",
+    "foundry": "a hall and eight rooms for up to eight",
+}
 BUILT_IN_FOLDER = Path(__file__).parent / "builtin"
 
 
-def load_map(name: str) -> Map:
-    """`name` is a built-in map, a map file or a `.navmesh`."""
+def find_map(name: str) -> Path:
+    """The file that `name` stands for. A built-in name comes before a file of that name."""
     if name in BUILT_IN_MAPS:
-        return read_map(BUILT_IN_FOLDER / f"{name}.json")
-    if not Path(name).is_file():
-        raise InputError(f"{name}: no such map file or built-in map. {suggest(name, BUILT_IN_MAPS)}")
-    return read_map(Path(name))
+        return BUILT_IN_FOLDER / f"{name}.json"
+    path = Path(os.path.expanduser(name))  # noqa: PTH111 (pathlib's raises for an unknown user)
+    if not os.path.isfile(path):  # noqa: PTH113 (pathlib's raises for an overlong name)
+        raise InputError(
+            f"{name}: no such file or built-in map. Check the path. {suggest(name, BUILT_IN_MAPS)}"
+        )
+    return path
+
+
+def load_map(name: str) -> Map:
+    """A built-in map, a map file or a `.navmesh`: checked, on one floor, and with a graph."""
+    path = find_map(name)
+    if name in BUILT_IN_MAPS:
+        return read_map(path)  # the tests check these, which spares every command the geometry libraries
+    from bridge.maps.importing import import_map
+
+    return import_map(path).map

@@ -1,0 +1,179 @@
+"""Turning a user's map file or navmesh into a checked Map of one floor, with a graph."""
+
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from shapely import Polygon
+
+from bridge.errors import InputError
+from bridge.figures import BODY_RADIUS
+from bridge.files import validate
+from bridge.maps import furnish, shapes
+from bridge.maps.check import LEAST_STARTS, check_graph, check_layout, check_places
+from bridge.maps.errors import MapError, blamed_on
+from bridge.maps.file import name_after, read_map
+from bridge.maps.flatten import (
+    MOST_LOST,
+    THIN_WALL,
+    Shapes,
+    accept_loss,
+    flatten_map,
+    heights_at,
+    joined,
+    ways_to_flatten,
+)
+from bridge.maps.graph import PLACE_CLEARANCE, with_graph
+from bridge.maps.grow import GROWTH, grow_to_walls
+from bridge.maps.model import Floor, Map, Point
+from bridge.maps.navmesh import read_navmesh
+from bridge.maps.points import Points, read_points
+from bridge.maps.shapes import Mask, Spots
+
+NAVMESH_SUFFIX = ".navmesh"
+POINTS_SUFFIX = ".points.json"
+DEFAULT_SEED = 0
+LEAST_MAIN_SHARE = 0.5  # of a mesh's polygons
+MESH_SEAM = 2 * BODY_RADIUS + THIN_WALL  # leaves room for a wall, and for a body on either side of it
+POINT_REACH = 2 * GROWTH  # a navigation point this far beside the mesh still belongs to it
+POINT_HEIGHT_RANGE = 130.0  # a slope's polygon gives only a rough height
+
+
+class Imported(NamedTuple):
+    map: Map
+    lost: float = 0.0  # the share of the floor area that flattening took
+    islands: int = 0  # parts of a navmesh that were dropped
+    points: Path | None = None  # the file that gave the places
+
+
+def import_map(path: Path, points: Path | None = None, seed: int = DEFAULT_SEED) -> Imported:
+    """`points` and `seed` apply to a navmesh. Without `points`, one of the mesh's name beside it is used."""
+    with blamed_on(path):
+        if path.suffix.lower() == NAVMESH_SUFFIX:
+            beside = path.with_suffix(POINTS_SUFFIX)
+            return _import_navmesh(path, points or (beside if beside.is_file() else None), Random(seed))
+        if points:
+            raise MapError(f"a points file goes only with a {NAVMESH_SUFFIX}; a map file has its own places.")
+        return _import_file(path)
+
+
+def _import_file(path: Path) -> Imported:
+    map, lost = read_map(path), 0.0
+    check_layout(map)
+    if len(map.floors) > 1:
+        map, lost = flatten_map(map)
+    return Imported(_completed(map), lost)
+
+
+def _completed(map: Map) -> Map:
+    """`map`, which has one floor, with everything at a body's height and a sound graph."""
+    if len(map.starts) < LEAST_STARTS:
+        raise MapError(
+            f"{map.name} has room for fewer than {LEAST_STARTS} starts on its main floor. Enlarge it."
+        )
+    (floor,) = map.floors
+
+    def levelled(point: Point) -> Point:
+        x, y, _ = point
+        return shapes.standing_at(x, y, floor)
+
+    map = map.model_copy(
+        update={
+            "floors": (shapes.floor_of(shapely.remove_repeated_points(shapes.polygon_of(floor)), floor.z),),
+            "nodes": tuple(levelled(node) for node in map.nodes),
+            "starts": tuple(s.model_copy(update={"position": levelled(s.position)}) for s in map.starts),
+            "items": tuple(i.model_copy(update={"position": levelled(i.position)}) for i in map.items),
+        }
+    )
+    check_places(map)
+    if not map.nodes:
+        map = with_graph(map)
+    check_graph(map)
+    return map
+
+
+def _import_navmesh(path: Path, points_path: Path | None, random: Random) -> Imported:
+    name = name_after(path)
+    parts = read_navmesh(path)
+    points = read_points(points_path) if points_path else None
+    patches = _part_with(points, parts, points_path) if points else _most_detailed(parts, name)
+    mesh, kept = max(
+        ((joined(list(kept)), kept) for kept in ways_to_flatten(patches, MESH_SEAM)),
+        key=lambda way: way[0].area,
+    )
+    space = grow_to_walls(mesh)
+    reach = shapes.largest_piece(shapes.walkable(space))
+    lost = max(0.0, 1 - (mesh & reach.buffer(BODY_RADIUS)).area / float(shapely.area(patches).sum()))
+    accept_loss(name, lost, islands_dropped=len(parts) - 1)
+    floor = shapes.floor_of(space, _usual_height(patches))
+
+    if points:
+        starts, item_spots = (_surviving(places, patches, kept, space) for places in points)
+        count = len(points.starts) + len(points.item_spots)
+        accept_loss(name, 1 - (len(starts) + len(item_spots)) / count, "starts and item spots")
+        item_spots = item_spots[~(item_spots[:, None] == starts).all(axis=2).any(axis=1)]
+    else:
+        starts, item_spots = furnish.choose_places(space, random)
+    return Imported(_furnished(name, floor, starts, item_spots, random), lost, len(parts) - 1, points_path)
+
+
+def _furnished(name: str, floor: Floor, starts: Spots, item_spots: Spots, random: Random) -> Map:
+    content = {
+        "name": name,
+        "floors": [floor],
+        "starts": furnish.make_starts(starts, floor),
+        "items": furnish.make_items(item_spots, floor, random),
+    }
+    return _completed(validate(Map, content, name))
+
+
+def _most_detailed(parts: list[Shapes], name: str) -> Shapes:
+    """The part with most polygons. The largest in area is often a roof, or a plane under the terrain."""
+    main = max(parts, key=lambda part: (len(part), shapely.area(part).sum()))
+    share = len(main) / sum(len(part) for part in parts)
+    if share < LEAST_MAIN_SHARE:
+        raise MapError(
+            f"the arena has one floor, but {name} falls into {len(parts)} stacked or separate parts that "
+            f"only lifts, jumps or doors could join. Keeping the main one would lose {1 - share:.0%} of "
+            f"its polygons (the limit is {1 - LEAST_MAIN_SHARE:.0%}). Choose a flatter map, play it on a "
+            "server, or give a points file whose places lie on the part that you want."
+        )
+    return main
+
+
+def _part_with(points: Points, parts: list[Shapes], source: Path | None) -> Shapes:
+    places = points.starts + points.item_spots
+    counts = [int(_standing_on(places, part, part).sum()) for part in parts]
+    if max(counts) < (1 - MOST_LOST) * len(places):
+        raise InputError(
+            f"{source}: only {max(counts)} of its {len(places)} starts and item spots lie on one connected "
+            f"part of the navmesh, and the arena needs {1 - MOST_LOST:.0%}. Either the points are another "
+            "map's, or this map's floors are joined by lifts, jumps or doors: choose a flatter one."
+        )
+    return parts[int(np.argmax(counts))]
+
+
+def _standing_on(places: list[Point], patches: Shapes, kept: Shapes) -> Mask:
+    """Which of `places` are over or beside what is `kept` of a patch at their own height."""
+    coordinates = np.array(places).reshape(-1, 3)
+    spots = np.asarray(shapely.points(coordinates[:, :2]))
+    place, patch = shapely.STRtree(kept).query(spots, predicate="dwithin", distance=POINT_REACH)
+    level = np.abs(coordinates[place, 2] - heights_at(patches[patch], spots[place])) <= POINT_HEIGHT_RANGE
+    return np.isin(np.arange(len(places)), place[level])
+
+
+def _surviving(places: list[Point], patches: Shapes, kept: Shapes, space: Polygon) -> Spots:
+    """The spots of those `places` that flattening spared, each moved clear of the walls if need be."""
+    roomy = shapes.clear_of_walls(space, PLACE_CLEARANCE) & shapes.largest_piece(shapes.walkable(space))
+    spots = shapes.spots_of(places)[_standing_on(places, patches, kept)]
+    if roomy.is_empty:
+        return spots[:0]
+    moved = shapes.moved_into(roomy, spots).round()
+    return np.unique(moved[np.linalg.norm(moved - spots, axis=1) <= POINT_REACH], axis=0)
+
+
+def _usual_height(patches: Shapes) -> float:
+    heights = heights_at(patches, shapely.centroid(patches))
+    return float(np.quantile(heights, 0.5, weights=shapely.area(patches), method="inverted_cdf").round())

@@ -1,0 +1,123 @@
+"""`smith map`: list, draw and import maps."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from bridge.errors import InputError
+from smith.terminal import JsonOption, print_json, say
+
+if TYPE_CHECKING:
+    from bridge.maps.model import Map
+
+app = typer.Typer(no_args_is_help=True, help="List, draw and import maps.")
+
+MapArgument = Annotated[
+    str, typer.Argument(metavar="MAP", help="A built-in name, a map file or a .navmesh.", show_default=False)
+]
+
+
+@app.command("list")
+def list_maps(as_json: JsonOption = False) -> None:
+    """List the built-in maps."""
+    from rich.table import Table
+
+    from bridge.maps.load import BUILT_IN_MAPS, DEFAULT_MAP, load_map
+
+    maps = [_facts(load_map(name)) | {"about": about} for name, about in BUILT_IN_MAPS.items()]
+    if as_json:
+        print_json({"default": DEFAULT_MAP, "maps": maps})
+        return
+    table = Table("Map", "Size", "Starts", "Items", "About", box=None, pad_edge=False)
+    for facts in maps:
+        table.add_row(
+            facts["name"] + (" (default)" if facts["name"] == DEFAULT_MAP else ""),
+            "{} x {}".format(*facts["size"]),
+            str(facts["starts"]),
+            str(facts["items"]),
+            facts["about"],
+        )
+    say(table)
+    say("\nA map file or a Pogamut .navmesh works wherever a name does. Draw one with `smith map show MAP`.")
+
+
+@app.command()
+def show(
+    name: MapArgument,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", help="The PNG to write. [default: the map's name, here]")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Draw a map to a PNG, as the arena plays it."""
+    from bridge.maps.load import find_map, load_map
+    from smith.map_picture import save_picture
+
+    out = out or Path(f"{find_map(name).stem}.png")
+    if out.suffix.lower() != ".png":
+        raise InputError(f"--out {out}: the picture is a PNG. Give a name that ends in .png.")
+    map = load_map(name)
+    save_picture(map, out)
+    if as_json:
+        print_json(_facts(map) | {"picture": out})
+    else:
+        say(_summary(map))
+        say(f"Drew {out}")
+
+
+@app.command("import")
+def import_(
+    name: MapArgument,
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", "-o", help="The map file to write. [default: the map's name, here]"),
+    ] = None,
+    points: Annotated[
+        Path | None,
+        typer.Option(help="A navmesh's starts and item spots. [default: NAME.points.json beside it, if any]"),
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, help="Decides where a navmesh's starts and items go.")] = 0,
+    force: Annotated[bool, typer.Option("--force", help="Replace the map file if it exists.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Write a map as a complete map file that you can edit."""
+    from bridge.maps.file import save_map
+    from bridge.maps.importing import import_map
+    from bridge.maps.load import find_map
+
+    source = find_map(name)
+    out = out or Path(f"{source.stem}.json")
+    if out.suffix.lower() != ".json":
+        raise InputError(f"--out {out}: a map file is JSON. Give a name that ends in .json.")
+    imported = import_map(source, points, seed)
+    if out.exists() and not force:
+        raise InputError(f"{out}: it exists already. Choose another name with --out, or add --force.")
+    save_map(imported.map, out)
+    if as_json:
+        origin = {"lost": imported.lost, "islands": imported.islands, "points": imported.points}
+        print_json(_facts(imported.map) | origin | {"file": out})
+        return
+    say(_summary(imported.map))
+    if imported.islands:
+        say(f"Islands dropped: {imported.islands}")
+    if imported.points:
+        say(f"Starts and item spots from {imported.points}")
+    say(f"Wrote {out}. Draw it with `smith map show`, or play on it with `--map`.")
+
+
+def _facts(map: "Map") -> dict[str, Any]:
+    xs, ys = zip(*(corner for floor in map.floors for corner in floor.outline), strict=True)
+    return {
+        "name": map.name,
+        "size": [round(max(xs) - min(xs)), round(max(ys) - min(ys))],
+        "starts": len(map.starts),
+        "items": len(map.items),
+        "nodes": len(map.nodes),
+        "links": len(map.links),
+    }
+
+
+def _summary(map: "Map") -> str:
+    form = "{name}: {size[0]} x {size[1]} units, {starts} starts, {items} items, {nodes} nodes, {links} links"
+    return form.format(**_facts(map))

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from bridge.errors import InputError, UnreachableError
+from smith.commands.map import app as map_app
 from smith.terminal import note, say, set_up_output
 
 DISTRIBUTION = "ut2004-smith"
@@ -40,6 +41,9 @@ def _smith(
     ] = False,
 ) -> None:
     """Evolve readable, rule-based bots for Unreal Tournament 2004. Start with `smith evolve`."""
+
+
+app.add_typer(map_app, name="map")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

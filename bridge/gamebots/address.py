@@ -8,7 +8,9 @@ from bridge.errors import InputError
 DEFAULT_BOT_PORT = 3000
 LAST_PORT = 65535
 
-_SYNTAX = re.compile(r"(?:\[(?P<ipv6>[0-9A-Fa-f:.]+)\]|(?P<name>[\w.-]{1,253}))(?P<ports>(?::[0-9]{1,9}){0,3})")
+_SYNTAX = re.compile(
+    r"(?:\[(?P<ipv6>[0-9A-Fa-f:.]+)\]|(?P<name>[\w.-]{1,253}))(?P<ports>(?::[0-9]{1,9}){0,3})"
+)
 
 
 class Address(NamedTuple):

@@ -16,7 +16,7 @@ log = structlog.get_logger()
 
 
 class Capture:
-    """Adds `seconds connection direction line` to a file for each line, with the line's bytes as they came."""
+    """Adds `seconds connection direction line` to a file for each line, with its bytes as they came."""
 
     def __init__(self, path: Path) -> None:
         try:

@@ -114,7 +114,7 @@ class Connection:
         self.send([message("READY")])
         answer = self.take_through("EHS", "PASSWORD")
         if answer[-1].kind == "PASSWORD":
-            raise UnreachableError(f"{self.where} asks for a password. Start the server without its Password option.")
+            raise UnreachableError(f"{self.where} asks for a password. Start it without its Password option.")
         return answer
 
     def close(self) -> None:
@@ -150,7 +150,9 @@ class Connection:
                 + _CHECK_PORTS
             )
         if greeting.fields.get("ServerFull", "").lower() == "true":
-            raise UnreachableError(f"{self.where} is full. Remove a player, or raise the server's MaxPlayers.")
+            raise UnreachableError(
+                f"{self.where} is full. Remove a player, or raise the server's MaxPlayers."
+            )
 
     def _read(self, timeout: float) -> bytes:
         try:

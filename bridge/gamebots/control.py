@@ -18,7 +18,7 @@ class Occupant(NamedTuple):
 
 
 class Control:
-    """Connected once made. The server acknowledges no command, so what can be checked is asked for afterwards."""
+    """Connected once made. The server acknowledges no command, so what matters is checked afterwards."""
 
     def __init__(self, server: Server) -> None:
         self._connection = Connection(server, Port.CONTROL, "control")
@@ -55,14 +55,13 @@ class Control:
             )
 
     def set_speed(self, speed: float) -> None:
-        self._request([message("SETGAMESPEED", Speed=float(speed)), message("PING")])
-        self._connection.take_through("PONG")
+        self._carry_out(message("SETGAMESPEED", Speed=float(speed)))
 
     def add_native_bot(self, name: str, skill: int) -> None:
         self._request([message("ADDBOT", Name=name, Skill=skill)])
 
     def kick(self, player_id: str) -> None:
-        self._request([message("KICK", Id=player_id)])
+        self._carry_out(message("KICK", Id=player_id))
 
     def measure_pace(self) -> float:
         """Game seconds to a real one, roughly. Zero if the game is paused."""
@@ -85,6 +84,11 @@ class Control:
     def _clock(self) -> float:
         self._request([])
         return cast_float(self._connection.take_through("ALIVE")[-1].fields.get("Time", ""))
+
+    def _carry_out(self, command: Message) -> None:
+        """Return once the server has read it."""
+        self._request([command, message("PING")])
+        self._connection.take_through("PONG")
 
     def _request(self, commands: Sequence[Message]) -> None:
         """Drop what came unasked, so that it neither piles up nor passes for the answer."""

@@ -87,13 +87,17 @@ def read_handshake(messages: Sequence[Message]) -> Handshake:
         )
     item_by_id = {item_id: index for index, item_id in enumerate(pickups)}
     item_by_spot = {pickup.spot_id: item_by_id[key] for key, pickup in pickups.items() if pickup.spot_id}
-    item_by_spot |= {key: item_by_id[point.item_id] for key, point in points.items() if point.item_id in pickups}
+    item_by_spot |= {
+        key: item_by_id[point.item_id] for key, point in points.items() if point.item_id in pickups
+    }
     return Handshake(
         map=Map(
             name=read_game(messages).map_name,
             nodes=tuple(point.position for point in points.values()),
             links=_links(points),
-            starts=tuple(Start(position=point.position) for point in points.values() if point.is_start)[:MAX_STARTS],
+            starts=tuple(Start(position=point.position) for point in points.values() if point.is_start)[
+                :MAX_STARTS
+            ],
             items=tuple(pickup.item for pickup in pickups.values()),
         ),
         own_id=_first(messages, "INITED", "Join again.", key="BotId").text("BotId"),
@@ -157,7 +161,9 @@ def _matters(point: _NavPoint) -> bool:
     return point.is_start or bool(point.item_id)
 
 
-def _within(limit: int, noun: str, parts: dict[str, Part], matters: Callable[[Part], bool]) -> dict[str, Part]:
+def _within(
+    limit: int, noun: str, parts: dict[str, Part], matters: Callable[[Part], bool]
+) -> dict[str, Part]:
     """At most `limit` of `parts`, in their order. Those that matter are the last to go."""
     if len(parts) <= limit:
         return parts

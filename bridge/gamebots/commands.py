@@ -1,0 +1,74 @@
+"""Orders, written out as a bot's commands."""
+
+from bridge.gamebots.codec import Message, Triple, message
+from bridge.gamebots.inventory import Inventory
+from bridge.gamebots.roster import Roster
+from bridge.geometry import Vector
+from bridge.kinds import Weapon
+from bridge.orders import Aim, Mark, Move, Orders, Trigger
+from bridge.world import NOBODY, Action
+
+
+def commands_for(
+    orders: Orders, roster: Roster, inventory: Inventory, route: Action | None = None
+) -> list[Message]:
+    """In the order of the record's fields, which is the order in which a server must carry them out.
+
+    `route` is the Action behind the orders, for a link that navigates. If it is to travel, the pseudo-command
+    GOTO takes the place of the orders' move and focus, which follow our own path.
+    """
+    commands = []
+    if weapon_id := inventory.ids.get(Weapon(orders.weapon)):
+        commands.append(message("CHANGEWEAPON", Id=weapon_id))
+    if route is not None and route.travel:
+        quarry = None if route.target == NOBODY else roster.id_of(route.target)
+        commands.append(message("GOTO", Location=_place(route.goal, route.goal_z), FocusTarget=quarry))
+    else:
+        commands += _movement(orders, roster)
+    return commands + _shooting(Trigger(orders.trigger), orders.target, roster)
+
+
+def halt() -> list[Message]:
+    return [message("STOP"), message("STOPSHOOT")]
+
+
+def _movement(orders: Orders, roster: Roster) -> list[Message]:
+    player, place = _mark(orders.focus, roster)
+    if player:
+        place = None
+    move = Move(orders.move)
+    if move is Move.RUN:
+        first, second = _place(orders.first, orders.first_z), _place(orders.second, orders.second_z)
+        return [
+            message(
+                "MOVE",
+                FirstLocation=first,
+                SecondLocation=None if second == first else second,
+                FocusTarget=player,
+                FocusLocation=place,
+            )
+        ]
+    commands = [] if move is Move.CARRY_ON else [message("STOP" if move is Move.STOP else "CMOVE")]
+    if player or place:
+        commands.append(message("TURNTO", Target=player, Location=place))
+    return commands
+
+
+def _shooting(trigger: Trigger, target: Aim, roster: Roster) -> list[Message]:
+    if trigger is Trigger.CARRY_ON:
+        return []
+    if trigger is Trigger.RELEASE:
+        return [message("STOPSHOOT")]
+    player, place = _mark(target, roster)
+    return [message("SHOOT", Target=player, Location=place, Alt=trigger is Trigger.ALTERNATE)]
+
+
+def _mark(aim: Aim, roster: Roster) -> tuple[str | None, Triple | None]:
+    mark = Mark(aim.mark)
+    if mark is Mark.NOTHING:
+        return None, None
+    return roster.id_of(aim.player) if mark is Mark.PLAYER else None, _place(aim.position, aim.z)
+
+
+def _place(position: Vector, z: float) -> Triple:
+    return float(position.real), float(position.imag), float(z)

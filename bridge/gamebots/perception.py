@@ -1,0 +1,202 @@
+"""A server's messages in, an `Observation` out: the same that the arena would give. No sockets here."""
+
+from collections import deque
+
+from bridge.gamebots.classes import item_of, weapon_of
+from bridge.gamebots.codec import GarbledError, Message, facing_of
+from bridge.gamebots.handshake import Handshake, skip
+from bridge.gamebots.inventory import Inventory
+from bridge.gamebots.roster import NO_ID, Roster
+from bridge.kinds import Fire, ItemKind, Weapon
+from bridge.limits import MAX_EVENTS, MAX_SEEN_ITEMS
+from bridge.maps.model import Point
+from bridge.records import new
+from bridge.world import NO_ITEM, NOBODY, Event, Happening, Observation, SeenItem, SeenPlayer, Self
+
+_STARTING_WEAPONS = (Weapon.ASSAULT_RIFLE, Weapon.SHIELD_GUN)
+_SIGHTS = frozenset({"SLF", "PLR", "INV", "NAV"})
+
+
+class Perception:
+    """`take` every message in order, and `observe` whenever there is time to decide.
+
+    Only the newest batch is looked at, but every event is kept until an Observation has carried it.
+    """
+
+    def __init__(self, handshake: Handshake) -> None:
+        self.observation = new(Observation)
+        self.roster = Roster([*handshake.player_ids, handshake.own_id])
+        self.inventory = Inventory()
+        self.server_time = 0.0  # at the newest BEG
+        self.skipped_batches = 0
+        self._handshake = handshake
+        self._origin: float | None = None
+        self._arriving: list[Message] | None = None
+        self._newest: list[Message] | None = None
+        self._events: deque[Event] = deque()
+        # Made once, because copying a record is far quicker than filling one.
+        self._spots = {
+            (index, present): _seen_item(index, present, item.kind, item.weapon, item.position)
+            for index, item in enumerate(handshake.map.items)
+            for present in (False, True)
+        }
+        self.observation.me.player = self.roster.number_of(handshake.own_id)
+
+    @property
+    def time(self) -> float:
+        """Game seconds from the round's first batch to the newest."""
+        return 0.0 if self._origin is None else round(self.server_time - self._origin, 2)
+
+    def begin_round(self) -> None:
+        """Forget all that came before the bot's last spawn, and count time from the next batch."""
+        spawns = [event for event in self._events if event.what == Happening.SPAWNED]
+        self._events = deque(spawns[-1:])
+        self._origin = self._newest = self._arriving = None
+        self.skipped_batches = 0
+
+    def take(self, line: Message) -> None:
+        """Raises GarbledError if the line cannot be used."""
+        kind = line.kind
+        if kind in _SIGHTS and self._arriving is not None:
+            self._arriving.append(line)
+        elif kind == "BEG":
+            self._begin_batch(line)
+        elif kind == "END" and self._arriving is not None:
+            self.skipped_batches += self._newest is not None
+            self._newest, self._arriving = self._arriving, None
+        else:
+            self._hear(line)
+        self.inventory.take(line)
+
+    def observe(self) -> bool:
+        """Fill `observation` if a batch has come that it has not yet shown."""
+        batch, self._newest = self._newest, None
+        if batch is None or not self._look(batch):
+            return False
+        observation = self.observation
+        observation.time = self.time
+        observation.event_count = count = min(len(self._events), MAX_EVENTS)
+        for index in range(count):
+            observation.events[index] = self._events.popleft()
+        return True
+
+    def _begin_batch(self, line: Message) -> None:
+        self._arriving = None
+        self.server_time = line.number("Time")
+        self._arriving = []
+        if self._origin is None:
+            self._origin = self.server_time
+
+    def _hear(self, line: Message) -> None:
+        number_of = self.roster.number_of
+        match line.kind:
+            case "SPW":
+                self.inventory = Inventory()
+                self._note(Happening.SPAWNED)
+            case "DAM":
+                attacker = number_of(line.fields.get("Instigator", NO_ID))
+                self._note(Happening.HURT, player=attacker, amount=line.integer("Damage"))
+            case "HIT":
+                self._note(Happening.HIT, player=number_of(line.text("Id")), amount=line.integer("Damage"))
+            case "DIE":
+                self._newest = None
+                victim, killer = number_of(self._handshake.own_id), number_of(line.text("Killer"))
+                self._note(Happening.DIED, player=victim, killer=killer)
+            case "KIL":
+                victim, killer = number_of(line.text("Id")), number_of(line.text("Killer"))
+                self._note(Happening.PLAYER_DIED, player=victim, killer=killer)
+            case "IPK":
+                self._pick_up(line)
+            case "JOIN":
+                number_of(line.text("Id"))
+            case "LEFT":
+                self.roster.remove(line.text("Id"))
+
+    def _pick_up(self, line: Message) -> None:
+        index = self._handshake.item_by_id.get(line.text("Id"), NO_ITEM)
+        kind, weapon = item_of(line.text("Type"))
+        given = index == NO_ITEM and not line.flag("Dropped")
+        if not (given and kind is ItemKind.WEAPON and weapon in _STARTING_WEAPONS):
+            self._note(Happening.PICKED_UP, index=index)
+
+    def _note(
+        self,
+        what: Happening,
+        player: int = NOBODY,
+        killer: int = NOBODY,
+        amount: int = 0,
+        index: int = NO_ITEM,
+    ) -> None:
+        self._events.append(new(Event, what=what, player=player, killer=killer, amount=amount, index=index))
+
+    def _look(self, lines: list[Message]) -> bool:
+        """Whether the batch had the bot's own state, without which the rest is no use."""
+        saw_self = False
+        players: dict[int, Message] = {}
+        spots: dict[int, bool] = {}
+        dropped: list[SeenItem] = []
+        for line in lines:
+            try:
+                if line.kind == "NAV":
+                    if (index := self._handshake.item_by_spot.get(line.text("Id"))) is not None:
+                        spots.setdefault(index, line.flag("ItemSpawned"))
+                elif line.kind == "INV":
+                    if (index := self._handshake.item_by_id.get(line.text("Id"))) is not None:
+                        spots[index] = True
+                    else:
+                        dropped.append(
+                            _seen_item(NO_ITEM, True, *item_of(line.text("Type")), line.vector("Location"))
+                        )
+                elif line.kind == "PLR":
+                    players[self.roster.number_of(line.text("Id"))] = line
+                else:
+                    self._see_self(line)
+                    saw_self = True
+            except GarbledError as error:
+                skip(line, error)
+        self._see_players(players)
+        self._see_items([self._spots[spot] for spot in sorted(spots.items())] + dropped)
+        return saw_self
+
+    def _see_self(self, line: Message) -> None:
+        me = self.observation.me
+        _see_motion(me, line)
+        me.health = line.integer("Health")
+        me.armor = line.integer("Armor")
+        me.shooting = line.flag("Shooting")
+        me.weapon = self.inventory.in_hand
+        me.owns[:] = self.inventory.owned()
+        me.ammo[:] = self.inventory.ammo
+
+    def _see_players(self, lines: dict[int, Message]) -> None:
+        count = 0
+        for number in sorted(lines.keys() - {NOBODY}):
+            line, seen = lines[number], self.observation.players[count]
+            try:
+                _see_motion(seen, line)
+                seen.player = number
+                seen.weapon = weapon_of(line.text("Weapon"))
+                seen.firing = Fire(max(Fire.HOLD, min(line.integer("Firing"), Fire.ALTERNATE)))
+                count += 1
+            except GarbledError as error:
+                skip(line, error)
+        self.observation.player_count = count
+
+    def _see_items(self, seen: list[SeenItem]) -> None:
+        items = self.observation.items
+        for place, item in enumerate(seen[:MAX_SEEN_ITEMS]):
+            items[place] = item
+        self.observation.item_count = min(len(seen), MAX_SEEN_ITEMS)
+
+
+def _see_motion(body: Self | SeenPlayer, line: Message) -> None:
+    x, y, body.z = line.vector("Location")
+    body.position = complex(x, y)
+    x, y, _ = line.vector("Velocity")
+    body.velocity = complex(x, y)
+    body.facing = facing_of(line.rotator("Rotation").yaw)
+
+
+def _seen_item(index: int, present: bool, kind: ItemKind, weapon: Weapon, position: Point) -> SeenItem:
+    x, y, z = position
+    return new(SeenItem, index=index, present=present, kind=kind, weapon=weapon, position=complex(x, y), z=z)

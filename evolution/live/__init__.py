@@ -1,0 +1,1 @@
+"""Playing on a GameBots2004 server, real or mock."""

@@ -1,0 +1,102 @@
+"""Getting exactly the right players onto a server for a round."""
+
+import contextlib
+import itertools
+import time
+from collections.abc import Callable, Sequence
+
+from agent.bots import Bot
+from bridge.errors import UnreachableError
+from bridge.gamebots.connection import Server
+from bridge.gamebots.control import Control, Occupant
+from bridge.gamebots.link import Join
+from evolution.live.player import Player, terms_of
+from evolution.rounds import External, NativeBot, Opponent
+
+NATIVE_NAME = "Smith_native"
+LOOK_INTERVAL = 0.05  # real seconds
+TIME_TO_LEAVE = 2.0  # real seconds, for the bots of a run that has just ended
+
+
+class Lineup:
+    """Our bots stay from round to round. A native bot stays for one."""
+
+    def __init__(self, server: Server, join: Join, control: Control) -> None:
+        self.players: list[Player] = []
+        self._server = server
+        self._join = join
+        self._control = control
+        self._added_native = False
+        self._departed: set[str] = set()  # ours, whom the server may still list for a moment
+
+    def seat(self, bots: Sequence[Bot]) -> list[Player]:
+        """A player for each bot. Bots with equal terms take theirs in the order in which those joined."""
+        spare = list(self.players)
+        seats: list[Player | None] = []
+        for bot in bots:
+            seats.append(next((player for player in spare if player.terms == terms_of(bot)), None))
+            spare = [player for player in spare if player is not seats[-1]]
+        for player in spare:
+            self._remove(player)
+        return [player or self._add(bot) for player, bot in zip(seats, bots, strict=True)]
+
+    def field(self, opponent: Opponent) -> set[str]:
+        """Bring in the opponent unless it is seated already, and return the ids of all who will fight."""
+        self.remove_native()  # a run that was killed leaves one behind
+        if isinstance(opponent, External):
+            others = self._await(bool, "has no other player. Start the opponent there first, or name a bot.")
+        else:
+            others = self._await(
+                lambda others: not others,
+                "has other players ({names}). Remove them, or play against them with the opponent `external`.",
+                TIME_TO_LEAVE,
+            )
+        if isinstance(opponent, NativeBot):
+            self._added_native = True
+            self._control.add_native_bot(NATIVE_NAME, opponent.skill)
+            others = self._await(bool, "did not add a bot of its own. Raise its MaxPlayers and MinPlayers.")
+        return {player.id for player in self.players} | {other.id for other in others}
+
+    def remove_native(self) -> None:
+        for occupant in self._control.players():
+            if occupant.name == NATIVE_NAME:
+                self._control.kick(occupant.id)
+                self._departed.add(occupant.id)
+        self._added_native = False
+
+    def leave(self) -> None:
+        while self.players:
+            self._remove(self.players[-1])
+        if self._added_native:
+            with contextlib.suppress(UnreachableError):
+                self.remove_native()
+
+    def _add(self, bot: Bot) -> Player:
+        taken = {player.name for player in self.players}
+        name = next(name for number in itertools.count(1) if (name := f"Smith_{number}") not in taken)
+        self.players.append(Player(self._server, self._join, name, terms_of(bot)))
+        return self.players[-1]
+
+    def _remove(self, player: Player) -> None:
+        self.players.remove(player)
+        self._departed.add(player.id)
+        player.leave()
+
+    def _await(
+        self, ready: Callable[[list[Occupant]], bool], complaint: str, grace: float | None = None
+    ) -> list[Occupant]:
+        """The players who are not ours, once those who left have gone and the rest are as wanted."""
+        patience = self._server.patience
+        deadline = time.monotonic() + (patience if self._departed else grace or patience)
+        ours = {player.id for player in self.players}
+        while True:
+            others = [occupant for occupant in self._control.players() if occupant.id not in ours]
+            self._departed &= {other.id for other in others}
+            if not self._departed and ready(others):
+                return others
+            if time.monotonic() > deadline:
+                names = ", ".join(other.name for other in others)
+                raise UnreachableError(f"{self._server.address} {complaint.format(names=names)}")
+            for player in self.players:
+                player.catch_up()  # or their messages would pile up unread
+            time.sleep(LOOK_INTERVAL)

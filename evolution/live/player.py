@@ -1,0 +1,162 @@
+"""One of our bots on a server: it hears, decides and answers, batch by batch."""
+
+import math
+import threading
+import time
+from collections.abc import Collection, Sequence
+
+from agent.bots import Bot, StockBot
+from agent.mind import Mind, new_mind, rule_usage, think
+from agent.vocabulary import Stock
+from bridge.atlas import build_atlas
+from bridge.errors import UnreachableError
+from bridge.gamebots.codec import GarbledError, Message
+from bridge.gamebots.commands import commands_for, halt
+from bridge.gamebots.connection import Server
+from bridge.gamebots.handshake import read_handshake, skip
+from bridge.gamebots.ledger import Counts, Ledger
+from bridge.gamebots.link import Join, Terms
+from bridge.gamebots.perception import Perception
+from bridge.maps.model import Map
+from bridge.records import new
+from bridge.world import Observation
+
+POLL = 0.2  # real seconds between looks at whether to give up
+_UNUSED = frozenset({"UPD", "PLS", "PRJ", "MOV", "HRN", "HRP", "WAL", "BMP"})  # most of the traffic
+
+
+class MatchOverError(UnreachableError):
+    """The server has ended the match, changed the map or removed the bot."""
+
+
+class SpoiledError(Exception):
+    """The connection is sound, but the round is no longer a fair test. The message says why."""
+
+
+def terms_of(bot: Bot) -> Terms:
+    return Terms(bot.skill, bot.decision_period)
+
+
+def warm_up() -> None:
+    """Compile or load a bot's thinking now, since a server does not wait for it."""
+    think(new_mind(StockBot(name=Stock.IDLE), 0), build_atlas(Map(name="nowhere")), new(Observation))
+
+
+class Player:
+    """In the match from when it is made until `leave`. It can play any bot that has its `terms`."""
+
+    def __init__(self, server: Server, join: Join, name: str, terms: Terms) -> None:
+        self.name = name
+        self.terms = terms
+        self._server = server
+        self._link = join(server, name, terms)
+        try:
+            handshake = read_handshake(self._link.handshake)
+            self._atlas = build_atlas(handshake.map)
+        except BaseException:
+            self._link.close()
+            raise
+        self.id = handshake.own_id
+        self.map = handshake.map
+        self.perception = Perception(handshake)
+        self.ledger = Ledger(self.id)
+        self.decisions = 0
+        self.counts_at_bell: Counts | None = None  # once the time is up
+        self._mind: Mind | None = None
+        self._seconds = math.inf
+        self._rivals: Collection[str] = ()
+        self._awaits_restart = False
+        self._last_batch = time.monotonic()
+
+    def prepare(self, bot: Bot, seed: int, seconds: float) -> None:
+        """Make ready to play in the match as it is."""
+        self._mind = new_mind(bot, seed)
+        self._seconds = seconds
+        self._rivals = ()
+        self.decisions = 0
+        self.counts_at_bell = None
+
+    def prepare_round(self, bot: Bot, seed: int, seconds: float, rivals: Collection[str]) -> None:
+        """Make ready for a round that begins with the next restart, and that is spoiled if a rival leaves."""
+        self.catch_up()
+        self.prepare(bot, seed, seconds)
+        self._rivals = rivals
+        self._awaits_restart = True
+
+    def play(self, give_up: threading.Event) -> None:
+        """Until the time is up or `give_up` is set. Then the bot stands and holds its fire."""
+        self._last_batch = time.monotonic()
+        commands: Sequence[Message] = ()
+        while self.counts_at_bell is None and not give_up.is_set():
+            self._exchange(commands, POLL)
+            commands = () if self._awaits_restart or self.counts_at_bell else self._decide()
+        self._rivals = ()
+        self._exchange(halt(), 0)
+
+    def catch_up(self) -> float:
+        """Hear all that has come, up to a batch, and return the server's time."""
+        self.wait_until(math.nextafter(self.perception.server_time, math.inf))
+        return self.perception.server_time
+
+    def wait_until(self, server_time: float) -> None:
+        self._last_batch = time.monotonic()
+        while self.perception.server_time < server_time:
+            self._exchange((), POLL)
+
+    def rule_usage(self) -> tuple[int, ...]:
+        return () if self._mind is None else rule_usage(self._mind)
+
+    def leave(self) -> None:
+        self._link.close()
+
+    def _decide(self) -> list[Message]:
+        perception, mind = self.perception, self._mind
+        if mind is None or not perception.observe():
+            return []
+        think(mind, self._atlas, perception.observation)
+        self.decisions += 1
+        route = mind.action if self._link.navigates else None
+        return commands_for(mind.orders, perception.roster, perception.inventory, route)
+
+    def _exchange(self, commands: Sequence[Message], timeout: float) -> None:
+        for line in self._link.exchange(commands, timeout):
+            if line.kind not in _UNUSED:
+                try:
+                    self.ledger.take(line)
+                    self.perception.take(line)
+                    self._follow_match(line)
+                except GarbledError as error:
+                    skip(line, error)
+        if time.monotonic() - self._last_batch > self._server.patience:
+            missed = "did not restart the match" if self._awaits_restart else f"sent {self.name} no batch"
+            raise UnreachableError(
+                f"{self._server.address} {missed} in {self._server.patience:g} s. "
+                "Check that the server is running and is not paused."
+            )
+
+    def _follow_match(self, line: Message) -> None:
+        match line.kind:
+            case "BEG" if not self._awaits_restart:
+                self._last_batch = time.monotonic()
+                if self.counts_at_bell is None and self.perception.time >= self._seconds:
+                    self.counts_at_bell = self.ledger.counts()
+            case "GAMERESTART" if line.flag("Finished"):
+                self._restarted()
+            case "LEFT" if line.text("Id") in self._rivals:
+                raise SpoiledError(f"{line.fields.get('Name', 'the opponent')} left the match")
+            case "MAPCHANGE":
+                raise MatchOverError(
+                    f"{self._server.address} changed its map to {line.fields.get('MapName')}."
+                )
+            case "FIN":
+                raise MatchOverError(
+                    f"{self._server.address} ended the match, or removed {self.name} from it."
+                )
+
+    def _restarted(self) -> None:
+        if self._awaits_restart:
+            self._awaits_restart = False
+            self.ledger.clear()
+            self.perception.begin_round()
+        elif self._rivals:
+            raise SpoiledError("somebody else restarted the match")

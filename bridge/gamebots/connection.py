@@ -151,7 +151,7 @@ class Connection:
             )
         if greeting.fields.get("ServerFull", "").lower() == "true":
             raise UnreachableError(
-                f"{self.where} is full. Remove a player, or raise the server's MaxPlayers."
+                f"{self.where} is full. Remove a player, or raise its MaxPlayers."
             )
 
     def _read(self, timeout: float) -> bytes:

@@ -1,7 +1,8 @@
 """The control client: the match's rules, its players, its speed and its restart."""
 
+import contextlib
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bridge.errors import UnreachableError
@@ -9,6 +10,7 @@ from bridge.gamebots.codec import Message, cast_bool, cast_float, message
 from bridge.gamebots.connection import Connection, Port, Server
 from bridge.gamebots.handshake import Game, read_game
 
+NORMAL_SPEED = 1.0
 PACE_SAMPLE = 0.3  # real seconds
 
 
@@ -95,3 +97,19 @@ class Control:
         self._connection.receive(0)
         self._connection.unread.clear()
         self._connection.send(commands)
+
+
+@contextlib.contextmanager
+def game_speed(server: Server, speed: float) -> Iterator[None]:
+    """Run the game at `speed` for the block. It is set back, because a server saves it to disk."""
+
+    def change_to(wanted: float) -> None:
+        with contextlib.closing(Control(server)) as control:
+            control.set_speed(wanted)
+
+    change_to(speed)
+    try:
+        yield
+    finally:
+        with contextlib.suppress(UnreachableError):
+            change_to(NORMAL_SPEED)

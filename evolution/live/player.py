@@ -61,7 +61,7 @@ class Player:
         self.perception = Perception(handshake)
         self.ledger = Ledger(self.id)
         self.decisions = 0
-        self.counts_at_bell: Counts | None = None  # once the time is up
+        self._counts_at_bell: Counts | None = None  # once the time is up
         self._mind: Mind | None = None
         self._seconds = math.inf
         self._rivals: Collection[str] = ()
@@ -74,7 +74,7 @@ class Player:
         self._seconds = seconds
         self._rivals = ()
         self.decisions = 0
-        self.counts_at_bell = None
+        self._counts_at_bell = None
 
     def prepare_round(self, bot: Bot, seed: int, seconds: float, rivals: Collection[str]) -> None:
         """Make ready for a round that begins with the next restart, and that is spoiled if a rival leaves."""
@@ -87,9 +87,9 @@ class Player:
         """Until the time is up or `give_up` is set. Then the bot stands and holds its fire."""
         self._last_batch = time.monotonic()
         commands: Sequence[Message] = ()
-        while self.counts_at_bell is None and not give_up.is_set():
+        while self._counts_at_bell is None and not give_up.is_set():
             self._exchange(commands, POLL)
-            commands = () if self._awaits_restart or self.counts_at_bell else self._decide()
+            commands = () if self._awaits_restart or self._counts_at_bell else self._decide()
         self._rivals = ()
         self._exchange(halt(), 0)
 
@@ -102,6 +102,10 @@ class Player:
         self._last_batch = time.monotonic()
         while self.perception.server_time < server_time:
             self._exchange((), POLL)
+
+    def counts(self) -> Counts:
+        """So far, or as they stood when the time was up."""
+        return self._counts_at_bell or self.ledger.counts()
 
     def rule_usage(self) -> tuple[int, ...]:
         return () if self._mind is None else rule_usage(self._mind)
@@ -138,8 +142,8 @@ class Player:
         match line.kind:
             case "BEG" if not self._awaits_restart:
                 self._last_batch = time.monotonic()
-                if self.counts_at_bell is None and self.perception.time >= self._seconds:
-                    self.counts_at_bell = self.ledger.counts()
+                if self._counts_at_bell is None and self.perception.time >= self._seconds:
+                    self._counts_at_bell = self.ledger.counts()
             case "GAMERESTART" if line.flag("Finished"):
                 self._restarted()
             case "LEFT" if line.text("Id") in self._rivals:

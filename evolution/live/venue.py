@@ -13,7 +13,7 @@ from bridge.dice import new_dice
 from bridge.errors import UnreachableError
 from bridge.figures import GAME_SECONDS_PER_SECOND
 from bridge.gamebots.connection import Server
-from bridge.gamebots.control import Control
+from bridge.gamebots.control import NORMAL_SPEED, Control
 from bridge.gamebots.direct import DirectLink
 from bridge.gamebots.link import Join
 from evolution.live.lineup import Lineup
@@ -22,7 +22,6 @@ from evolution.live.scoring import performance_of, performance_of_others
 from evolution.rounds import External, NativeBot, Round, RoundResult
 
 SETTLE = 3.5  # game seconds after a round, since a restart leaves projectiles in flight
-NORMAL_SPEED = 1.0
 PACE_NOISE = 0.25  # a measured pace this near the expected one is the expected one
 TOLERABLE_SKIPPING = 0.1  # of a round's batches
 
@@ -182,7 +181,7 @@ def _score(players: Sequence[Player]) -> tuple[Performance, Performance]:
     """Two of our bots are scored once all is quiet, so that both have heard of exactly the same shots."""
     if len(players) == 1:
         (player,) = players
-        counts = player.counts_at_bell or player.ledger.counts()
+        counts = player.counts()
         return performance_of(counts, player.rule_usage()), performance_of_others(counts)
     bot, opponent = players
     ours, theirs = bot.ledger.counts(), opponent.ledger.counts()

@@ -1,0 +1,81 @@
+import contextlib
+import math
+import threading
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bridge.errors import InputError
+from smith.options import BOT_HELP
+from smith.server_options import BridgeOption, CaptureOption, ServerOption, ServerOptions, SpeedOption
+from smith.terminal import JsonOption, compile_notice, note, print_json, say
+from smith.wording import counted
+
+if TYPE_CHECKING:
+    from evolution.live.player import Player
+
+COMPILE_SECONDS = 15
+
+
+def play(
+    bot_name: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)],
+    address: ServerOption,
+    seconds: Annotated[
+        float | None, typer.Option(metavar="S", help="How long, in game seconds. Default: until Ctrl-C.")
+    ] = None,
+    name: Annotated[str, typer.Option("--name", metavar="NAME", help="Its name in the game.")] = "Smith",
+    seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**63 - 1, help="For its own choices.")] = 0,
+    bridge: BridgeOption = None,
+    speed: SpeedOption = None,
+    capture: CaptureOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Join a match on a server and play. The match is left as it is: nobody is added or restarted."""
+    from agent.bots import load_bot
+    from bridge.gamebots.control import game_speed
+    from evolution.live.player import MatchOverError, Player, terms_of, warm_up
+    from smith.servers import open_access
+
+    if seconds is not None and not seconds > 0:
+        raise InputError(f"--seconds: {seconds:g} is no time to play in. Give more than 0, or leave it out.")
+    bot = load_bot(bot_name)
+    with contextlib.ExitStack() as stack:
+        access = stack.enter_context(open_access(address, ServerOptions(bridge, speed, capture)))
+        with compile_notice(COMPILE_SECONDS):
+            warm_up()
+        if speed is not None:
+            stack.enter_context(game_speed(access.server, speed))
+        player = Player(access.server, access.join, name, terms_of(bot))
+        stack.callback(player.leave)
+        try:
+            player.prepare(bot, seed, seconds or math.inf)
+            note(f"{name} is playing on {player.map.name} at {access.server.address}. Ctrl-C leaves.")
+            player.play(threading.Event())
+        except MatchOverError as ending:
+            note(str(ending))
+        finally:
+            _report(player, access.bridge, as_json=as_json)
+
+
+def _report(player: "Player", bridge: str, *, as_json: bool) -> None:
+    counts, seconds = player.counts(), player.perception.time
+    if as_json:
+        print_json(
+            {
+                "bridge": bridge,
+                "map": player.map.name,
+                "ticks": player.decisions,
+                "skipped_batches": player.perception.skipped_batches,
+                "game_seconds": seconds,
+                "kills": counts.kills,
+                "deaths": counts.deaths,
+                "suicides": counts.suicides,
+                "damage_dealt": counts.dealt,
+                "damage_taken": counts.lost,
+            }
+        )
+        return
+    say(f"{player.name} played {seconds:.0f} game seconds on {player.map.name}:", style="bold")
+    say(f"  {counted(counts.kills, 'kill')}, {counted(counts.deaths, 'death')}")
+    say(f"  Damage: about {counts.dealt:,} dealt, {counts.lost:,} taken")
+    say(f"  {counted(player.decisions, 'decision')}, {player.perception.skipped_batches:,} missed")

@@ -1,0 +1,45 @@
+"""The options of every command that plays on a server."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+SERVER_HELP = "A GameBots2004 server, real or mock: HOST[:BOT_PORT[:CONTROL_PORT[:OBSERVER_PORT]]]."
+SLOWEST, FASTEST = 0.1, 50.0  # what the game accepts
+
+
+class Bridge(StrEnum):
+    AUTO = "auto"
+    DIRECT = "direct"
+
+
+def _check_speed(speed: float | None) -> float | None:
+    if speed is not None and not SLOWEST <= speed <= FASTEST:
+        raise typer.BadParameter(f"the game runs at speeds from {SLOWEST:g} to {FASTEST:g}, not {speed:g}.")
+    return speed
+
+
+ServerOption = Annotated[str, typer.Option("--server", metavar="SERVER", help=SERVER_HELP)]
+ServersOption = Annotated[list[str] | None, typer.Option("--server", metavar="SERVER", help=SERVER_HELP)]
+BridgeOption = Annotated[
+    Bridge | None, typer.Option(case_sensitive=False, help="How bots reach the server. Default: auto.")
+]
+SpeedOption = Annotated[
+    float | None,
+    typer.Option(metavar="X", callback=_check_speed, help="Set the server's game speed meanwhile. 1 is normal."),
+]
+CaptureOption = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Add every line to and from the server to this file.")
+]
+
+
+@dataclass(frozen=True)
+class ServerOptions:
+    """None is an option that was not given."""
+
+    bridge: Bridge | None = None
+    speed: float | None = None
+    capture: Path | None = None

@@ -1,0 +1,171 @@
+"""Pogamut's bots, as Python drives them. One JVM hosts any number."""
+
+import contextlib
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Self, TypeVar
+
+from bridge.errors import InputError, UnreachableError
+from bridge.pogamut.errors import JavaError
+from bridge.pogamut.installation import Installation
+from bridge.pogamut.jvm import Jvm
+from bridge.pogamut.shim import build_shim
+
+JOIN_SECONDS = 60.0
+BEST_SKILL = 7
+LEXER_CATEGORY = "Yylex"
+POGAMUT_FLAGS = ("-Dpogamut.ut2004.bot.jmx.enabled=false", "-Dpogamut.socketconnection.encoding=UTF-8")
+NO_SUCH_BOT_CLASS = ("java.lang.ClassNotFoundException", "java.lang.ClassCastException")
+
+
+class Message(NamedTuple):
+    """A GameBots message, with the server's own keys and value formats."""
+
+    kind: str
+    fields: dict[str, str]
+
+
+class LoggedWarning(NamedTuple):
+    category: str
+    level: str
+    text: str
+
+    @property
+    def from_lexer(self) -> bool:
+        """Whether Pogamut could not parse something that the server wrote."""
+        return self.category == LEXER_CATEGORY
+
+
+class Client:
+    """One of Pogamut's agents on a server. It stays until `leave`, or until the JVM ends."""
+
+    def __init__(self, jvm: Jvm, java_client: Any, server: str) -> None:
+        self._jvm = jvm
+        self._java = java_client
+        self._server = server
+
+    @property
+    def agent(self) -> Any:
+        """Pogamut's own `UT2004Bot` or `UT2004Server`, as a py4j object."""
+        return self._jvm.call(self._java, "agent")
+
+    def ending(self) -> str | None:
+        """Why it is no longer on the server; None while it is."""
+        reason: str | None = self._jvm.call(self._java, "ending")
+        return reason
+
+    def warnings(self) -> list[LoggedWarning]:
+        """What Pogamut has logged as a warning or worse: the last hundred of each category."""
+        entries = _decode(self._jvm.call(self._java, "warnings"))
+        return [LoggedWarning(category, fields["Level"], fields["Text"]) for category, fields in entries]
+
+    def leave(self) -> None:
+        """Leaves the server. Harmless if it has left already, or if the JVM has gone."""
+        with contextlib.suppress(UnreachableError):
+            self._jvm.call(self._java, "leave")
+
+
+class DrivenBot(Client):
+    """A bot that does what Python orders. Different bots may be driven from different threads."""
+
+    def handshake(self) -> list[Message]:
+        """NFO, the navigation graph, the items, the players, CONFCH and INITED."""
+        return _decode(self._jvm.call(self._java, "handshake"))
+
+    def exchange(self, orders: Sequence[tuple[str, Mapping[str, str]]], timeout: float) -> list[Message]:
+        """Carries out the orders, then returns the events so far and the newest batch, from BEG to END.
+
+        If no batch comes within `timeout` seconds, as for a dead bot, there are only the events.
+        Once the connection has ended and its last messages have been returned, raises `UnreachableError`.
+        """
+        encoded = json.dumps([(kind, dict(fields)) for kind, fields in orders])
+        snapshot = self._jvm.call(self._java, "exchange", encoded, _milliseconds(timeout), waits=timeout)
+        if snapshot is None:
+            raise UnreachableError(f"The bot lost its connection to {self._server}: {self.ending()}")
+        return _decode(snapshot)
+
+    def skipped_batches(self) -> int:
+        """How many batches were replaced by a newer one before Python asked."""
+        return int(self._jvm.call(self._java, "skippedBatches"))
+
+
+AnyClient = TypeVar("AnyClient", bound=Client)
+
+
+class Pogamut:
+    """A JVM with Pogamut in it. Starts when made, and ends with `close` or its `with` block.
+
+    `folder` is its working folder, where other people's bots look for their `navmesh` folder.
+    """
+
+    def __init__(self, installation: Installation, *, folder: Path | None = None) -> None:
+        class_path = build_shim(installation.jdk, installation.jars)
+        self.jvm = Jvm(installation.jdk, class_path, flags=POGAMUT_FLAGS, folder=folder)
+        self._installation = installation
+        self._clients: list[Client] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def join(
+        self, host: str, port: int, name: str, skill: int = BEST_SKILL, *, timeout: float = JOIN_SECONDS
+    ) -> DrivenBot:
+        """Puts a bot on the server, and returns once it has its first batch."""
+        bot = self._make("drivenBot", host, port, name, skill)
+        return self._start(DrivenBot, bot, f"{host}:{port}", timeout)
+
+    def host_bot(self, class_name: str, host: str, port: int, *, timeout: float = JOIN_SECONDS) -> Client:
+        """Puts somebody else's bot on the server, where it plays by itself. Its jar lies with Pogamut's."""
+        try:
+            bot = self._make("hostedBot", host, port, class_name)
+        except JavaError as error:
+            if error.java_class not in NO_SUCH_BOT_CLASS:
+                raise
+            raise InputError(
+                f"No jar in {self._installation.folder} has a Pogamut bot controller called {class_name}. "
+                "Put the bot's jar there, and give the class with its package."
+            ) from error
+        return self._start(Client, bot, f"{host}:{port}", timeout)
+
+    def connect_control(self, host: str, port: int, *, timeout: float = JOIN_SECONDS) -> Client:
+        """Connects Pogamut's `UT2004Server` to a control port."""
+        return self._start(Client, self._make("controlClient", host, port), f"{host}:{port}", timeout)
+
+    def close(self) -> None:
+        """The bots leave their servers, then the JVM ends."""
+        try:
+            while self._clients:
+                self._clients.pop().leave()
+        finally:
+            self.jvm.close()
+
+    def _make(self, factory: str, *arguments: object) -> Any:
+        # Pogamut's first use loads a thousand classes, which is slow on a busy machine.
+        return self.jvm.call(
+            self.jvm.java_class("smith.pogamut.Host"), factory, *arguments, waits=JOIN_SECONDS
+        )
+
+    def _start(self, kind: type[AnyClient], java_client: Any, server: str, timeout: float) -> AnyClient:
+        try:
+            self.jvm.call(java_client, "start", _milliseconds(timeout), waits=timeout)
+        except JavaError as error:
+            self.jvm.release(java_client)
+            raise UnreachableError(
+                f"Pogamut could not join {server}: {error.reason}. "
+                "Check that a GameBots2004 server is running on that port, and is not paused or full."
+            ) from error
+        client = kind(self.jvm, java_client, server)
+        self._clients.append(client)
+        return client
+
+
+def _milliseconds(seconds: float) -> int:
+    return round(seconds * 1000)
+
+
+def _decode(encoded: str) -> list[Message]:
+    return [Message(kind, fields) for kind, fields in json.loads(encoded)]

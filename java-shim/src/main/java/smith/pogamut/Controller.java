@@ -1,0 +1,82 @@
+package smith.pogamut;
+
+import cz.cuni.amis.pogamut.base.communication.messages.CommandMessage;
+import cz.cuni.amis.pogamut.base.communication.worldview.event.IWorldEventListener;
+import cz.cuni.amis.pogamut.ut2004.bot.impl.UT2004Bot;
+import cz.cuni.amis.pogamut.ut2004.bot.impl.UT2004BotController;
+import cz.cuni.amis.pogamut.ut2004.communication.messages.gbcommands.Initialize;
+import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.BotKilled;
+import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.EndMessage;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/** A Pogamut bot that does what Python says. It has no logic thread: Python's call is its tick. */
+@SuppressWarnings("rawtypes")
+final class Controller extends UT2004BotController<UT2004Bot> {
+    private static final List<String> ENDS_NAVIGATION = Arrays.asList("MOVE", "CMOVE", "STOP", "RESPAWN");
+
+    final Inbox inbox = new Inbox();
+    private final Initialize introduction;
+    private Navigation navigation;
+    /** False from a death until the first batch of the next life, while Pogamut still has the old position. */
+    private boolean located;
+    /** A field, because Pogamut holds its listeners weakly. */
+    private final IWorldEventListener<EndMessage> onBatch = end -> located = true;
+
+    Controller(String name, int skill) {
+        introduction = new Initialize().setName(Message.harmless(name)).setDesiredSkill(skill);
+    }
+
+    @Override
+    public void prepareBot(UT2004Bot body) {
+        navigation = new Navigation(body, inbox);
+        getWorldView().addEventListener(EndMessage.class, onBatch);
+    }
+
+    @Override
+    public Initialize getInitializeCommand() {
+        return introduction;
+    }
+
+    @Override
+    public void botKilled(BotKilled death) {
+        located = false;
+    }
+
+    void obey(List<Message> commands) {
+        List<String> lines = new ArrayList<>();
+        // Pogamut holds this monitor while it takes in a message, which is also when its navigation runs.
+        synchronized (getWorldView()) {
+            for (Message command : commands) {
+                String kind = command.kind.toUpperCase(Locale.ROOT);
+                if (ENDS_NAVIGATION.contains(kind)) {
+                    navigation.abandon();
+                }
+                if (!kind.equals("GOTO")) {
+                    lines.add(command.toLine());
+                } else if (located) {
+                    flush(lines);
+                    navigation.go(command);
+                }
+            }
+            flush(lines);
+        }
+    }
+
+    /** One write for all: Pogamut's socket would hold a second back until the first was acknowledged. */
+    private void flush(List<String> lines) {
+        if (lines.isEmpty()) {
+            return;
+        }
+        String text = String.join("\r\n", lines);
+        lines.clear();
+        getAct().act(new CommandMessage() {
+            @Override
+            public String toString() {
+                return text;
+            }
+        });
+    }
+}

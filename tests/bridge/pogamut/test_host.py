@@ -1,0 +1,327 @@
+"""The shim's controller, with the real Pogamut."""
+
+import contextlib
+import itertools
+import socket
+import time
+
+import psutil
+import pytest
+
+from bridge.errors import InputError, UnreachableError
+from bridge.pogamut import JavaError, Pogamut
+from tests.bridge.pogamut import scripted_server as script
+from tests.bridge.pogamut.scripted_server import PATIENCE, RIVAL, ScriptedServer, batch, parse, rival
+
+HUNTER = "cz.cuni.amis.pogamut.ut2004.examples.hunterbot.HunterBot"
+FLAGS = "{Flaming False} {CausedByWorld False} {DirectDamage True} {BulletHit True} {VehicleHit False}"
+DAMAGE = f"DAM {{Damage 7}} {{DamageType XWeapons.DamTypeAssaultBullet}} {FLAGS}"
+DEATH = f"DIE {{Killer {RIVAL}}} {{DamageType XWeapons.DamTypeRocket}} {{DeathString %o blew up}} {FLAGS}"
+TO_SPOT = ("GOTO", {"Location": "1000,1000,44"})
+
+
+@pytest.fixture
+def server():
+    with contextlib.closing(ScriptedServer()) as started:
+        yield started
+
+
+def join(pogamut, server, name="Ada"):
+    bot = server.admit(lambda host, port: pogamut.join(host, port, name, skill=4))
+    assert bot.exchange([], PATIENCE) == parsed("SPW", *batch(1))
+    # Pogamut holds listeners weakly, so one that the shim does not keep would vanish only now and then.
+    pogamut.jvm.call(pogamut.jvm.java_class("java.lang.System"), "gc")
+    return bot
+
+
+@pytest.fixture
+def bot(pogamut, server):
+    joined = join(pogamut, server)
+    yield joined
+    joined.leave()
+
+
+def parsed(*lines):
+    return [parse(line) for line in lines]
+
+
+def tick(server, bot, *lines):
+    server.send(*lines)
+    return bot.exchange([], PATIENCE)
+
+
+def sent_after(server, bot, *orders):
+    """Everything that the server has been sent, up to and including what these orders cause at once."""
+    bot.exchange([*orders, ("PING", {})], 0)
+    return server.read_until("PING")[:-1]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def numbers(vector):
+    return [float(axis) for axis in vector.split(",")]
+
+
+def steering(server, bot, *seen):
+    """The MOVE that Pogamut's navigation settles on, for a bot that stands on its start."""
+    for moment in (2, 3, 4):
+        tick(server, bot, *batch(moment, *seen))
+    return [fields for kind, fields in sent_after(server, bot) if kind == "MOVE"][-1]
+
+
+def test_the_handshake_comes_back_as_the_server_wrote_it(server, bot):
+    *lists, inited = bot.handshake()
+    written = parsed(script.GAME, *script.POINTS, script.ITEM, script.PLAYER, script.CONFIGURATION)
+    assert sorted(lists, key=repr_sorted) == sorted(written, key=repr_sorted)
+    assert inited.fields.items() >= parse(script.INITED)[1].items()
+    start = lists.index(parse(script.POINTS[0]))
+    assert lists[start : start + 4] == parsed(*script.POINTS[:4])
+    assert server.introduction == ("INIT", {"Name": "Ada", "Team": "255", "DesiredSkill": "4"})
+    assert not [warning for warning in bot.warnings() if warning.from_lexer]
+
+
+def repr_sorted(message):
+    kind, fields = message
+    return kind, sorted(fields.items())
+
+
+def test_a_batch_holds_what_is_seen_now_and_no_more(server, bot):
+    item = (
+        "INV {Id DM-Row.Base} {Location 1000.00,1000.00,30.50} {Amount 50} {Visible True} {Dropped False}"
+        " {Type XPickups.ShieldPack}"
+    )
+    spot = "NAV {Id DM-Row.Spot} {Visible True} {ItemSpawned True}"
+    lift = "NAV {Id DM-Row.Corner} {Location 1000.00,0.00,44.00} {Visible True}"
+    seen = (rival("500.25,0.00,44.00"), item, spot)
+    assert tick(server, bot, *batch(2, *seen, lift)) == parsed(*batch(2, *seen))
+    assert tick(server, bot, *batch(3)) == parsed(*batch(3))
+
+
+def test_every_kind_of_event_comes_back_as_the_server_wrote_it(server, bot):
+    events = [
+        DAMAGE,
+        f"{DAMAGE} {{Instigator {RIVAL}}}",
+        f"HIT {{Id {RIVAL}}} {{Damage 45}} {{DamageType XWeapons.DamTypeLinkShaft}} {{WeaponName Link Gun}}"
+        " {Flaming False} {DirectDamage True} {BulletHit False} {VehicleHit False}",
+        f"KIL {{Id {RIVAL}}} {{KilledPawn DM-Row.GBxPawn}} {{Killer None}}",
+        f"KIL {{Id {RIVAL}}} {{KilledPawn DM-Row.GBxPawn}} {{Killer {script.ME}}}"
+        f" {{DamageType XWeapons.DamTypeRocket}} {{DeathString %o blew up}} {FLAGS}",
+        "AIN {Id DM-Row.LinkGun} {Type XWeapons.LinkGun} {PickupType XWeapons.LinkGunPickup}",
+        "IPK {Id DM-Row.Base2} {InventoryId DM-Row.LinkGun} {Location 1.00,2.00,3.00} {Amount 70}"
+        " {Dropped False} {Type XWeapons.LinkGunPickup} {AmountSec 0}",
+        "WUP {Id DM-Row.Minigun} {PrimaryAmmo 9} {InventoryType XWeapons.Minigun} {SecondaryAmmo 4}",
+        "CWP {Id DM-Row.LinkGun} {PrimaryAmmo 70} {SecondaryAmmo 0} {Type XWeapons.LinkGun}",
+        'JOIN {Id DM-Row.ObservedPlayer3} {Name Zoë "\\n", [x]}',
+        "LEFT {Id DM-Row.ObservedPlayer3} {Name Zed}",
+        script.CONFIGURATION,
+        "GAMERESTART {Started True}",
+        "GAMERESTART {Finished True}",
+        "PAUSED",
+        "RESUMED",
+        "PONG {Time 1.50}",
+    ]
+    assert tick(server, bot, *events, *batch(2)) == parsed(*events, *batch(2))
+
+
+def test_a_slow_reader_gets_every_event_and_the_newest_batch(server, bot):
+    server.send(DAMAGE, *batch(2), DEATH, "SPW", *batch(3), DAMAGE, *batch(4), DEATH, "NONSENSE")
+    wait_until(lambda: any("NONSENSE" in one.text for one in bot.warnings() if one.from_lexer))
+    assert bot.exchange([], PATIENCE) == parsed(DAMAGE, DEATH, "SPW", DAMAGE, *batch(4))
+    assert bot.exchange([], 0) == parsed(DEATH)
+    assert bot.skipped_batches() == 2
+
+
+def test_a_dead_bot_hears_events_and_goes_nowhere(server, bot):
+    news = [DEATH, "LEFT {Id DM-Row.ObservedPlayer3} {Name Zed}"]
+    server.send(*news)
+    heard = []
+    wait_until(lambda: heard.extend(bot.exchange([], 0.02)) or len(heard) == len(news))
+    assert heard == parsed(*news)
+    assert sent_after(server, bot, TO_SPOT) == []
+    tick(server, bot, "SPW", *batch(2))
+    assert sent_after(server, bot) == []
+
+
+def test_orders_are_forwarded_in_order(server, bot):
+    orders = [
+        ("MOVE", {"FirstLocation": "1.00,2.00,3.00", "FocusTarget": RIVAL}),
+        ("SHOOT", {"Target": RIVAL, "Alt": "True"}),
+        ("STOPSHOOT", {}),
+        ("CONF", {"Name": 'Zoë "\\", [x]: y'}),
+    ]
+    assert sent_after(server, bot, *orders) == orders
+
+
+def test_text_cannot_become_a_key_or_a_command(pogamut, server):
+    text = "a} {Team 1}\r\nQUIT"
+    bot = join(pogamut, server, text)
+    assert server.introduction[1]["Name"] == "a_ _Team 1___QUIT"
+    assert sent_after(server, bot, ("CONF", {"Name": text})) == [("CONF", {"Name": "a_ _Team 1___QUIT"})]
+
+
+@pytest.mark.parametrize(
+    ("order", "complaint"),
+    [
+        (("STOP\r\nQUIT", {}), "is not a GameBots command or key"),
+        (("CONF", {"Name}": "x"}), "is not a GameBots command or key"),
+        (("CHATTR", {"Health": 5}), "Every value must be a string"),
+        (("GOTO", {}), "GOTO needs a location"),
+    ],
+)
+def test_a_malformed_order_is_refused_and_the_bot_plays_on(server, bot, order, complaint):
+    with pytest.raises(JavaError, match=complaint):
+        bot.exchange([order], 0)
+    assert sent_after(server, bot) == []
+
+
+def test_goto_follows_the_links_facing_the_focus_and_reports_arrival(server, bot):
+    goto = ("GOTO", {"Location": "1000,1000,44", "FocusLocation": "7,8,9"})
+    bot.exchange([goto], 0)
+    move = steering(server, bot)
+    assert numbers(move["FirstLocation"]) == [1000, 0, 44]
+    assert numbers(move["FocusLocation"]) == [7, 8, 9]
+
+    heard = []
+    for moment, place in enumerate(["500,0", "1000,0", "1000,500", "1000,1000", "1000,1000"], start=5):
+        heard += tick(server, bot, *batch(moment, at=f"{place},44"))
+    assert [fields for kind, fields in heard if kind == "NAVIGATION"] == [{"State": "Arrived"}]
+
+
+def test_goto_is_not_restarted_by_the_same_goal(server, bot):
+    """A restart would first send the bot back to the nearest point, which is behind it."""
+    bot.exchange([TO_SPOT], 0)
+    steering(server, bot)
+    for moment in (5, 6, 7):
+        tick(server, bot, *batch(moment, at=f"{moment * 60},0,44"))
+        bot.exchange([TO_SPOT], 0)
+    moves = [fields for kind, fields in sent_after(server, bot) if kind == "MOVE"]
+    assert numbers(moves[-1]["FirstLocation"]) == [1000, 0, 44]
+
+
+def test_goto_reports_a_bot_that_is_stuck(server, bot):
+    moments = itertools.count(2)
+    bot.exchange([TO_SPOT], 0)
+    wait_until(lambda: ("NAVIGATION", {"State": "Stuck"}) in tick(server, bot, *batch(next(moments))))
+
+
+def test_goto_reports_that_there_is_no_path(bot):
+    assert bot.exchange([("GOTO", {"Location": "-5000,0,44"})], 0) == [("NAVIGATION", {"State": "NoPath"})]
+
+
+def test_goto_chases_a_visible_player(server, bot):
+    near = rival("0.00,300.00,44.00")
+    tick(server, bot, *batch(1.5, near))
+    bot.exchange([("GOTO", {"Location": "1000,1000,44", "Player": RIVAL, "FocusTarget": RIVAL})], 0)
+    move = steering(server, bot, near)
+    assert numbers(move["FirstLocation"]) == [0, 300, 44]
+    assert move["FocusTarget"] == RIVAL
+
+
+def test_goto_takes_the_location_when_the_player_is_not_seen(server, bot):
+    bot.exchange([("GOTO", {"Location": "1000,1000,44", "Player": RIVAL, "FocusTarget": RIVAL})], 0)
+    assert numbers(steering(server, bot)["FirstLocation"]) == [1000, 0, 44]
+
+
+@pytest.mark.parametrize("order", [("STOP", {}), ("MOVE", {"FirstLocation": "1,2,3"})])
+def test_moving_or_stopping_ends_navigation(server, bot, order):
+    bot.exchange([TO_SPOT], 0)
+    steering(server, bot)
+    assert sent_after(server, bot, order) == [order]
+    tick(server, bot, *batch(5))
+    assert sent_after(server, bot) == []
+
+
+def test_the_last_words_of_a_server_arrive_before_its_loss_is_raised(server, bot):
+    server.send("MAPCHANGE {MapName DM-Next}", "FIN")
+    server.close()
+    assert bot.exchange([], PATIENCE) == parsed("MAPCHANGE {MapName DM-Next}", "FIN")
+    with pytest.raises(UnreachableError, match=r"lost its connection to 127\.0\.0\.1:\d+: \w"):
+        bot.exchange([("STOP", {})], PATIENCE)
+
+
+def test_bots_in_one_jvm_keep_apart(pogamut, server, bot):
+    with contextlib.closing(ScriptedServer()) as other_server:
+        other = join(pogamut, other_server, "Bea")
+        assert tick(other_server, other, DAMAGE, *batch(2)) == parsed(DAMAGE, *batch(2))
+        other.leave()
+        assert [other_server.read_line(), other_server.read_line()] == ["DISCONNECT", ""]
+    assert tick(server, bot, *batch(3)) == parsed(*batch(3))
+
+
+def test_a_refused_connection_is_told_with_its_address(pogamut):
+    with socket.socket() as ours_but_deaf:
+        ours_but_deaf.bind(("127.0.0.1", 0))
+        host, port = ours_but_deaf.getsockname()
+        with pytest.raises(UnreachableError, match=f"could not join {host}:{port}: .*refused"):
+            pogamut.join(host, port, "Ada")
+
+
+def test_a_full_server_is_told(pogamut, server):
+    def turn_away():
+        server.send("HELLO_BOT {ServerFull True}")
+        server.close()
+
+    with pytest.raises(UnreachableError, match=r"could not join .*: (?!it did not finish).*paused or full"):
+        server.admit(lambda *at: pogamut.join(*at, "Ada", timeout=PATIENCE), turn_away)
+
+
+def test_a_silent_server_is_given_up_and_hung_up_on(pogamut, server):
+    with pytest.raises(UnreachableError, match="did not finish the GameBots handshake in time"):
+        server.admit(lambda *at: pogamut.join(*at, "Ada", timeout=1), lambda: None)
+    assert server.read_line() == ""
+
+
+def test_somebody_elses_bot_plays_by_itself(pogamut, server, installation):
+    if not any("hunter" in jar.name.lower() for jar in installation.jars):
+        pytest.skip("needs the jar of Pogamut's example HunterBot (see docs/pogamut.md)")
+    hunter = server.admit(lambda *at: pogamut.host_bot(HUNTER, *at))
+    for moment in range(2, 12):
+        server.send(*batch(moment))
+        time.sleep(0.05)
+    assert server.introduction[1]["Name"].startswith("Hunter-")
+    assert "FirstLocation" in server.read_until("MOVE")[-1][1]
+    assert hunter.ending() is None
+    server.close()
+    wait_until(hunter.ending)
+
+
+@pytest.mark.parametrize("name", ["no.such.Bot", "java.lang.String"])
+def test_a_class_that_is_no_bot_is_refused(pogamut, server, name):
+    with pytest.raises(InputError, match=f"has a Pogamut bot controller called {name}"):
+        pogamut.host_bot(name, *server.address)
+
+
+def test_pogamuts_control_client_connects(pogamut, server):
+    def greet():
+        server.send("HELLO_CONTROL_SERVER")
+        server.read_until("READY")
+        server.send(*script.LISTS)
+        server.read_until("GETMAPS")
+        server.send("SMAP", "IMAP {Name DM-Row}", "EMAP")
+        server.read_until("STARTPLRS")
+
+    assert server.admit(pogamut.connect_control, greet).agent.getMapName() == "DM-Row"
+
+
+def test_nothing_listens_but_the_gateway(pogamut, bot):
+    connections = psutil.Process(pogamut.jvm.pid).net_connections()
+    listening = [one.laddr for one in connections if one.status == psutil.CONN_LISTEN]
+    assert [(ip.removeprefix("::ffff:"), port) for ip, port in listening] == [("127.0.0.1", pogamut.jvm.port)]
+
+
+def test_ctrl_c_makes_the_bots_leave_before_the_jvm_ends(installation, server):
+    def play():
+        with pogamut:
+            join(pogamut, server)
+            raise KeyboardInterrupt
+
+    pogamut = Pogamut(installation)
+    with pytest.raises(KeyboardInterrupt):
+        play()
+    assert server.read_line() == "DISCONNECT"
+    assert not psutil.pid_exists(pogamut.jvm.pid)

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
@@ -44,26 +45,40 @@ class Client:
         self._jvm = jvm
         self._java = java_client
         self._server = server
+        self._last_warnings: list[LoggedWarning] = []
+        self.has_left = False
 
     @property
     def agent(self) -> Any:
         """Pogamut's own `UT2004Bot` or `UT2004Server`, as a py4j object."""
-        return self._jvm.call(self._java, "agent")
+        return self._call("agent")
 
     def ending(self) -> str | None:
         """Why it is no longer on the server; None while it is."""
-        reason: str | None = self._jvm.call(self._java, "ending")
+        reason: str | None = "it has left" if self.has_left else self._call("ending")
         return reason
 
     def warnings(self) -> list[LoggedWarning]:
         """What Pogamut has logged as a warning or worse: the last hundred of each category."""
-        entries = _decode(self._jvm.call(self._java, "warnings"))
-        return [LoggedWarning(category, fields["Level"], fields["Text"]) for category, fields in entries]
+        return self._last_warnings if self.has_left else _read_warnings(self._call("warnings"))
 
     def leave(self) -> None:
         """Leaves the server. Harmless if it has left already, or if the JVM has gone."""
+        if self.has_left:
+            return
+        self.has_left = True
         with contextlib.suppress(UnreachableError):
             self._jvm.call(self._java, "leave")
+            self._last_warnings = _read_warnings(self._jvm.call(self._java, "warnings"))
+            self._jvm.release(self._java)
+
+    def _call(self, method: str, *arguments: object, waits: float = 0.0) -> Any:
+        if self.has_left:
+            raise self._lost()
+        return self._jvm.call(self._java, method, *arguments, waits=waits)
+
+    def _lost(self) -> UnreachableError:
+        return UnreachableError(f"The bot lost its connection to {self._server}: {self.ending()}")
 
 
 class DrivenBot(Client):
@@ -71,7 +86,7 @@ class DrivenBot(Client):
 
     def handshake(self) -> list[Message]:
         """NFO, the navigation graph, the items, the players, CONFCH and INITED."""
-        return _decode(self._jvm.call(self._java, "handshake"))
+        return _decode(self._call("handshake"))
 
     def exchange(self, orders: Sequence[tuple[str, Mapping[str, str]]], timeout: float) -> list[Message]:
         """Carries out the orders, then returns the events so far and the newest batch, from BEG to END.
@@ -80,14 +95,14 @@ class DrivenBot(Client):
         Once the connection has ended and its last messages have been returned, raises `UnreachableError`.
         """
         encoded = json.dumps([(kind, dict(fields)) for kind, fields in orders])
-        snapshot = self._jvm.call(self._java, "exchange", encoded, _milliseconds(timeout), waits=timeout)
+        snapshot = self._call("exchange", encoded, _milliseconds(timeout), waits=timeout)
         if snapshot is None:
-            raise UnreachableError(f"The bot lost its connection to {self._server}: {self.ending()}")
+            raise self._lost()
         return _decode(snapshot)
 
     def skipped_batches(self) -> int:
         """How many batches were replaced by a newer one before Python asked."""
-        return int(self._jvm.call(self._java, "skippedBatches"))
+        return int(self._call("skippedBatches"))
 
 
 AnyClient = TypeVar("AnyClient", bound=Client)
@@ -104,6 +119,7 @@ class Pogamut:
         self.jvm = Jvm(installation.jdk, class_path, flags=POGAMUT_FLAGS, folder=folder)
         self._installation = installation
         self._clients: list[Client] = []
+        self._clients_lock = threading.Lock()
 
     def __enter__(self) -> Self:
         return self
@@ -138,8 +154,8 @@ class Pogamut:
     def close(self) -> None:
         """The bots leave their servers, then the JVM ends."""
         try:
-            while self._clients:
-                self._clients.pop().leave()
+            for client in self._clients:
+                client.leave()
         finally:
             self.jvm.close()
 
@@ -159,12 +175,17 @@ class Pogamut:
                 "Check that a GameBots2004 server is running on that port, and is not paused or full."
             ) from error
         client = kind(self.jvm, java_client, server)
-        self._clients.append(client)
+        with self._clients_lock:
+            self._clients = [*(other for other in self._clients if not other.has_left), client]
         return client
 
 
 def _milliseconds(seconds: float) -> int:
     return round(seconds * 1000)
+
+
+def _read_warnings(encoded: str) -> list[LoggedWarning]:
+    return [LoggedWarning(category, fields["Level"], fields["Text"]) for category, fields in _decode(encoded)]
 
 
 def _decode(encoded: str) -> list[Message]:

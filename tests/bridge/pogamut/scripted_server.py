@@ -5,7 +5,7 @@ import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
 
-PATIENCE = 8
+PATIENCE = 60
 
 ME = "DM-Row.ObservedRemoteBot1"
 RIVAL = "DM-Row.GBxBot2"

@@ -205,8 +205,10 @@ def test_goto_is_not_restarted_by_the_same_goal(server, bot):
 
 def test_goto_reports_a_bot_that_is_stuck(server, bot):
     moments = itertools.count(2)
+    update = "UPD {Loc 0.00,0.00,44.00} {Rot 0,0,0} {Vel 0.00,0.00,0.00}"  # Pogamut looks on each of these.
     bot.exchange([TO_SPOT], 0)
-    wait_until(lambda: ("NAVIGATION", {"State": "Stuck"}) in tick(server, bot, *batch(next(moments))))
+    stuck = ("NAVIGATION", {"State": "Stuck"})
+    wait_until(lambda: stuck in tick(server, bot, update, *batch(next(moments))))
 
 
 def test_goto_reports_that_there_is_no_path(bot):
@@ -250,6 +252,10 @@ def test_bots_in_one_jvm_keep_apart(pogamut, server, bot):
         assert tick(other_server, other, DAMAGE, *batch(2)) == parsed(DAMAGE, *batch(2))
         other.leave()
         assert [other_server.read_line(), other_server.read_line()] == ["DISCONNECT", ""]
+        assert other.ending() == "it has left"
+        assert other.warnings()
+        with pytest.raises(UnreachableError, match="it has left"):
+            other.exchange([], 0)
     assert tick(server, bot, *batch(3)) == parsed(*batch(3))
 
 
@@ -279,6 +285,8 @@ def test_a_silent_server_is_given_up_and_hung_up_on(pogamut, server):
 def test_somebody_elses_bot_plays_by_itself(pogamut, server, installation):
     if not any("hunter" in jar.name.lower() for jar in installation.jars):
         pytest.skip("needs the jar of Pogamut's example HunterBot (see docs/pogamut.md)")
+    if any(jar.name == "pogamut-ut2004-3.8.0.jar" for jar in installation.jars):
+        pytest.skip("HunterBot on Pogamut 3.8.0 needs a navigation mesh, which the scripted map lacks")
     hunter = server.admit(lambda *at: pogamut.host_bot(HUNTER, *at))
     for moment in range(2, 12):
         server.send(*batch(moment))

@@ -5,15 +5,15 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, TypeAlias
 
-from agent.performance import Performance
-from pydantic import StrictBool
+from pydantic import Field, StrictBool
 
 from agent.bots import HUNTER_SKILL, Bot, Skill, load_bot
+from agent.performance import Performance
 from bridge.files import Model, validate
 
 
 class GameRules(Model):
-    weapon_stay: StrictBool = False
+    weapon_stay: StrictBool = Field(False, description="Whether a weapon stays when it is picked up.")
 
 
 class NativeBot(Model):

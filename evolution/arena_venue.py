@@ -1,0 +1,69 @@
+"""Rounds in this process. Threads are enough, because a compiled round releases the GIL."""
+
+import itertools
+import os
+from collections.abc import Generator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from queue import SimpleQueue
+
+from agent.bots import StockBot
+from agent.vocabulary import Stock
+from arena.rounds import Stage, play_round
+from bridge.maps.model import Map
+from evolution.rounds import External, GameRules, NativeBot, Round, RoundResult
+
+# Enough that no worker waits for the caller, and few enough that a long batch takes no memory.
+_QUEUED_PER_WORKER = 8
+
+
+def available_cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+def play_in_arena(stage: Stage, round_: Round) -> RoundResult:
+    if isinstance(round_.opponent, NativeBot | External):
+        raise ValueError(f"the arena has no {round_.opponent.kind} opponent; only a server has")
+    sides = slice(None, None, -1 if round_.swapped else 1)
+    bots = [round_.bot, round_.opponent][sides]
+    bot, opponent = play_round(stage, bots, round_.seconds, round_.seed, round_.rules.weapon_stay)[sides]
+    return RoundResult(bot, opponent, round_.seconds)
+
+
+class ArenaVenue:
+    live = False
+
+    def __init__(self, game_map: Map, workers: int | None = None) -> None:
+        self.map_name = game_map.name
+        self._stage = Stage(game_map)
+        self._workers = workers or available_cores()
+        self._pool = ThreadPoolExecutor(self._workers, thread_name_prefix="arena")
+
+    def warm_up(self) -> None:
+        """Compile or load the round in this thread, where Ctrl-C can stop it and no clock is running."""
+        idle = StockBot(name=Stock.IDLE)
+        play_in_arena(self._stage, Round(idle, idle, seconds=1.0, rules=GameRules(), seed=0))
+
+    def play(self, rounds: Sequence[Round]) -> Generator[tuple[int, RoundResult], None, None]:
+        waiting = enumerate(rounds)
+        under_way: dict[Future[RoundResult], int] = {}
+        finished: SimpleQueue[Future[RoundResult]] = SimpleQueue()
+
+        def start(count: int) -> None:
+            for index, round_ in itertools.islice(waiting, count):
+                future = self._pool.submit(play_in_arena, self._stage, round_)
+                under_way[future] = index
+                future.add_done_callback(finished.put)
+
+        try:
+            start(self._workers * _QUEUED_PER_WORKER)
+            while under_way:
+                future = finished.get()
+                start(1)
+                yield under_way.pop(future), future.result()
+        finally:
+            for future in under_way:
+                future.cancel()
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)

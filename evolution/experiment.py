@@ -1,0 +1,85 @@
+"""An experiment's settings, as they stand in its TOML file. The descriptions become that file's comments."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, Strict, StrictFloat, StrictInt
+
+from agent.bots import HUNTER_SKILL, DecisionPeriod, Limits, Skill
+from agent.performance import Performance
+from bridge.files import Model
+from evolution.chimera import ChimeraSettings
+from evolution.rounds import GameRules
+
+EXPERIMENT_FORMAT = 1
+DEFAULT_PRESET = "smith"
+
+# What each preset changes. The defaults below are Small's experiment.
+PRESETS: Mapping[str, Mapping[str, Any]] = MappingProxyType({"smith": {}})
+
+Count = Annotated[StrictInt, Field(ge=1, le=10_000)]
+Weight = Annotated[StrictFloat, Field(ge=-1e6, le=1e6)]
+Name = Annotated[str, Field(min_length=1)]
+
+
+class Fitness(Model):
+    kill: Weight = Field(2.0, description="Gained for each kill.")
+    death: Weight = Field(1.0, description="Lost for each death.")
+
+    def of(self, performance: Performance) -> float:
+        return self.kill * performance.kills - self.death * performance.deaths
+
+
+class Technique(Model):
+    skill: Annotated[Skill, Strict()] = Field(
+        HUNTER_SKILL, description="Aim, from 1 to 7. The hunter's is 5."
+    )
+    decision_period: Annotated[DecisionPeriod, Strict()] = Field(
+        0.25, description="Seconds between decisions."
+    )
+
+
+class Playoff(Model):
+    finalists: Count = Field(8, description="How many of the fittest different bots take part")
+    last_generations: Count = Field(10, description="... out of this many last generations.")
+    rounds: Count = Field(20, description="Rounds for each finalist, all on the same fresh seeds.")
+    judging_rounds: Count = Field(100, description="Rounds on yet other seeds, for the champion's record.")
+
+
+class LivePlayoff(Playoff):
+    finalists: Count = 3
+    rounds: Count = 2
+    judging_rounds: Count = 4
+
+
+class Experiment(Model):
+    format: Literal[1] = 1
+    method: Literal["chimera"] = Field("chimera", description="The search algorithm.")
+    seed: StrictInt = Field(1, ge=0, lt=2**63, description="In the arena, the same seed gives the same run.")
+    generations: StrictInt = Field(50, ge=1, le=1_000_000, description="`smith resume` can add more later.")
+    population: StrictInt = Field(10, ge=2, le=10_000, description="Bots in a generation.")
+    repeats: StrictInt = Field(
+        1, ge=1, le=1000, description="Rounds that each bot plays. Its fitness is their mean."
+    )
+    seconds: StrictFloat = Field(600.0, ge=1, le=86_400, description="A round's length, in game seconds.")
+    map: Name = Field("duel", description="A name from `smith map list`, a map file or a .navmesh.")
+    opponent: Name = Field(
+        "hunter",
+        description="hunter, veteran:7, idle, a bot file, a run folder; on a server, native:4 or external.",
+    )
+    seed_bots: tuple[Name, ...] = Field(
+        (), description="Bot files or run folders whose rules join the first generation."
+    )
+    game: GameRules = Field(default_factory=GameRules, description="The rules of the match.")
+    fitness: Fitness = Field(default_factory=Fitness, description="What a round is worth.")
+    chimera: ChimeraSettings = Field(default_factory=ChimeraSettings, description="How rule sets are bred.")
+    limits: Limits = Field(
+        default_factory=Limits,
+        description="The conditions: low is below the limit, and a good weapon is one of these in hand.",
+    )
+    bot: Technique = Field(default_factory=Technique, description="What does not evolve.")
+    playoff: Playoff = Field(default_factory=Playoff, description="How the champion is chosen and judged.")
+    live_playoff: LivePlayoff = Field(
+        default_factory=LivePlayoff, description="The same on a server, where rounds take real time."
+    )

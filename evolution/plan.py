@@ -1,0 +1,53 @@
+"""A plan: an experiment together with everything that it names, so that a run needs no outside file."""
+
+from typing import Annotated
+
+from pydantic import Field, JsonValue
+
+from agent.bots import Bot, SmithBot
+from bridge.files import Model
+from bridge.maps.model import Map
+from evolution.experiment import Experiment, Playoff
+from evolution.rounds import Opponent, Round
+from evolution.seeds import Purpose, derive_seed
+
+
+class Plan(Model):
+    experiment: Experiment
+    map: Map | None  # None where a server's map replaces it
+    opponent: Annotated[Opponent, Field(discriminator="kind")]
+    seed_bots: tuple[SmithBot, ...] = ()
+
+    @property
+    def live(self) -> bool:
+        return self.map is None
+
+    @property
+    def playoff(self) -> Playoff:
+        return self.experiment.live_playoff if self.live else self.experiment.playoff
+
+    @property
+    def search_rounds(self) -> int:
+        return self.experiment.generations * self.experiment.population * self.experiment.repeats
+
+    def round(
+        self, bot: Bot, purpose: Purpose, generation: int = 0, individual: int = 0, repeat: int = 0
+    ) -> Round:
+        """One round of `bot`. A step in any of the three counts changes sides."""
+        return Round(
+            bot=bot,
+            opponent=self.opponent,
+            seconds=self.experiment.seconds,
+            rules=self.experiment.game,
+            seed=derive_seed(self.experiment.seed, purpose, generation, individual, repeat),
+            swapped=(generation + individual + repeat) % 2 == 1,
+        )
+
+
+class Site(Model):
+    """Where a run was last played. Resuming goes back there unless told otherwise."""
+
+    map_name: str
+    rules_version: int | None = None  # the arena's; None on a server
+    servers: tuple[str, ...] = ()
+    server_options: dict[str, JsonValue] = Field(default_factory=dict)

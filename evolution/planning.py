@@ -1,0 +1,124 @@
+"""From what the user typed (a preset, a TOML file or a run folder, and changes to it) to a plan."""
+
+import contextlib
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import structlog
+
+from agent.bots import SmithBot, load_bot
+from agent.vocabulary import Stock
+from bridge.errors import InputError
+from bridge.files import check_format, read_toml, suggest, validate
+from bridge.maps.load import BUILT_IN_MAPS, load_map
+from evolution.experiment import EXPERIMENT_FORMAT, PRESETS, Experiment
+from evolution.experiment_text import with_changes
+from evolution.plan import Plan
+from evolution.rounds import External, NativeBot, load_opponent
+from evolution.store import read_run
+
+_BOT_NAMES = frozenset(name.lower() for name in [*Stock.__members__, "native", "external"])
+
+
+def load_experiment(name: str, changes: Mapping[str, Any]) -> Experiment:
+    """`changes` are values by dotted key. Paths come back absolute."""
+    experiment, _ = _load(name, changes)
+    return experiment
+
+
+def load_plan(name: str, changes: Mapping[str, Any], *, live: bool = False) -> Plan:
+    """A run folder brings its own copies of the map and the bots, unless `changes` names others."""
+    experiment, earlier = _load(name, changes)
+    parts = {} if earlier is None else {key: part for key, part in earlier if key not in changes}
+
+    def blame(key: str) -> contextlib.AbstractContextManager[None]:
+        return _prefixed("" if key in changes else f"{name}: {key}: ")
+
+    with blame("opponent"):
+        opponent = parts.get("opponent") or load_opponent(experiment.opponent)
+        if isinstance(opponent, NativeBot | External) and not live:
+            raise InputError(
+                f"The opponent {experiment.opponent!r} exists only on a server. "
+                "Add --server, or choose hunter, veteran, idle or a bot file."
+            )
+    with blame("seed_bots"):
+        seed_bots = parts.get("seed_bots") or tuple(map(_load_seed_bot, experiment.seed_bots))
+        _check_seed_bots(seed_bots, experiment)
+    with blame("map"):
+        game_map = None if live else parts.get("map") or load_map(experiment.map)
+    return Plan(experiment=experiment, map=game_map, opponent=opponent, seed_bots=seed_bots)
+
+
+def _load(name: str, changes: Mapping[str, Any]) -> tuple[Experiment, Plan | None]:
+    earlier = None
+    if (preset := name.strip().lower()) in PRESETS:
+        experiment = validate(Experiment, dict(PRESETS[preset]), name)
+    elif name and os.path.isdir(name):  # noqa: PTH112 (unlike Path's, it never raises)
+        with read_run(Path(name)) as store:
+            earlier = store.plan
+        experiment = earlier.experiment
+    elif os.path.exists(name):  # noqa: PTH110
+        content = read_toml(Path(name))
+        check_format(content, EXPERIMENT_FORMAT, name)
+        experiment = _anchored(validate(Experiment, content, name), Path(name).parent)
+    else:
+        raise InputError(
+            f"Experiment {name!r} is not a TOML file, a run folder or a preset. {suggest(name, PRESETS)}"
+        )
+    return _anchored(with_changes(experiment, changes), Path()), earlier
+
+
+def _anchored(experiment: Experiment, folder: Path) -> Experiment:
+    """The experiment with its paths made absolute, starting from `folder`."""
+
+    def anchor(name: str, reserved: frozenset[str]) -> str:
+        path = os.path.abspath(folder / os.path.expanduser(name.strip()))  # noqa: PTH100, PTH111
+        word = re.fullmatch(r"\s*([\w-]+)\s*(:[^/\\]*)?", name)
+        # A word that names no file is more likely a mistyped name, and the error should treat it as one.
+        is_name = word and (word[1].lower() in reserved or not os.path.exists(path))  # noqa: PTH110
+        return name if is_name else path
+
+    return experiment.model_copy(
+        update={
+            "map": anchor(experiment.map, frozenset(BUILT_IN_MAPS)),
+            "opponent": anchor(experiment.opponent, _BOT_NAMES),
+            "seed_bots": tuple(anchor(name, _BOT_NAMES) for name in experiment.seed_bots),
+        }
+    )
+
+
+def _load_seed_bot(name: str) -> SmithBot:
+    bot = load_bot(name)
+    if not isinstance(bot, SmithBot):
+        raise InputError(f"The seed bot {name!r} has no rules to breed from. Name a Smith bot's file.")
+    return bot
+
+
+def _check_seed_bots(bots: tuple[SmithBot, ...], experiment: Experiment) -> None:
+    if len(bots) > experiment.population:
+        raise InputError(
+            f"{len(bots)} seed bots do not fit in a population of {experiment.population}. "
+            "Raise the population or name fewer."
+        )
+    wanted = (experiment.limits, experiment.bot.skill, experiment.bot.decision_period)
+    for name, bot in zip(experiment.seed_bots, bots, strict=True):
+        if len(bot.rules) > experiment.chimera.max_rules:
+            raise InputError(
+                f"The seed bot {name} has {len(bot.rules)} rules, and chimera.max_rules is "
+                f"{experiment.chimera.max_rules}. Raise that, or shorten the bot."
+            )
+        if (bot.limits, bot.skill, bot.decision_period) != wanted:
+            structlog.get_logger().warning(
+                "a seed bot gives only its rules: limits, skill and period are the experiment's", bot=name
+            )
+
+
+@contextlib.contextmanager
+def _prefixed(prefix: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{prefix}{error}") from error

@@ -1,0 +1,40 @@
+"""Getting a valid result for every round."""
+
+import contextlib
+from collections.abc import Callable, Sequence
+
+import structlog
+
+from bridge.errors import UnreachableError
+from evolution.rounds import Round, RoundResult, Venue
+
+MAX_ATTEMPTS = 5
+
+
+def play_until_valid(
+    venue: Venue,
+    rounds: Sequence[Round],
+    on_result: Callable[[int, RoundResult], None],
+    on_spoiled: Callable[[int, RoundResult], None] | None = None,
+) -> None:
+    """Report each round's index and valid result exactly once. A spoiled round is played again."""
+    waiting = list(range(len(rounds)))
+    for _ in range(MAX_ATTEMPTS):
+        batch, waiting = waiting, []
+        if not batch:
+            return
+        with contextlib.closing(venue.play([rounds[index] for index in batch])) as results:
+            for place, result in results:
+                if result.valid:
+                    on_result(batch[place], result)
+                    continue
+                spoiled = result
+                waiting.append(batch[place])
+                structlog.get_logger().warning("round spoiled", fault=result.fault, where=result.where)
+                if on_spoiled:
+                    on_spoiled(batch[place], result)
+    if waiting:
+        raise UnreachableError(
+            f"{spoiled.where}: a round was spoiled {MAX_ATTEMPTS} times in a row ({spoiled.fault}). "
+            "Check the server and try again."
+        )

@@ -1,0 +1,160 @@
+"""The run loop: the search, the play-off and the judging.
+
+There is no separate code for resuming. Every step asks the store what is there and plays the rest.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+from agent.bots import CHAMPION_FILE, Bot, save_bot
+from bridge.errors import InputError
+from bridge.names import name_of
+from evolution.experiment_text import with_changes
+from evolution.plan import Site
+from evolution.referee import play_until_valid
+from evolution.rounds import Round, RoundResult, Venue
+from evolution.run_folder import append_to_log
+from evolution.search import new_search
+from evolution.seeds import Purpose
+from evolution.store import Place, RunStore
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`done` and `total` count the rounds of the whole run, play-off and judging included."""
+
+    purpose: Purpose
+    done: int
+    total: int
+    generation: int = 0
+    mean_fitness: float | None = None  # of the last whole generation
+
+
+def finish_run(
+    store: RunStore, venue: Venue, on_progress: Callable[[Progress], None] = lambda _: None
+) -> None:
+    """Play whatever the run still lacks, and write its champion."""
+    runner = _Runner(store, venue, on_progress)
+    runner.search()
+    champion = runner.play_off()
+    runner.judge(champion)
+    save_bot(store.bot(champion), store.folder / CHAMPION_FILE)
+    store.set_champion(champion)
+    append_to_log(store.folder, "complete", **champion._asdict())
+
+
+def set_generations(store: RunStore, generations: int) -> None:
+    """Change a run's length. It then ends as if it had been started with that length."""
+    experiment = with_changes(store.plan.experiment, {"generations": generations})
+    if generations < (begun := store.generations_begun()):
+        raise InputError(
+            f"{store.folder}: --generations is the new total, and {begun} have begun. Give {begun} or more."
+        )
+    if experiment != store.plan.experiment:
+        store.set_plan(store.plan.model_copy(update={"experiment": experiment}))
+
+
+def check_site(store: RunStore, site: Site) -> None:
+    """Refuse to go on where results could not be compared with the stored ones."""
+    if site.rules_version != store.site.rules_version:
+        raise InputError(
+            f"{store.folder}: rules_version: this run was played under version {store.site.rules_version} of "
+            f"the arena's rules, and this Smith has version {site.rules_version}. Resume it with the Smith "
+            "that began it, or give the folder to `smith evolve` to run its experiment afresh."
+        )
+    if site.map_name != store.site.map_name:
+        raise InputError(
+            f"{store.folder}: map: this run was played on {store.site.map_name!r}, and the server now has "
+            f"{site.map_name!r}. Change the server's map."
+        )
+
+
+class _Runner:
+    def __init__(self, store: RunStore, venue: Venue, on_progress: Callable[[Progress], None]) -> None:
+        self._store = store
+        self._plan = plan = store.plan
+        self._venue = venue
+        self._on_progress = on_progress
+        total = (
+            plan.search_rounds + plan.playoff.finalists * plan.playoff.rounds + plan.playoff.judging_rounds
+        )
+        done, _ = store.played(Purpose.SEARCH)
+        self._progress = Progress(Purpose.SEARCH, done, total)
+
+    def search(self) -> None:
+        search = new_search(self._plan)
+        for generation in range(self._plan.experiment.generations):
+            bots = self._store.population(generation)
+            if not bots:
+                bots = list(search.ask())
+                self._store.add_generation(generation, bots)
+            fitness = self._store.fitness(generation) or self._score(generation, bots)
+            search.tell(bots, fitness)
+            self._progress = replace(self._progress, mean_fitness=fmean(fitness))
+
+    def play_off(self) -> Place:
+        """The finalist with the best mean fitness on fresh seeds: the best of a generation is mostly luck."""
+        playoff = self._plan.playoff
+        first = self._plan.experiment.generations - playoff.last_generations
+        finalists = self._store.fittest(playoff.finalists, since_generation=first)
+        self._play_final(Purpose.PLAYOFF, finalists, playoff.rounds, rounds_after=playoff.judging_rounds)
+        return max(finalists, key=lambda place: self._mean_fitness(Purpose.PLAYOFF, place))
+
+    def judge(self, champion: Place) -> None:
+        """Rounds that had no part in choosing the champion, so that its record is not flattered."""
+        self._play_final(Purpose.JUDGING, [champion], self._plan.playoff.judging_rounds, rounds_after=0)
+
+    def _score(self, generation: int, bots: list[Bot]) -> list[float]:
+        places = [Place(generation, individual) for individual in range(len(bots))]
+        rounds = {
+            (place, repeat): self._plan.round(bot, Purpose.SEARCH, *place, repeat)
+            for place, bot in zip(places, bots, strict=True)
+            for repeat in self._unplayed(Purpose.SEARCH, place, self._plan.experiment.repeats)
+        }
+        self._progress = replace(self._progress, generation=generation)
+        self._play(Purpose.SEARCH, rounds)
+        fitness = [self._mean_fitness(Purpose.SEARCH, place) for place in places]
+        self._store.set_fitness(generation, fitness)
+        figures = {"best": max(fitness), "mean": fmean(fitness), "worst": min(fitness)}
+        append_to_log(self._store.folder, "generation", generation=generation, **figures)
+        return fitness
+
+    def _play_final(self, purpose: Purpose, places: list[Place], repeats: int, rounds_after: int) -> None:
+        """All entrants get the same seeds and sides."""
+        bots = {place: self._store.bot(place) for place in places}
+        rounds = {
+            (place, repeat): self._plan.round(bot, purpose, repeat=repeat)
+            for place, bot in bots.items()
+            for repeat in self._unplayed(purpose, place, repeats)
+        }
+        done = self._progress.total - rounds_after - len(rounds)
+        self._progress = replace(self._progress, purpose=purpose, done=done)
+        self._play(purpose, rounds)
+
+    def _play(self, purpose: Purpose, rounds: Mapping[tuple[Place, int], Round]) -> None:
+        keys = list(rounds)
+
+        def keep(index: int, result: RoundResult) -> None:
+            place, repeat = keys[index]
+            self._store.add_round(purpose, place, repeat, rounds[place, repeat], result)
+            self._progress = replace(self._progress, done=self._progress.done + 1)
+            self._on_progress(self._progress)
+
+        def log_fault(index: int, result: RoundResult) -> None:
+            place, repeat = keys[index]
+            which = {"purpose": name_of(purpose), **place._asdict(), "repeat": repeat}
+            append_to_log(
+                self._store.folder, "round spoiled", **which, fault=result.fault, where=result.where
+            )
+
+        self._on_progress(self._progress)
+        play_until_valid(self._venue, list(rounds.values()), keep, log_fault)
+
+    def _unplayed(self, purpose: Purpose, place: Place, repeats: int) -> list[int]:
+        played = {stored.repeat for stored in self._store.rounds(purpose, place)}
+        return [repeat for repeat in range(repeats) if repeat not in played]
+
+    def _mean_fitness(self, purpose: Purpose, place: Place) -> float:
+        fitness = self._plan.experiment.fitness
+        return fmean(fitness.of(stored.result.bot) for stored in self._store.rounds(purpose, place))

@@ -1,0 +1,50 @@
+"""What a run has come to so far."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from agent.bots import CHAMPION_FILE, Bot
+from evolution.plan import Plan, Site
+from evolution.run_folder import is_being_written
+from evolution.scorecard import Scorecard
+from evolution.seeds import Purpose
+from evolution.store import GenerationFitness, Place, read_run
+
+
+@dataclass(frozen=True)
+class Champion:
+    place: Place
+    bot: Bot
+    file: Path
+    record: Scorecard  # on unseen rounds
+
+
+@dataclass(frozen=True)
+class Summary:
+    folder: Path
+    plan: Plan
+    site: Site
+    running: bool
+    rounds: int  # of the search alone
+    game_seconds: float
+    generations: list[GenerationFitness]
+    champion: Champion | None  # once the run is complete
+
+
+def summarise(folder: Path) -> Summary:
+    with read_run(folder) as store:
+        champion = None
+        if (place := store.champion) is not None:
+            record = Scorecard.of([stored.result for stored in store.rounds(Purpose.JUDGING, place)])
+            champion = Champion(place, store.bot(place), folder / CHAMPION_FILE, record)
+        rounds, game_seconds = store.played(Purpose.SEARCH)
+        return Summary(
+            folder=folder,
+            plan=store.plan,
+            site=store.site,
+            running=is_being_written(folder),
+            rounds=rounds,
+            game_seconds=game_seconds,
+            generations=store.history(),
+            champion=champion,
+        )

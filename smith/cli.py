@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from bridge.errors import InputError, UnreachableError
+from smith.commands import duel, evolve, init, resume, show, status
 from smith.commands.map import app as map_app
 from smith.terminal import note, say, set_up_output
 
@@ -21,6 +22,12 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
+app.command()(evolve.evolve)
+app.command()(resume.resume)
+app.command()(status.status)
+app.command()(init.init)
+app.command()(duel.duel)
+app.command()(show.show)
 
 
 def _print_version(wanted: bool) -> None:

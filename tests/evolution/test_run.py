@@ -3,6 +3,7 @@
 import contextlib
 import json
 import sqlite3
+import zlib
 from dataclasses import replace
 from statistics import fmean
 
@@ -10,7 +11,6 @@ import pytest
 
 from agent.bots import Rule, SmithBot, load_bot
 from agent.performance import Performance
-from agent.vocabulary import Behaviour
 from bridge.errors import InputError, UnreachableError
 from evolution.plan import Site
 from evolution.planning import load_plan
@@ -33,7 +33,7 @@ SEARCH_ROUNDS, PLAYOFF_ROUNDS, ALL_ROUNDS = 12, 6, 22
 
 
 def merit(bot):
-    return sum(rule.do is Behaviour.ENGAGE for rule in bot.rules)
+    return zlib.crc32(bot.model_dump_json().encode()) % 10
 
 
 class FormulaVenue:

@@ -1,0 +1,56 @@
+"""Bots, and their records, for reading."""
+
+from collections.abc import Sequence
+
+from rich import box
+from rich.table import Table
+
+from agent.bots import Rule, SmithBot
+from bridge.names import name_of
+from evolution.scorecard import CONFIDENCE, Scorecard, Totals
+from smith.wording import counted
+
+
+def plain_table(*headings: str, numbers: Sequence[str] = ()) -> Table:
+    """A table whose columns headed by one of `numbers` are aligned to the right."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
+    for heading in headings:
+        table.add_column(heading, justify="right" if heading in numbers else "left", overflow="fold")
+    return table
+
+
+def rules_table(bot: SmithBot, usage: Sequence[int] = ()) -> Table:
+    """`usage` is how often each rule fired, where that is known."""
+    decisions = sum(usage)
+    table = plain_table("Rule", "When", "Do", *(["Fired"] if decisions else []), numbers=("Rule", "Fired"))
+    for index, rule in enumerate(bot.rules):
+        fired = [_share(usage[index], decisions)] if decisions else []
+        style = "dim" if decisions and not usage[index] else None
+        table.add_row(str(index + 1), _conditions(rule), name_of(rule.do), *fired, style=style)
+    return table
+
+
+def record_lines(card: Scorecard) -> list[str]:
+    def per_round(totals: Totals, decimals: int) -> str:
+        return " to ".join(f"{total / card.rounds:,.{decimals}f}" for total in totals)
+
+    low, high = card.win_interval
+    return [
+        f"Won {card.wins}, drew {card.draws} and lost {card.losses} of {counted(card.rounds, 'round')}: "
+        f"{card.wins / card.rounds:.0%} won ({CONFIDENCE:.0%} interval {low:.0%} to {high:.0%}).",
+        f"In an average round: kills {per_round(card.kills, 1)}, damage dealt {per_round(card.damage, 0)}.",
+    ]
+
+
+def _conditions(rule: Rule) -> str:
+    words = [
+        f"{'' if wanted else 'not '}{name_of(condition)}" for condition, wanted in sorted(rule.when.items())
+    ]
+    return ", ".join(words) or "always"
+
+
+def _share(count: int, total: int) -> str:
+    if not count:
+        return "never"
+    text = f"{count / total:.0%}"
+    return "<1%" if text == "0%" else text

@@ -1,0 +1,77 @@
+import time
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from bridge.errors import InputError
+from smith.options import (
+    BOT_HELP,
+    EXPERIMENT_HELP,
+    MapOption,
+    SecondsOption,
+    SeedOption,
+    SetOption,
+    WorkersOption,
+    experiment_changes,
+)
+from smith.terminal import JsonOption, print_json, say
+
+ARENA_ROUNDS = 100
+LIVE_ROUNDS = 2
+MAX_ROUNDS = 100_000
+
+
+def duel(
+    first: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)],
+    second: Annotated[str, typer.Argument(metavar="OPPONENT", help="Another bot.")],
+    experiment: Annotated[
+        str, typer.Option(metavar="E", help=f"Gives the map, the length and the rules. {EXPERIMENT_HELP}")
+    ] = "smith",
+    rounds: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", min=1, max=MAX_ROUNDS, help=f"Default: {ARENA_ROUNDS}; on a server {LIVE_ROUNDS}."
+        ),
+    ] = None,
+    seconds: SecondsOption = None,
+    map_name: MapOption = None,
+    seed: SeedOption = None,
+    assignments: SetOption = None,
+    workers: WorkersOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Play two bots against each other.
+
+    They change sides after every round. Wins and losses are the first bot's.
+    """
+    from evolution.duel import play_duel
+    from evolution.planning import load_plan
+    from evolution.rounds import External, NativeBot, load_opponent
+    from smith.bot_view import record_lines
+    from smith.progress import showing_progress
+    from smith.run_view import matchup
+    from smith.venues import VenueChoice, open_venue, warm_up
+
+    bot = load_opponent(first)
+    if isinstance(bot, NativeBot | External):
+        raise InputError(f"{first!r} can only be the opponent, on a server. Name it second.")
+    changes = experiment_changes(
+        assignments, opponent=second, seed_bots=[], seconds=seconds, map=map_name, seed=seed
+    )
+    choice = VenueChoice(workers)
+    plan = load_plan(experiment, changes, live=choice.live)
+    total = rounds or (LIVE_ROUNDS if choice.live else ARENA_ROUNDS)
+    with open_venue(choice, plan) as (venue, site):
+        warm_up(venue)
+        with showing_progress() as show:
+            show("Duel", 0, total)
+            started = time.perf_counter()
+            card = play_duel(bot, plan, venue, total, lambda done: show("Duel", done, total))
+            wall_seconds = time.perf_counter() - started
+    if as_json:
+        print_json({**asdict(card), "wall_seconds": wall_seconds, "map": site.map_name})
+        return
+    say(f"{first} {matchup(plan, site)}. Rounds of {plan.experiment.seconds:g} s.", style="bold")
+    for line in record_lines(card):
+        say(f"  {line}")

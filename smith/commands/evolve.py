@@ -1,0 +1,56 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from smith.options import (
+    BOT_HELP,
+    ExperimentArgument,
+    MapOption,
+    SecondsOption,
+    SeedOption,
+    SetOption,
+    WorkersOption,
+    experiment_changes,
+)
+from smith.terminal import JsonOption
+
+
+def evolve(
+    experiment: ExperimentArgument = "smith",
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The new run folder. Default: a fresh one under runs/.")
+    ] = None,
+    seed: SeedOption = None,
+    generations: Annotated[int | None, typer.Option(metavar="N", help="How many generations.")] = None,
+    population: Annotated[int | None, typer.Option(metavar="N", help="Bots in a generation.")] = None,
+    seconds: SecondsOption = None,
+    map_name: MapOption = None,
+    opponent: Annotated[str | None, typer.Option(metavar="BOT", help=BOT_HELP)] = None,
+    assignments: SetOption = None,
+    workers: WorkersOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Evolve a bot, and choose a champion.
+
+    With no arguments this is Small's experiment: 50 generations of 10 rule sets, each playing one
+    ten-minute round against the hunter. Options override the experiment's settings.
+    """
+    from evolution.planning import load_plan
+    from smith.run_view import report_run
+    from smith.running import start_run
+    from smith.venues import VenueChoice
+
+    changes = experiment_changes(
+        assignments,
+        seed=seed,
+        generations=generations,
+        population=population,
+        seconds=seconds,
+        map=map_name,
+        opponent=opponent,
+    )
+    choice = VenueChoice(workers)
+    plan = load_plan(experiment, changes, live=choice.live)
+    folder = start_run(plan, choice, out, name=Path(experiment).stem or "run")
+    report_run(folder, as_json=as_json)

@@ -1,0 +1,65 @@
+"""What `smith show` says about a bot."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any
+
+from agent.bots import Bot, SmithBot, StockBot
+from agent.explain import situations
+from agent.vocabulary import Condition, Stock
+from bridge.names import name_of
+from smith.bot_view import plain_table, rules_table
+from smith.terminal import say
+from smith.wording import counted
+
+_STOCK_HABITS: Mapping[Stock, str] = MappingProxyType(
+    {
+        Stock.HUNTER: "It attacks on sight, turns round when hit, and pursues an enemy that it has lost.\n"
+        "Left alone, it fetches health when hurt, and otherwise an item chosen at random.",
+        Stock.VETERAN: "It strafes, keeps to its weapon's range, retreats when losing, and times the armour.",
+        Stock.IDLE: "It stands still and never fires.",
+    }
+)
+
+
+def explanation(bot: Bot) -> dict[str, Any]:
+    """The bot file's content, and what the bot does. `rule` is an index into `rules`."""
+    content = bot.model_dump(mode="json")
+    if isinstance(bot, StockBot):
+        return content | {"description": " ".join(_STOCK_HABITS[bot.name].splitlines())}
+    return content | {
+        "situations": [
+            {
+                "when": {name_of(condition): holds for condition, holds in situation.items()},
+                "rule": index,
+                "do": name_of(bot.rules[index].do),
+            }
+            for situation, index in situations(bot)
+        ]
+    }
+
+
+def print_explanation(name: str, bot: Bot) -> None:
+    technique = f"skill {bot.skill}, deciding every {bot.decision_period:g} s"
+    if isinstance(bot, StockBot):
+        say(f"{name}: a stock bot, {technique}. It follows a fixed program, not rules.", style="bold")
+        say(_STOCK_HABITS[bot.name])
+        return
+    say(f"{name}: {counted(len(bot.rules), 'rule')}, {technique}.\n", style="bold")
+    say(rules_table(bot))
+    say("\nThe rule with the fewest contradicted conditions fires; then the most specific; then the first.\n")
+    _print_situations(bot)
+    say(f"\nlow_health is below {bot.limits.low_health}, and low_armor below {bot.limits.low_armor}.")
+    say(f"good_weapon is one of these in hand: {', '.join(map(name_of, bot.limits.good_weapons)) or 'none'}.")
+
+
+def _print_situations(bot: SmithBot) -> None:
+    table = plain_table(*map(name_of, Condition), "Rule", "Do", numbers=("Rule",))
+    unused = set(range(len(bot.rules)))
+    for situation, index in situations(bot):
+        answers = ("yes" if situation[condition] else "no" for condition in Condition)
+        table.add_row(*answers, str(index + 1), name_of(bot.rules[index].do))
+        unused.discard(index)
+    say(table)
+    if unused:
+        say(f"\nRules that can never fire: {', '.join(str(index + 1) for index in sorted(unused))}.")

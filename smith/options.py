@@ -1,0 +1,40 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+MAX_WORKERS = 1024
+BOT_HELP = "A bot file, a run folder, or hunter, veteran or idle, with an optional skill: veteran:7."
+EXPERIMENT_HELP = "A preset, a TOML file or a run folder."
+
+ExperimentArgument = Annotated[str, typer.Argument(metavar="[EXPERIMENT]", help=EXPERIMENT_HELP)]
+RunArgument = Annotated[Path, typer.Argument(metavar="DIR", help="A run folder.")]
+SeedOption = Annotated[
+    int | None, typer.Option(metavar="N", help="In the arena, the same seed gives the same result.")
+]
+SecondsOption = Annotated[float | None, typer.Option(metavar="S", help="A round's length, in game seconds.")]
+MapOption = Annotated[
+    str | None, typer.Option("--map", metavar="MAP", help="A built-in map, a map file or a .navmesh.")
+]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set", metavar="KEY=VALUE", help="Change any setting that `smith init` prints. Repeatable."
+    ),
+]
+WorkersOption = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N", min=1, max=MAX_WORKERS, help="Arena rounds at once. Default: one for each core."
+    ),
+]
+
+
+def experiment_changes(assignments: list[str] | None, **options: object) -> dict[str, Any]:
+    """What `--set` and the named options change in an experiment, by dotted key."""
+    from evolution.experiment_text import parse_changes
+
+    given = {key: value for key, value in options.items() if value is not None}
+    return parse_changes(assignments or ()) | given

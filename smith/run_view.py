@@ -1,0 +1,102 @@
+"""A run, as `evolve`, `resume` and `status` report it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from rich.table import Table
+
+from agent.bots import SmithBot
+from evolution.plan import Plan, Site
+from evolution.store import GenerationFitness
+from evolution.summary import Champion, Summary, summarise
+from smith.bot_view import plain_table, record_lines, rules_table
+from smith.terminal import print_json, say
+from smith.wording import command_line, counted, duration
+
+_MOST_HISTORY_ROWS = 10
+
+
+def report_run(folder: Path, *, as_json: bool) -> None:
+    summary = summarise(folder)
+    if as_json:
+        print_json(_as_json(summary))
+        return
+    played = f"{summary.rounds:,} of {counted(summary.plan.search_rounds, 'round')} of the search played"
+    say(
+        f"{folder}: {_state(summary)}. {played}, {duration(summary.game_seconds)} of game time.", style="bold"
+    )
+    if summary.generations:
+        say()
+        say(_history_table(summary.generations))
+    if summary.champion:
+        _print_champion(summary, summary.champion)
+        _print_next_steps(summary)
+    elif not summary.running:
+        say(f"\nContinue it with: {command_line('resume', folder)}")
+
+
+def matchup(plan: Plan, site: Site) -> str:
+    """Against whom and where."""
+    place = f"on {', '.join(site.servers)}" if site.servers else "in the arena"
+    return f"against {plan.experiment.opponent} on the map {site.map_name}, {place}"
+
+
+def _as_json(summary: Summary) -> dict[str, Any]:
+    champion = summary.champion
+    return {
+        "folder": summary.folder.absolute(),
+        "complete": champion is not None,
+        "running": summary.running,
+        "seed": summary.plan.experiment.seed,
+        "map": summary.site.map_name,
+        "servers": summary.site.servers,
+        "rounds": summary.rounds,
+        "planned_rounds": summary.plan.search_rounds,
+        "game_seconds": summary.game_seconds,
+        "generations": [asdict(generation) for generation in summary.generations],
+        "champion": champion.file.absolute() if champion else None,
+        "record": asdict(champion.record) if champion else None,
+    }
+
+
+def _state(summary: Summary) -> str:
+    if summary.champion:
+        return "complete"
+    state = "running" if summary.running else "stopped"
+    return f"{state} in the play-off" if summary.rounds == summary.plan.search_rounds else state
+
+
+def _history_table(generations: Sequence[GenerationFitness]) -> Table:
+    headings = ("Generation", "Best fitness", "Mean", "Worst")
+    table = plain_table(*headings, numbers=headings)
+    step = math.ceil(len(generations) / _MOST_HISTORY_ROWS)
+    for number, fitness in enumerate(generations, start=1):
+        if number in (1, len(generations)) or number % step == 0:
+            table.add_row(str(number), f"{fitness.best:.1f}", f"{fitness.mean:.1f}", f"{fitness.worst:.1f}")
+    return table
+
+
+def _print_champion(summary: Summary, champion: Champion) -> None:
+    say(f"\nThe champion, from generation {champion.place.generation + 1}: {champion.file}\n", style="bold")
+    if isinstance(champion.bot, SmithBot):
+        say(rules_table(champion.bot, champion.record.rule_usage))
+    say(f"\nIts record on unseen rounds {matchup(summary.plan, summary.site)}:", style="bold")
+    for line in record_lines(champion.record):
+        say(f"  {line}")
+
+
+def _print_next_steps(summary: Summary) -> None:
+    folder, experiment = summary.folder, summary.plan.experiment
+    steps = {
+        "What it does in each situation": command_line("show", folder),
+        "A harder opponent": command_line("duel", folder, "veteran"),
+        "Evolve it further": command_line("resume", folder, "--generations", 2 * experiment.generations),
+        "An experiment of your own": f"{command_line('init', folder)} > mine.toml",
+    }
+    say("\nTry next:", style="bold")
+    width = max(map(len, steps))
+    for purpose, command in steps.items():
+        say(f"  {purpose:{width}}  {command}")

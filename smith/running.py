@@ -1,0 +1,98 @@
+"""Starting and continuing a run from the command line."""
+
+import contextlib
+import itertools
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from agent.bots import CHAMPION_FILE, save_bot
+from bridge.errors import InputError, UnreachableError
+from evolution.plan import Plan, Site
+from evolution.rounds import Venue
+from evolution.run import Progress, check_site, finish_run, set_generations
+from evolution.run_folder import FolderTakenError, append_to_log, check_free
+from evolution.seeds import Purpose
+from evolution.store import RunStore, create_run, write_run
+from smith.progress import showing_progress
+from smith.run_view import matchup
+from smith.terminal import note
+from smith.venues import VenueChoice, open_venue, warm_up
+from smith.wording import command_line, counted
+
+RUNS_FOLDER = Path("runs")
+
+
+def start_run(plan: Plan, choice: VenueChoice, out: Path | None, name: str) -> Path:
+    """Play a new run to its end and return its folder: `out`, or else a fresh one called after `name`."""
+    if out is not None:
+        check_free(out)
+    # The venue comes first, so that a bad map or a refused connection leaves no folder behind.
+    with open_venue(choice, plan) as (venue, site):
+        if out is None:
+            out = _create_numbered_run(name, plan, site)
+        else:
+            create_run(out, plan, site)
+        with _telling_how_to_resume(out), write_run(out) as store:
+            _play(store, venue, "started")
+    return out
+
+
+def resume_run(folder: Path, choice: VenueChoice, generations: int | None) -> None:
+    with write_run(folder) as store, _telling_how_to_resume(folder):
+        if store.champion is not None and generations in (None, store.plan.experiment.generations):
+            if not (folder / CHAMPION_FILE).exists():
+                save_bot(store.bot(store.champion), folder / CHAMPION_FILE)
+            note("This run is complete. --generations makes it longer.")
+            return
+        if choice.live and not store.plan.live:
+            raise InputError(
+                f"{folder}: this run was begun in the arena, so it cannot go on with --server. To breed from "
+                f"its champion there, use `smith evolve --server ... --set seed_bots={folder}`."
+            )
+        with open_venue(choice.resuming(store.site), store.plan) as (venue, site):
+            check_site(store, site)
+            if generations is not None:
+                set_generations(store, generations)
+            store.set_site(site)
+            _play(store, venue, "resumed")
+
+
+def _create_numbered_run(name: str, plan: Plan, site: Site) -> Path:
+    numbered = (RUNS_FOLDER / f"{name}-{number}" for number in itertools.count(1))
+    while True:
+        folder = next(folder for folder in numbered if not os.path.lexists(folder))
+        with contextlib.suppress(FolderTakenError):  # by another command, started at the same moment
+            create_run(folder, plan, site)
+            return folder
+
+
+def _play(store: RunStore, venue: Venue, event: str) -> None:
+    experiment = store.plan.experiment
+    append_to_log(
+        store.folder, event, generations=experiment.generations, **store.site.model_dump(mode="json")
+    )
+    note(
+        f"{store.folder}: {counted(experiment.generations, 'generation')} of {experiment.population} bots "
+        f"{matchup(store.plan, store.site)}. Rounds of {experiment.seconds:g} s, seed {experiment.seed}."
+    )
+    warm_up(venue)
+    with showing_progress() as show:
+        finish_run(store, venue, lambda now: show(_label(now, experiment.generations), now.done, now.total))
+
+
+def _label(progress: Progress, generations: int) -> str:
+    if progress.purpose is not Purpose.SEARCH:
+        return "Play-off" if progress.purpose is Purpose.PLAYOFF else "Judging the champion"
+    fitness = "" if progress.mean_fitness is None else f", mean fitness {progress.mean_fitness:.1f}"
+    return f"Generation {progress.generation + 1}/{generations}{fitness}"
+
+
+@contextlib.contextmanager
+def _telling_how_to_resume(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (KeyboardInterrupt, UnreachableError) as error:
+        note(f"Stopped. Every finished round is stored. Continue with:\n  {command_line('resume', folder)}")
+        append_to_log(folder, "stopped", reason=str(error) or "interrupted")
+        raise

@@ -1,0 +1,202 @@
+"""`evolve`, `resume` and `status` in the real arena."""
+
+import contextlib
+import json
+import os
+import shutil
+import signal
+import sqlite3
+import time
+from pathlib import Path
+
+import pytest
+
+from agent.bots import load_bot
+from arena.rounds import RULES_VERSION, Stage, play_round
+from bridge.maps.load import BUILT_IN_FOLDER
+from evolution.seeds import Purpose
+from evolution.store import Place, read_run
+
+PLAYOFF = ("--set", "playoff.finalists=2", "--set", "playoff.rounds=2", "--set", "playoff.judging_rounds=4")
+SHORT = ("--generations", 2, "--population", 4, "--seconds", 30, *PLAYOFF)
+LONGER = ("--generations", 5, "--population", 6, "--set", "playoff.finalists=3", "--set", "playoff.rounds=6")
+LONGER += ("--set", "playoff.judging_rounds=24")
+PATIENCE = 600
+
+
+def stored_rounds(folder):
+    with contextlib.closing(sqlite3.connect(f"file:{folder}/run.sqlite?mode=rw", uri=True)) as database:
+        return database.execute("SELECT * FROM rounds ORDER BY 1, 2, 3, 4").fetchall()
+
+
+def outcome_of(folder):
+    return stored_rounds(folder), Path(folder, "champion.json").read_text()
+
+
+def wait_for_rounds(process, folder, count):
+    deadline = time.monotonic() + PATIENCE
+    while time.monotonic() < deadline:
+        ended = process.poll() is not None
+        if Path(folder).exists() and (count == 0 or len(stored_rounds(folder)) >= count):
+            return
+        assert not ended, process.stderr.read()
+        time.sleep(0.002)
+    pytest.fail(f"fewer than {count} rounds were played")
+
+
+def test_evolve_reports_the_search_and_leaves_a_champion(smith):
+    report = smith("evolve", *SHORT, "--json").json
+    assert (report["complete"], report["rounds"], report["game_seconds"]) == (True, 8, 240)
+    assert [row["best"] >= row["mean"] >= row["worst"] for row in report["generations"]] == [True, True]
+    assert report["record"]["rounds"] == 4
+    assert load_bot(report["champion"]) == load_bot("runs/smith-1")
+    assert smith("status", "runs/smith-1", "--json").json == report
+    log = Path("runs/smith-1/log.jsonl").read_text().splitlines()
+    assert [json.loads(line)["event"] for line in log] == ["started", "generation", "generation", "complete"]
+
+
+def test_the_ending_gives_the_rules_the_record_and_what_to_try(smith):
+    outcome = smith("evolve", *SHORT, "--out", "[b]my run")
+    for text in ("[b]my run: complete", "Fired", "of 4 rounds", "95% interval", "--generations 4"):
+        assert text in outcome.out
+
+
+def test_one_worker_and_two_give_the_same_run_and_another_seed_does_not(smith):
+    for out, seed, workers in [("one", 7, 1), ("two", 7, 2), ("other", 8, 2)]:
+        assert smith("evolve", *SHORT, "--out", out, "--seed", seed, "--workers", workers).status == 0
+    assert outcome_of("one") == outcome_of("two") != outcome_of("other")
+
+
+def test_the_store_holds_all_that_it_takes_to_play_a_round_again(smith):
+    smith("evolve", *SHORT, "--seconds", 120, "--out", "run")
+    with read_run(Path("run")) as store:
+        stage, opponent = Stage(store.plan.map), store.plan.opponent
+        for place in (Place(1, 0), Place(1, 1)):
+            (stored,) = store.rounds(Purpose.SEARCH, place)
+            sides = [(store.bot(place), stored.result.bot), (opponent, stored.result.opponent)]
+            bots, performances = zip(*(reversed(sides) if stored.swapped else sides), strict=True)
+            assert tuple(play_round(stage, bots, 120.0, stored.seed)) == performances
+            assert sum(stored.result.bot.rule_usage) > 0
+
+
+def test_a_run_killed_again_and_again_ends_as_if_left_alone(smith, start_smith):
+    assert smith("evolve", *LONGER, "--out", "calm").status == 0
+    command = ("evolve", *LONGER, "--out", "run")
+    for count in (0, 9, 33, 52):  # just created, in the search, in the play-off, in the judging
+        process = start_smith(*command, "--workers", 1)
+        wait_for_rounds(process, "run", count)
+        process.kill()
+        process.wait()
+        status = smith("status", "run", "--json").json
+        assert status["rounds"] >= min(count, 30)
+        assert not status["running"]
+        command = ("resume", "run")
+    assert smith(*command, "--json").json["complete"]
+    assert outcome_of("run") == outcome_of("calm")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
+def test_a_running_run_keeps_others_out_and_ctrl_c_prints_how_to_resume(smith, start_smith):
+    # A test run in the background of a shell would pass on that shell's deafness to Ctrl-C.
+    hear_ctrl_c = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    process = start_smith(
+        "evolve", "--generations", 100_000, "--out", "my run", "--workers", 1, **hear_ctrl_c
+    )
+    wait_for_rounds(process, "my run", 1)
+    assert smith("status", "my run", "--json").json["running"]
+    second = smith("resume", "my run")
+    assert second.status == 2
+    assert "another process is writing this run" in second.err
+
+    process.send_signal(signal.SIGINT)
+    _, err = process.communicate(timeout=PATIENCE)
+    assert process.returncode == 130
+    assert "smith resume 'my run'" in err
+    assert "Traceback" not in err
+    assert "smith resume 'my run'" in smith("status", "my run").out
+
+
+def test_resume_extends_a_moved_run_whose_files_are_gone(smith):
+    shutil.copy(BUILT_IN_FOLDER / "columns.json", "room.json")
+    Path("bot.json").write_text('{"format": 1, "kind": "smith", "rules": [{"do": "engage"}]}')
+    files = ("--map", "room.json", "--opponent", "bot.json", "--set", "seed_bots=bot.json")
+    long = smith("evolve", *SHORT, *files, "--generations", 4, "--json").json
+    smith("evolve", *SHORT, *files, "--out", "run")
+    Path("room.json").unlink()
+    Path("bot.json").unlink()
+    Path("run").rename("moved")
+    extended = smith("resume", "moved", "--generations", 4, "--json").json
+    assert extended["rounds"] == 16
+    assert (extended["generations"], extended["record"]) == (long["generations"], long["record"])
+
+
+def test_resuming_a_complete_run_plays_nothing_and_restores_a_lost_champion(smith):
+    report = smith("evolve", *SHORT, "--out", "run", "--json").json
+    before = outcome_of("run")
+    Path("run/champion.json").unlink()
+    assert smith("resume", "run", "--json").json == report
+    assert outcome_of("run") == before
+
+
+def test_resume_refuses_other_rules_and_changes_nothing(smith, monkeypatch):
+    report = smith("evolve", *SHORT, "--out", "run", "--json").json
+    monkeypatch.setattr("smith.venues.RULES_VERSION", RULES_VERSION + 1)
+    refused = smith("resume", "run", "--generations", 3)
+    assert refused.status == 2
+    assert f"rules_version: this run was played under version {RULES_VERSION}" in refused.err
+    assert smith("status", "run", "--json").json == report
+
+
+def test_nothing_is_ever_overwritten(smith):
+    Path("runs/smith-1").mkdir(parents=True)
+    Path("runs/smith-1/notes.txt").write_text("mine")
+    assert Path(smith("evolve", *SHORT, "--json").json["folder"]).name == "smith-2"
+    before = outcome_of("runs/smith-2")
+    for out, message in [
+        ("runs/smith-2", "a run already exists here"),
+        ("runs/smith-1", "not an empty folder"),
+        ("runs/smith-1/notes.txt", "not an empty folder"),
+        ("runs/smith-1/notes.txt/below", "cannot be used"),
+    ]:
+        refused = smith("evolve", *SHORT, "--seed", 9, "--out", out)
+        assert refused.status == 2
+        assert message in refused.err
+    assert outcome_of("runs/smith-2") == before
+    assert [path.read_text() for path in Path("runs/smith-1").iterdir()] == ["mine"]
+
+
+def test_init_prints_a_commented_file_that_evolve_runs(smith):
+    text = smith(
+        "init", "--set", "generations=2", "--set", "population=4", "--set", "seconds=30", *PLAYOFF
+    ).out
+    assert "# Bots in a generation.\npopulation = 4\n" in text
+    Path("mine.toml").write_text(text)
+    assert smith("evolve", "mine.toml").status == smith("evolve", *SHORT).status == 0
+    assert outcome_of("runs/mine-1") == outcome_of("runs/smith-1")
+    assert smith("init", "runs/mine-1").out == text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("evolve smiht", "Did you mean 'smith'"),
+        ("evolve --population 1", "population: input should be greater than or equal to 2, not 1"),
+        ("evolve --seconds inf", "seconds: input should be a finite number"),
+        ("evolve --seed -1", "seed: "),
+        ("evolve --workers 0", "--workers"),
+        ("evolve --map nowhere.json", "nowhere.json"),
+        ("evolve --opponent hunter:9", "skill: "),
+        ("evolve --opponent native:4", "Add --server"),
+        ("evolve --set mutation_rate=0.1", "Did you mean 'chimera.mutation_rate'"),
+        ("evolve --set generations", "expected KEY=VALUE"),
+        ("evolve --set generations=many", "generations: input should be a valid integer, not 'many'"),
+        ("evolve .", "not a run folder"),
+        ("resume nowhere", "nowhere: not a run folder"),
+        ("status .", "not a run folder"),
+    ],
+)
+def test_bad_input_gets_a_sentence_and_leaves_nothing_behind(smith, arguments, message):
+    outcome = smith(*arguments.split())
+    assert (outcome.status, outcome.out) == (2, "")
+    assert message in outcome.err
+    assert not list(Path().iterdir())

@@ -1,0 +1,179 @@
+"""A connection to the bot port."""
+
+from arena.mock import lists, management, sights, steering, traces
+from arena.mock.catalogue import ItemClass
+from arena.mock.connection import Connection, whole_ticks
+from arena.mock.game import Game
+from arena.mock.news import deliver_news
+from arena.mock.players import Player
+from bridge import figures
+from bridge.gamebots.codec import Command, Message, message
+from bridge.geometry import TINY
+
+DEFAULT_NAME = "Player"
+BATCHES_PER_SCORE = 5
+SILENT_SLEEP = 1.0  # with SynchronousOff
+
+# Figures of the game that INITED gives and the arena has no use for
+WATER_SPEED = 220.0
+LADDER_SPEED = 200.0
+SAFE_FALL_SPEED = 1200.0
+
+
+class BotConnection(Connection):
+    def __init__(self, game: Game) -> None:
+        super().__init__()
+        self.player: Player | None = None  # from INIT on
+        self._game = game
+        self._described: set[ItemClass] = set()
+        self._wake = 0
+        self._passes = 0  # since the last batch
+        self._batches = 0  # since the last scores
+
+    def handle(self, command: Command) -> None:
+        match command.kind:
+            case "READY" if self.player is None:
+                self._described.update(lists.classes_in_play(self._game))
+                self.send(*lists.handshake(self._game, for_bot=True))
+            case "INIT" if self.player is None:
+                self._join(command)
+            case "PING":
+                self.send(message("PONG", Time=self._game.time))
+            case "GETNAVS":
+                self.send(*lists.nav_points(self._game))
+            case "GETINVS":
+                self.send(*lists.pickups(self._game))
+            case "DISCONNECT" | "QUIT":
+                self.close()
+            case _ if self.player is not None:
+                self._handle_for_player(self.player, command)
+        deliver_news(self._game)
+
+    def run_pass(self) -> None:
+        game, player = self._game, self.player
+        if player is None or game.clock < self._wake:
+            return
+        settings = player.settings
+        self._wake = game.clock + whole_ticks(SILENT_SLEEP if settings.synchronous_off else settings.sleep)
+        if settings.synchronous_off or game.paused or not player.body.alive:
+            return
+        if self._passes >= settings.passes_per_batch - TINY or not player.life.had_batch:
+            player.life.had_batch = True
+            self._passes = 0
+            self._send_batch(player)
+        self._passes += 1
+        self.send(sights.location_update(player))
+
+    def leave(self) -> None:
+        if self.player is not None:
+            self.send(message("FIN"))
+            self._game.audience.remove(self)
+            self._game.remove(self.player)
+
+    def _handle_for_player(self, player: Player, command: Command) -> None:
+        game = self._game
+        match command.kind:
+            case "CONF":
+                management.configure(game, player, command, from_control=False)
+            case "SETNAME":
+                player.name = command.text("Name") or player.name
+            case "RESPAWN":
+                management.respawn(game, player, command)
+            case "PAUSE":
+                management.pause(game, command)
+            case "MESSAGE":
+                management.chat(game, command, player)
+            case "GETITC":
+                management.describe_class(player, command.text("Type"))
+            case "GETPATH":
+                self.send(*traces.answer_path(game, player, command))
+            case "TRACE":
+                self.send(*traces.answer_trace(game, command, player.location if player.body.alive else None))
+            case "ADDRAY":
+                traces.add_ray(player, command)
+            case "REMOVERAY":
+                traces.remove_ray(player, command.text("Id"))
+            case _ if player.body.alive:
+                self._handle_for_body(player, command)
+
+    def _handle_for_body(self, player: Player, command: Command) -> None:
+        game = self._game
+        match command.kind:
+            case "FTRACE":
+                self.send(*traces.answer_trace(game, command, player.location))
+            case "CHECKREACH":
+                self.send(*traces.answer_reach(game, player, command))
+            case "ADDINV":
+                management.add_inventory(game, player, command.text("Type"))
+            case "CHATTR":
+                management.change_attributes(player, command)
+            case _:
+                steering.steer(game, player, command)
+
+    def _join(self, command: Command) -> None:
+        game = self._game
+        if game.is_full:  # it filled up after the greeting
+            self.send(message("FIN"))
+            self.close()
+            return
+        skill, accuracy = command.number("DesiredSkill"), command.number("DesiredAccuracy")
+        skill = skill if 0 < skill <= figures.MAX_SKILL else figures.MAX_SKILL
+        self.player = player = game.add_remote(command.text("Name") or DEFAULT_NAME, skill, self)
+        player.described = self._described
+        player.body.accuracy = accuracy if 0 < accuracy <= 1 else 1.0
+        player.body.leads_targets = command.flag("ShouldLeadTarget")
+        player.body.manual_spawn = command.flag("ManualSpawn")
+        player.settings.jmx = command.text("Jmx")
+        if command.flag("AutoTrace"):
+            player.settings.auto_trace = True
+            player.rays = dict(traces.DEFAULT_RAYS)
+        management.announce_settings(game, player)
+        self.send(_inited(player))
+        game.audience.append(self)
+        if command.has("Location") or command.has("Rotation"):
+            management.place(game, player, command, "Location", "Rotation")
+
+    def _send_batch(self, player: Player) -> None:
+        game = self._game
+        self.send(message("BEG", Time=game.time))
+        if self._batches >= BATCHES_PER_SCORE:
+            self._batches = 0
+            self.send(*lists.scores(game))
+        self._batches += 1
+        seen = sights.look(game, player)
+        self.send(
+            sights.own_state(game, player),
+            *map(sights.seen_player, seen.players),
+            *seen.pickups,
+            *seen.projectiles,
+            *(seen.nav_points if player.settings.sync_nav_points else ()),
+            *(traces.cast_rays(game, player) if player.settings.auto_trace else ()),
+            message("END", Time=game.time),
+        )
+
+
+def _inited(player: Player) -> Message:
+    return message(
+        "INITED",
+        BotId=player.id,
+        HealthStart=figures.FULL_HEALTH,
+        HealthFull=figures.FULL_HEALTH,
+        HealthMax=figures.MAX_HEALTH,
+        AdrenalineStart=0,
+        AdrenalineMax=figures.MAX_ADRENALINE,
+        ShieldStrengthStart=0,
+        ShieldStrengthMax=figures.MAX_ARMOR,
+        MaxMultiJump=1,
+        DamageScaling=1.0,
+        GroundSpeed=figures.RUN_SPEED,
+        WaterSpeed=WATER_SPEED,
+        AirSpeed=figures.RUN_SPEED,
+        LadderSpeed=LADDER_SPEED,
+        AccelRate=figures.ACCELERATION,
+        JumpZ=figures.JUMP_SPEED,
+        MultiJumpBoost=figures.DOUBLE_JUMP_SPEED - figures.JUMP_SPEED,
+        MaxFallSpeed=SAFE_FALL_SPEED,
+        DodgeSpeedFactor=figures.DODGE_SPEED / figures.RUN_SPEED,
+        DodgeSpeedZ=figures.DODGE_LIFT,
+        AirControl=figures.AIR_CONTROL,
+    )

@@ -1,0 +1,89 @@
+"""One client's link to the server: bytes in, bytes out, and no socket."""
+
+import abc
+import math
+
+import structlog
+
+from bridge.figures import TICK
+from bridge.gamebots.codec import Command, CommandReader, Message, encode
+from bridge.geometry import TINY
+
+MAX_UNREAD = 8 << 20  # bytes. The handshake of the largest map that can be loaded has about 3 MB
+
+log = structlog.get_logger()
+
+
+def whole_ticks(seconds: float) -> int:
+    """How long a script's sleep really lasts: it wakes on a tick, and never on the same one."""
+    return max(1, math.ceil(seconds / TICK - TINY))
+
+
+class Connection(abc.ABC):
+    """The client's side calls `feed`, `take` and `hang_up`; the rest is the server's."""
+
+    def __init__(self) -> None:
+        self.closed = False
+        self.unread = bytearray()  # written by the server and not yet taken
+        self._received = bytearray()
+        self._reader = CommandReader()
+        self._hung_up = False
+
+    def feed(self, data: bytes) -> None:
+        """Nothing comes of it before the next tick."""
+        if not self.closed:
+            self._received += data
+
+    def take(self) -> bytes:
+        """Everything that the server has written since the last call."""
+        data = bytes(self.unread)
+        self.unread.clear()
+        return data
+
+    def hang_up(self) -> None:
+        """The client has gone. What it sent before still counts."""
+        self._hung_up = True
+
+    def send(self, *messages: Message) -> None:
+        self.send_encoded(encode(messages))
+
+    def overhear(self, *messages: Message) -> None:
+        """Events of a player whom this connection observes."""
+        self.send(*messages)
+
+    def send_encoded(self, lines: bytes) -> None:
+        if not self.closed:
+            self.unread += lines
+
+    def read(self, limit: int) -> None:
+        """Carry out the commands that the next `limit` bytes complete."""
+        if self._received:
+            data = bytes(self._received[:limit])
+            del self._received[:limit]
+            for command in self._reader.feed(data):
+                if self.closed or len(self.unread) > MAX_UNREAD:
+                    break
+                self.handle(command)
+        if len(self.unread) > MAX_UNREAD:
+            log.warning("Dropped a client that does not read", unread_bytes=len(self.unread))
+            self.close()
+            self.unread.clear()
+        elif self._hung_up and not self._received:
+            self.close()
+
+    def close(self) -> None:
+        if not self.closed:
+            self.leave()
+            self.closed = True
+
+    @abc.abstractmethod
+    def handle(self, command: Command) -> None:
+        """Carry out one command, or drop it in silence."""
+
+    @abc.abstractmethod
+    def run_pass(self) -> None:
+        """Write whatever is due at the end of a server tick."""
+
+    @abc.abstractmethod
+    def leave(self) -> None:
+        """Undo whatever the client has in the game. Last words can still be sent."""

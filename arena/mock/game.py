@@ -1,0 +1,158 @@
+"""One match on one map: the arena's World, who is in it, and who hears of it."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from agent.bots import Bot
+from agent.mind import Mind, new_mind, think
+from arena import match
+from arena.mock.catalogue import NONE, ItemClass
+from arena.mock.connection import Connection
+from arena.mock.layout import Layout
+from arena.mock.players import Player
+from arena.obey import obey
+from arena.pickups import give
+from arena.rounds import Stage
+from arena.senses import observe
+from bridge.figures import GAME_SECONDS_PER_SECOND, TICK
+from bridge.gamebots.codec import Message, message
+from bridge.limits import MAX_PLAYERS
+from bridge.records import new
+from bridge.world import Observation
+
+SERVER_TICKS_PER_SECOND = round(GAME_SECONDS_PER_SECOND / TICK)
+SERVER_TICKS_PER_MINUTE = 60 * SERVER_TICKS_PER_SECOND
+LONGEST_NATIVE_NAME = 20
+
+
+@dataclass
+class Brain:
+    """What drives a native bot."""
+
+    mind: Mind
+    period: int  # ticks
+    next_decision: int = 0
+    spawn_tick: int = -1  # of the life in which it last decided
+
+
+class Game:
+    def __init__(self, stage: Stage, seed: int, weapon_stay: bool) -> None:
+        self.stage = stage
+        self.level = stage.level
+        self.layout = Layout(stage.map, stage.level.walls)
+        self.world = match.new_world(stage.level, seed, weapon_stay)
+        self.players: list[Player] = []  # in the order that they joined
+        self.audience: list[Connection] = []  # told of what concerns everyone
+        self.controllers: list[Connection] = []  # the control connections among them
+        self.clock = 0  # in ticks. Connections sleep by it, and it runs on through a pause
+        self.time = 0.0  # as told to clients
+        self.speed = 1.0
+        self.paused = False
+        self.bots_paused = False
+        self.goal_score = 0
+        self.time_limit = 0  # real minutes
+        self.remaining_ticks = 0  # the match clock, in server ticks
+        self.next_map: str | None = None
+        self.view = new(Observation)  # for whoever looks next
+        self._seed = seed
+        self._time_in_ticks = 0
+        self._brains: dict[Player, Brain] = {}
+        self._player_numbers = itertools.count()
+        self._object_numbers = itertools.count(1)
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.players) == MAX_PLAYERS
+
+    def player_with_id(self, player_id: str) -> Player | None:
+        return next((player for player in self.players if player.id == player_id), None)
+
+    def player_named(self, name: str) -> Player | None:
+        return next((player for player in self.players if player.name.lower() == name.lower()), None)
+
+    def player_in(self, slot: int) -> Player | None:
+        return next((player for player in self.players if player.slot == slot), None)
+
+    def id_in(self, slot: int) -> str:
+        player = self.player_in(slot)
+        return NONE if player is None else player.id
+
+    def remote_players(self) -> Iterator[Player]:
+        return (player for player in self.players if player.connection is not None)
+
+    def invent_id(self, object_name: str) -> str:
+        return self.layout.id_of(f"{object_name}{next(self._object_numbers)}")
+
+    def broadcast(self, *messages: Message) -> None:
+        for connection in self.audience:
+            connection.send(*messages)
+
+    def add_remote(self, name: str, skill: float, connection: Connection) -> Player:
+        return self._add("ObservedRemoteBot", name, skill, connection)
+
+    def add_native(self, bot: Bot, name: str, skill: float | None = None) -> Player:
+        """It gets its body at the end of the next tick, unless it is given one sooner."""
+        name = name[:LONGEST_NATIVE_NAME].replace(" ", "_")
+        if not name or self.player_named(name):
+            spare_names = (f"Bot{number}" for number in itertools.count(1))
+            name = next(spare for spare in spare_names if not self.player_named(spare))
+        player = self._add("GBxBot", name, bot.skill if skill is None else skill, connection=None)
+        mind = new_mind(bot, self._seed + next(self._object_numbers))
+        self._brains[player] = Brain(mind, max(1, round(bot.decision_period / TICK)))
+        return player
+
+    def remove(self, player: Player) -> None:
+        match.leave(self.world, player.slot)
+        self.players.remove(player)
+        self._brains.pop(player, None)
+        self.broadcast(message("LEFT", Id=player.id, Name=player.name))
+
+    def give(self, player: Player, item: ItemClass) -> None:
+        give(self.world, player.slot, *map(int, item))  # type: ignore[arg-type]  # typed as records are
+
+    def step(self) -> None:
+        """One tick of the arena, unless the game is paused."""
+        self.clock += 1
+        if self.paused:
+            return
+        self._time_in_ticks += 1
+        self.time = self._time_in_ticks * TICK
+        if not self.bots_paused:
+            self.let_natives_decide()
+            match.step(self.world, self.level)
+
+    def let_natives_decide(self) -> None:
+        """Those whose time has come. As in a round in process, all look before any acts."""
+        due = [(player, brain) for player, brain in self._brains.items() if self._is_due(player, brain)]
+        for player, brain in due:
+            brain.next_decision, brain.spawn_tick = self.world.tick + brain.period, player.body.spawn_tick
+            observe(self.world, self.level, player.slot, self.view)
+            think(brain.mind, self.stage.atlas, self.view)
+        for player, brain in due:
+            obey(self.world, self.level, player.slot, brain.mind.orders)
+
+    def wind_match_clock(self) -> None:
+        self.remaining_ticks = self.time_limit * SERVER_TICKS_PER_MINUTE
+
+    def is_decided(self) -> bool:
+        """Whether a limit has ended the match. At the time limit, a tie plays on."""
+        if not self.goal_score and not self.time_limit:
+            return False
+        best, second, *_ = [*sorted((player.score for player in self.players), reverse=True), None, None]
+        if best is not None and 0 < self.goal_score <= best:
+            return True
+        return self.time_limit > 0 and self.remaining_ticks <= 0 and (best is None or best != second)
+
+    def _add(self, controller: str, name: str, skill: float, connection: Connection | None) -> Player:
+        slot = next(slot for slot in range(MAX_PLAYERS) if self.player_in(slot) is None)
+        match.join(self.world, slot, float(skill), native=connection is None)
+        player_id = self.layout.id_of(f"{controller}{next(self._player_numbers)}")
+        player = Player(slot, player_id, name, self.world.bodies[slot], connection)
+        self.players.append(player)
+        self.broadcast(message("JOIN", Id=player.id, Name=name))
+        return player
+
+    def _is_due(self, player: Player, brain: Brain) -> bool:
+        body = player.body
+        return body.alive and (self.world.tick >= brain.next_decision or body.spawn_tick != brain.spawn_tick)

@@ -1,0 +1,184 @@
+"""Sockets and a wall clock for a `MockServer`, on one thread."""
+
+import contextlib
+import errno
+import os
+import selectors
+import socket
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple, Self
+
+import structlog
+
+from arena.mock.connection import Connection
+from arena.mock.rehearsal import rehearse
+from arena.mock.server import MockServer, Port
+from bridge.errors import InputError
+from bridge.figures import GAME_SECONDS_PER_SECOND, TICK
+
+LOOPBACK = "127.0.0.1"
+ANY_FREE_PORT = 0
+HIGHEST_PORT = 65535
+PORTS_TRIED = 20
+LEAST_REST = 0.5  # the share of a tick's period that clients get to answer in, however late the server is
+FAREWELL_TICKS = 100  # how long a closed connection's last lines wait for the client to read them
+
+log = structlog.get_logger()
+
+
+class Ports(NamedTuple):
+    bot: int
+    control: int
+    observer: int
+
+
+def next_deadline(deadline: float, now: float, period: float) -> float:
+    """When the next tick is due. Time that was lost stays lost: catching up would starve the clients."""
+    return max(deadline + period, now + LEAST_REST * period)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    """Like the real server, take the next port up while the one asked for is busy."""
+    last = min(port + PORTS_TRIED - 1, HIGHEST_PORT)
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for candidate in range(port, last + 1):
+        try:
+            listener = socket.create_server((host, candidate), family=family)
+        except (OSError, TypeError) as error:  # a name that cannot be encoded gives a TypeError
+            code = getattr(error, "errno", None)
+            if code == errno.EADDRINUSE:
+                continue
+            reason = os.strerror(code) if code and code > 0 else "no such address"
+            raise InputError(
+                f"Cannot listen on {host!r}, port {candidate}: {reason}. "
+                "Give --host an address of this machine, and --port a number above 1023."
+            ) from None
+        listener.setblocking(False)
+        return listener
+    raise InputError(f"Ports {port} to {last} on {host} are all busy. Use --port 0 to take any free ones.")
+
+
+class Network:
+    """Listens once it is made. `speed` multiplies the tick rate, so no batch is lost to it."""
+
+    def __init__(
+        self, server: MockServer, host: str = LOOPBACK, port: int = ANY_FREE_PORT, speed: float = 1.0
+    ) -> None:
+        rehearse(server.game.stage)
+        self.server = server
+        self.lock = threading.Lock()  # another thread holds it to look at the game between two ticks
+        self._period = TICK / GAME_SECONDS_PER_SECOND / speed
+        self._stopping = False
+        self._selector = selectors.DefaultSelector()
+        self._clients: dict[socket.socket, Connection] = {}
+        self._farewells: dict[socket.socket, int] = {}
+        self._listeners: list[socket.socket] = []
+        try:
+            for kind in Port:
+                self._listeners.append(listener := _listen(host, port))
+                self._selector.register(listener, selectors.EVENT_READ, kind)
+                if port != ANY_FREE_PORT:
+                    port = min(listener.getsockname()[1] + 1, HIGHEST_PORT)
+        except InputError:
+            self.close()
+            raise
+        self.ports = Ports(*(listener.getsockname()[1] for listener in self._listeners))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def run(self) -> None:
+        """Serve until `stop`."""
+        deadline = time.perf_counter()
+        while not self._stopping:
+            with self.lock:
+                self._receive()
+                self.server.tick()
+                self._transmit()
+            now = time.perf_counter()
+            deadline = next_deadline(deadline, now, self._period)
+            time.sleep(deadline - now)
+
+    def stop(self) -> None:
+        """Safe from another thread and from a signal handler."""
+        self._stopping = True
+
+    def close(self) -> None:
+        self.server.close()
+        self._transmit()
+        for open_socket in (*self._clients, *self._listeners):
+            open_socket.close()
+        self._clients.clear()
+        self._selector.close()
+
+    def _receive(self) -> None:
+        for key, _ in self._selector.select(timeout=0):
+            assert isinstance(key.fileobj, socket.socket)
+            if isinstance(key.data, Port):
+                self._accept(key.fileobj, key.data)
+            else:
+                self._read(key.fileobj, key.data)
+
+    def _accept(self, listener: socket.socket, kind: Port) -> None:
+        try:
+            client, _ = listener.accept()
+        except OSError as error:
+            log.debug("A client left before it was accepted", error=str(error))
+            return
+        client.setblocking(False)
+        with contextlib.suppress(OSError):  # macOS refuses this once the client has gone
+            client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._clients[client] = self.server.connect(kind)
+        self._selector.register(client, selectors.EVENT_READ, self._clients[client])
+
+    def _read(self, client: socket.socket, connection: Connection) -> None:
+        """No more than the next tick will use, so that a flood waits in the sender's buffer."""
+        try:
+            data = client.recv(self.server.read_limit)
+        except BlockingIOError:
+            return
+        except OSError:
+            data = b""
+        if data:
+            connection.feed(data)
+        else:
+            connection.hang_up()
+
+    def _transmit(self) -> None:
+        for client, connection in list(self._clients.items()):
+            if connection.unread:
+                try:
+                    del connection.unread[: client.send(connection.unread)]
+                except BlockingIOError:
+                    pass
+                except OSError:  # reading will find that it has gone, after its last commands
+                    connection.unread.clear()
+            if connection.closed:
+                self._farewells[client] = self._farewells.get(client, 0) + 1
+                if not connection.unread or self._farewells[client] > FAREWELL_TICKS:
+                    self._drop(client)
+
+    def _drop(self, client: socket.socket) -> None:
+        self._selector.unregister(client)
+        del self._clients[client], self._farewells[client]
+        with client, contextlib.suppress(OSError):
+            client.shutdown(socket.SHUT_WR)
+            client.recv(self.server.read_limit)  # closing with input unread would reset the connection
+
+
+@contextlib.contextmanager
+def serving(server: MockServer, speed: float = 1.0, port: int = ANY_FREE_PORT) -> Iterator[Network]:
+    """Serve on loopback from a thread while the block runs. If that thread failed, leaving raises why."""
+    with Network(server, port=port, speed=speed) as network, ThreadPoolExecutor(1, "mock") as thread:
+        running = thread.submit(network.run)
+        try:
+            yield network
+        finally:
+            network.stop()
+            running.result()

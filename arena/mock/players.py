@@ -1,0 +1,108 @@
+"""What the server knows of a player beyond the arena's Body."""
+
+import math
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from arena.mock.catalogue import ItemClass
+from arena.mock.connection import Connection
+from arena.state import Body
+from bridge.figures import DEFAULT_BATCH_PERIOD, RADIANS_PER_UNIT, RUN_SPEED, TICK, TURN_RATE, WALK_SHARE
+from bridge.gamebots.codec import Message, Rotator, Triple, yaw_of
+from bridge.kinds import Weapon
+
+PASSES_PER_BATCH = 5  # the ini's locUpdateMultiplier
+DEFAULT_ROTATION_RATE = Rotator(pitch=3072, yaw=round(TURN_RATE / RADIANS_PER_UNIT), roll=2048)
+
+
+class Ray(NamedTuple):
+    yaw: float  # radians from the body's facing
+    pitch: float
+    length: float
+    fast: bool = False
+    hits_players: bool = False
+    follows_floor: bool = False
+
+
+class Jump(NamedTuple):
+    time: float
+    speed: float
+
+
+@dataclass
+class Settings:
+    """A remote bot's CONF, less what its Body holds."""
+
+    vision_time: float = DEFAULT_BATCH_PERIOD
+    sleep: float = TICK
+    passes_per_batch: float = PASSES_PER_BATCH
+    speed_multiplier: float = 1.0
+    rotation_rate: Rotator = DEFAULT_ROTATION_RATE
+    synchronous_off: bool = False
+    sync_nav_points: bool = True
+    auto_trace: bool = False
+    show_debug: bool = False
+    show_focal_point: bool = False
+    draw_trace_lines: bool = False
+    jmx: str = ""
+
+
+@dataclass
+class Life:
+    """What is forgotten at each spawn."""
+
+    had_batch: bool = False
+    walking: bool = False
+    loose_ammo: set[Weapon] = field(default_factory=set)  # carried for weapons that it does not hold
+    second_jump: Jump | None = None
+
+
+@dataclass(eq=False)
+class Player:
+    slot: int  # in the arena, where it is used again once the player has left
+    id: str
+    name: str
+    body: Body
+    connection: Connection | None  # None for a native bot
+    described: set[ItemClass] = field(default_factory=set)  # its connection has had their ITC
+    settings: Settings = field(default_factory=Settings)
+    life: Life = field(default_factory=Life)
+    rays: dict[str, Ray] = field(default_factory=dict)
+    observers: list[Connection] = field(default_factory=list)
+    last_dodge: float = -math.inf
+
+    @property
+    def location(self) -> Triple:
+        position = self.body.position
+        return position.real, position.imag, self.body.z
+
+    @property
+    def velocity(self) -> Triple:
+        velocity = self.body.velocity
+        return velocity.real, velocity.imag, self.body.z_velocity
+
+    @property
+    def rotation(self) -> Rotator:
+        return Rotator(pitch=0, yaw=yaw_of(self.body.facing), roll=0)
+
+    @property
+    def score(self) -> int:
+        tally = self.body.tally
+        return int(tally.kills - tally.suicides)
+
+    def send(self, *messages: Message) -> None:
+        if self.connection is not None:
+            self.connection.send(*messages)
+
+    def tell(self, *messages: Message) -> None:
+        """An event, which those who observe the player hear of too."""
+        self.send(*messages)
+        self.tell_observers(*messages)
+
+    def tell_observers(self, *messages: Message) -> None:
+        for observer in self.observers:
+            observer.overhear(*messages)
+
+    def set_pace(self) -> None:
+        share = WALK_SHARE if self.life.walking else 1.0
+        self.body.run_speed = RUN_SPEED * self.settings.speed_multiplier * share

@@ -1,0 +1,164 @@
+"""The whole server, without sockets or a wall clock.
+
+A test drives it in lockstep::
+
+    server = MockServer(load_map("duel"))
+    bot = server.connect(Port.BOT)
+    bot.feed(b"INIT {Name Ada}\\r\\n")
+    server.tick()
+    lines = bot.take()
+"""
+
+from collections.abc import Sequence
+from enum import Enum
+from typing import NamedTuple
+
+import structlog
+
+from agent.bots import Bot
+from arena.mock.bot_port import BotConnection
+from arena.mock.connection import Connection
+from arena.mock.control_port import ControlConnection
+from arena.mock.game import SERVER_TICKS_PER_SECOND, Game
+from arena.mock.layout import level_name
+from arena.mock.news import deliver_news
+from arena.mock.observer_port import ObserverConnection
+from arena.mock.steering import make_second_jumps
+from arena.rounds import Stage
+from bridge.errors import InputError
+from bridge.gamebots.codec import message
+from bridge.geometry import TINY
+from bridge.limits import MAX_PLAYERS
+from bridge.maps.load import BUILT_IN_MAPS, load_map
+from bridge.maps.model import Map
+
+DEFAULT_READ_LIMIT = 16384  # bytes from one connection in one tick
+MAX_CONTROL_CONNECTIONS = 10
+MAX_OBSERVER_CONNECTIONS = 16
+TICKS_BETWEEN_MATCHES = 30 * SERVER_TICKS_PER_SECOND
+
+log = structlog.get_logger()
+
+
+class Port(Enum):
+    """By its greeting, in the order of the port numbers."""
+
+    BOT = "HELLO_BOT"
+    CONTROL = "HELLO_CONTROL_SERVER"
+    OBSERVER = "HELLO_OBSERVER"
+
+
+class Resident(NamedTuple):
+    """A bot that plays as a native one, on every map."""
+
+    name: str
+    bot: Bot
+
+
+class MockServer:
+    def __init__(
+        self,
+        world_map: Map,
+        residents: Sequence[Resident] = (),
+        *,
+        seed: int = 0,
+        weapon_stay: bool = False,
+        read_limit: int = DEFAULT_READ_LIMIT,
+    ) -> None:
+        if len(residents) > MAX_PLAYERS:
+            raise InputError(f"--bot: the arena holds {MAX_PLAYERS} players, not {len(residents)}.")
+        self.read_limit = read_limit
+        self.map_names = tuple(dict.fromkeys([level_name(world_map), *BUILT_IN_MAPS]))
+        self._stages = {level_name(world_map): Stage(world_map)}
+        self._residents = residents
+        self._seed = seed
+        self._connections: dict[Connection, Port] = {}
+        self._ticks = 0
+        self._owed_steps = 0.0
+        self._next_match: int | None = None  # the tick on which it starts, once this one is over
+        self.game = self._new_game(level_name(world_map), weapon_stay)
+
+    def connect(self, port: Port) -> Connection:
+        """A new connection, with its greeting ready to take. One that is refused is already closed."""
+        connection: Connection
+        others = list(self._connections.values()).count(port)
+        match port:
+            case Port.BOT:
+                connection, full = BotConnection(self.game), self.game.is_full or others >= MAX_PLAYERS
+            case Port.CONTROL:
+                connection = ControlConnection(self.game, self.map_names)
+                full = others >= MAX_CONTROL_CONNECTIONS
+            case Port.OBSERVER:
+                connection, full = ObserverConnection(self.game), others >= MAX_OBSERVER_CONNECTIONS
+        if self._next_match is not None or (full and port != Port.BOT):
+            connection.closed = True  # the real server would not be listening
+        elif full:
+            connection.send(message(port.value, ServerFull=True))
+            connection.close()
+        else:
+            connection.send(message(port.value))
+            self._connections[connection] = port
+        return connection
+
+    def tick(self) -> None:
+        """One server tick: read commands, step the arena as often as the game speed asks, write."""
+        self._ticks += 1
+        self.game.let_natives_decide()  # on what remote bots saw, before their commands change it
+        for connection in self._connections:
+            connection.read(self.read_limit)
+        self._connections = {each: port for each, port in self._connections.items() if not each.closed}
+        if self.game.next_map is not None:
+            self._change_map(self.game.next_map)
+        elif self._next_match is None:
+            self._play()
+        elif self._ticks >= self._next_match:
+            self._travel(self.game.layout.name)
+
+    def close(self) -> None:
+        """End every connection. None is told that the others leave."""
+        for connection, port in self._connections.items():
+            if port != Port.OBSERVER:
+                connection.send(message("FIN"))
+            connection.closed = True
+        self._connections.clear()
+
+    def _play(self) -> None:
+        game = self.game
+        self._owed_steps += game.speed
+        while self._owed_steps >= 1 - TINY:
+            self._owed_steps -= 1
+            make_second_jumps(game)
+            game.step()
+            deliver_news(game)
+        for connection in self._connections:
+            connection.run_pass()
+        if not game.paused:
+            game.remaining_ticks -= 1
+        if self._ticks % SERVER_TICKS_PER_SECOND == 0 and game.is_decided():
+            log.info("The match is over", scores={player.name: player.score for player in game.players})
+            self.close()
+            self._next_match = self._ticks + TICKS_BETWEEN_MATCHES
+
+    def _change_map(self, name: str) -> None:
+        for connection, port in self._connections.items():
+            if port != Port.OBSERVER:
+                connection.send(message("MAPCHANGE", MapName=name))
+        self._travel(name)
+
+    def _travel(self, name: str) -> None:
+        """Start a new match. The settings stay, since the real server saves them."""
+        self.close()
+        old = self.game
+        self.game = game = self._new_game(name, bool(old.world.weapon_stay))
+        game.speed, game.goal_score, game.time_limit = old.speed, old.goal_score, old.time_limit
+        game.wind_match_clock()
+        self._next_match = None
+        log.info("A new match begins", map=name)
+
+    def _new_game(self, name: str, weapon_stay: bool) -> Game:
+        if name not in self._stages:
+            self._stages[name] = Stage(load_map(name))
+        game = Game(self._stages[name], self._seed, weapon_stay)
+        for resident in self._residents:
+            game.add_native(resident.bot, resident.name)
+        return game

@@ -1,0 +1,88 @@
+import contextlib
+import signal
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bridge.errors import InputError
+from smith.terminal import JsonOption, compile_notice, note, print_json, say
+
+LEAST_SPEED = 0.1
+MOST_SPEED = 1000.0
+HIGHEST_BOT_PORT = 65533  # the other two follow it
+
+
+def mock(
+    map_name: Annotated[
+        str, typer.Option("--map", metavar="MAP", help="A built-in name, a map file or a .navmesh.")
+    ] = "duel",
+    port: Annotated[
+        int,
+        typer.Option(
+            metavar="P",
+            min=0,
+            max=HIGHEST_BOT_PORT,
+            help="The bot port; control and observer take the next free ones. 0 picks any free ports.",
+        ),
+    ] = 3000,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Where to listen. Whoever reaches it controls the match.")
+    ] = "127.0.0.1",
+    speed: Annotated[
+        float, typer.Option(metavar="X", help="Tick this many times as fast, with every batch kept.")
+    ] = 1.0,
+    bot_names: Annotated[
+        list[str] | None,
+        typer.Option("--bot", metavar="BOT", help="A bot that plays as one of the game's own. Repeatable."),
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, help="For the arena's dice.")] = 0,
+    weapon_stay: Annotated[
+        bool, typer.Option("--weapon-stay", help="Weapons stay on their bases when taken.")
+    ] = False,
+    read_limit: Annotated[
+        int,
+        typer.Option(
+            metavar="BYTES",
+            min=1,
+            max=1 << 20,
+            help="Read at most this much from a client in a tick. The real server probably reads 1000.",
+        ),
+    ] = 16384,
+    as_json: JsonOption = False,
+) -> None:
+    """Serve the arena over GameBots2004, as a UT2004 server would, until Ctrl-C."""
+    if not LEAST_SPEED <= speed <= MOST_SPEED:
+        raise InputError(f"--speed: give a number from {LEAST_SPEED:g} to {MOST_SPEED:g}, not {speed:g}.")
+
+    from agent.bots import load_bot
+    from arena.mock.network import Network
+    from arena.mock.server import MockServer, Resident
+    from bridge.maps.load import load_map
+
+    residents = [Resident(Path(name).stem, load_bot(name)) for name in bot_names or ()]
+    world_map = load_map(map_name)
+    with compile_notice():
+        server = MockServer(world_map, residents, seed=seed, weapon_stay=weapon_stay, read_limit=read_limit)
+        network = Network(server, host, port, speed)
+    with network, _on_terminate(network.stop):
+        ports = network.ports
+        if as_json:
+            print_json({f"{kind}_port": number for kind, number in ports._asdict().items()})
+        else:
+            say(
+                f"Serving {world_map.name} on {host}: "
+                f"bot port {ports.bot}, control port {ports.control}, observer port {ports.observer}."
+            )
+            note(f"Join it with: smith play hunter --server {host}:{':'.join(map(str, ports))}")
+        network.run()
+
+
+@contextlib.contextmanager
+def _on_terminate(stop: Callable[[], None]) -> Iterator[None]:
+    before = signal.signal(signal.SIGTERM, lambda *_: stop())
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

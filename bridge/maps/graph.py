@@ -60,6 +60,8 @@ def make_graph(space: Polygon, places: Spots) -> Graph:
     reach = next(
         part for part in shapes.pieces(shapes.walkable(space)) if shapes.spots_inside(part, places).any()
     )
+    if reach.area > MAX_NODES * MOST_SPACING**2:
+        raise MapError(TOO_LARGE)
     shapely.prepare(reach)
     roomy = shapes.clear_of_walls(space, PLACE_CLEARANCE) & reach
     nodes = _spread(reach, places, _corners(space, CORNER_CLEARANCE, CORNER_TOLERANCE), LEAST_SPACING)
@@ -109,19 +111,21 @@ def _corners(space: Polygon, clearance: float, tolerance: float) -> Spots:
 
 def _spread(reach: BaseGeometry, nodes: Spots, candidates: Spots, spacing: float) -> Spots:
     """`nodes`, and each candidate in turn that has no node within a straight walk of `spacing`."""
-    waiting = candidates[shapes.spots_inside(reach, candidates)]
+    waiting = shapes.spots_inside(reach, candidates)
+    tree = KDTree(candidates)
+
+    def serve_from(node: Spots) -> None:
+        near = np.array(tree.query_ball_point(node, spacing), dtype=np.intp)
+        near = near[waiting[near]]
+        waiting[near] = ~shapes.lines_inside(reach, candidates[near], np.tile(node, (len(near), 1)))
+
+    for node in nodes:
+        serve_from(node)
     chosen = list(nodes)
-    served = 0
-    while len(waiting):
-        if served == len(chosen):
-            chosen.append(waiting[0])
-        if served > MAX_NODES:
-            raise MapError(TOO_LARGE)
-        node = chosen[served]
-        near = np.flatnonzero(np.linalg.norm(waiting - node, axis=1) < spacing)
-        straight = shapes.lines_inside(reach, waiting[near], np.tile(node, (len(near), 1)))
-        waiting = np.delete(waiting, near[straight], axis=0)
-        served += 1
+    for index, candidate in enumerate(candidates):
+        if waiting[index]:
+            chosen.append(candidate)
+            serve_from(candidate)
     return np.array(chosen)
 
 

@@ -10,9 +10,9 @@ from bridge.maps.model import Map
 
 DEFAULT_MAP = "duel"
 BUILT_IN_MAPS = {
-    "duel": "rooms and loops for two, with pickups worth a detour",
+    "duel": "rooms and loops, for two",
     "columns": "one small room with columns",
-    "foundry": "a hall and eight rooms for up to eight",
+    "foundry": "a hall and eight rooms, for up to eight",
 }
 BUILT_IN_FOLDER = Path(__file__).parent / "builtin"
 

@@ -1,0 +1,74 @@
+import pytest
+from matplotlib.figure import Figure
+from matplotlib.image import imread
+
+from bridge.maps.load import load_map
+from smith.map_picture import draw_floor
+
+MESH = "v 0 0 0\nv 1500 0 0\nv 1500 900 0\nv 0 900 0\np 0 1 2 3\n"
+
+
+def test_list_names_the_built_in_maps(smith):
+    listed = smith("map", "list", "--json").json
+    assert [map["name"] for map in listed["maps"]] == ["duel", "columns", "foundry"]
+    assert "duel (default)" in smith("map", "list").out
+
+
+def test_show_draws_a_png_named_after_the_map(smith, tmp_path):
+    assert smith("map", "show", "columns", "--json").json["picture"] == "columns.png"
+    picture = imread(tmp_path / "columns.png")
+    assert min(picture.shape[:2]) > 1000
+    assert picture[..., :3].std() > 0.1
+
+
+def test_a_maps_name_is_neither_a_path_nor_a_formula(smith, tmp_path):
+    smith("map", "import", "columns", "--out", "mine.json")
+    path = tmp_path / "mine.json"
+    path.write_text(path.read_text().replace('"columns"', '"../$^$"'))
+    assert smith("map", "show", path, "--json").json["picture"] == "mine.png"
+
+
+def test_y_runs_down_the_picture_so_that_it_is_not_mirrored():
+    axes = Figure().add_subplot()
+    draw_floor(axes, load_map("columns"))
+    assert (axes.xaxis_inverted(), axes.yaxis_inverted()) == (False, True)
+
+
+def test_import_writes_the_map_that_the_navmesh_plays_as(smith, tmp_path):
+    (tmp_path / "DM-Box.navmesh").write_text(MESH)
+    assert smith("map", "import", "DM-Box.navmesh", "--json").json["file"] == "DM-Box.json"
+    assert load_map("DM-Box.json") == load_map("DM-Box.navmesh")
+    smith("map", "import", "DM-Box.navmesh", "--seed", 5, "--out", "other.json")
+    assert load_map("other.json").items != load_map("DM-Box.json").items
+
+
+def test_import_takes_the_points_in_the_docs(smith, tmp_path, request):
+    page = (request.config.rootpath / "docs" / "maps.md").read_text(encoding="utf-8")
+    (tmp_path / "places.json").write_text(next(line for line in page.splitlines() if '{"navpoints"' in line))
+    (tmp_path / "DM-Box.navmesh").write_text(MESH)
+    imported = smith("map", "import", "DM-Box.navmesh", "--points", "places.json", "--json").json
+    assert (imported["starts"], imported["items"], imported["points"]) == (2, 1, "places.json")
+
+
+def test_import_replaces_a_file_only_when_forced(smith, tmp_path):
+    (tmp_path / "columns.json").write_text("mine")
+    refused = smith("map", "import", "columns")
+    assert (refused.status, (tmp_path / "columns.json").read_text()) == (2, "mine")
+    assert "--force" in refused.err
+    assert smith("map", "import", "columns", "--force").status == 0
+    assert load_map("columns.json") == load_map("columns")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        (["show", "dual"], "Did you mean 'duel'?"),
+        (["show", "duel", "--out", "duel.json"], "ends in .png"),
+        (["import", "duel", "--out", "duel.navmesh"], "ends in .json"),
+        (["import", "columns", "--out", "absent/a.json"], "cannot be written"),
+    ],
+)
+def test_a_mistake_gets_a_sentence(arguments, expected, smith):
+    outcome = smith("map", *arguments)
+    assert outcome.status == 2
+    assert expected in outcome.err

@@ -1,5 +1,6 @@
 """Pogamut's bots, as Python drives them. One JVM hosts any number."""
 
+import codecs
 import contextlib
 import json
 import threading
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
 from bridge.errors import InputError, UnreachableError
+from bridge.gamebots.codec import ENCODING, Message
 from bridge.pogamut.errors import JavaError
 from bridge.pogamut.installation import Installation
 from bridge.pogamut.jvm import Jvm
@@ -16,15 +18,11 @@ from bridge.pogamut.shim import build_shim
 JOIN_SECONDS = 60.0
 BEST_SKILL = 7
 LEXER_CATEGORY = "Yylex"
-POGAMUT_FLAGS = ("-Dpogamut.ut2004.bot.jmx.enabled=false", "-Dpogamut.socketconnection.encoding=UTF-8")
+POGAMUT_FLAGS = (
+    "-Dpogamut.ut2004.bot.jmx.enabled=false",
+    f"-Dpogamut.socketconnection.encoding={codecs.lookup(ENCODING).name}",
+)
 NO_SUCH_BOT_CLASS = ("java.lang.ClassNotFoundException", "java.lang.ClassCastException")
-
-
-class Message(NamedTuple):
-    """A GameBots message, with the server's own keys and value formats."""
-
-    kind: str
-    fields: dict[str, str]
 
 
 class LoggedWarning(NamedTuple):

@@ -1,9 +1,10 @@
 """A GameBots server that says only what a test tells it to, for one client."""
 
 import contextlib
-import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
+
+from bridge.gamebots.codec import ENCODING, parse_line
 
 PATIENCE = 60
 
@@ -46,10 +47,6 @@ CONFIGURATION = (
 INITED = f"INITED {{BotId {ME}}} {{HealthStart 100}} {{GroundSpeed 440.00}}"
 
 
-def parse(line):
-    return (line.split(" ", 1)[0], dict(re.findall(r"\{(\w+) ([^}]*)\}", line)))
-
-
 def batch(time, *seen, at="0.00,0.00,44.00"):
     myself = (
         f"SLF {{Id SELF_{ME}}} {{BotId {ME}}} {{Vehicle False}} {{Location {at}}}"
@@ -80,7 +77,7 @@ class ScriptedServer:
         self._socket = self._resources.enter_context(self._listener.accept()[0])
         self._socket.settimeout(PATIENCE)
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._lines = self._resources.enter_context(self._socket.makefile(encoding="utf-8", newline="\r\n"))
+        self._lines = self._resources.enter_context(self._socket.makefile(encoding=ENCODING, newline="\r\n"))
 
     def admit(self, connect, script=None):
         """Plays the handshake while `connect(host, port)` waits for it, and returns what that returns."""
@@ -98,7 +95,7 @@ class ScriptedServer:
         self.send(CONFIGURATION, INITED, "SPW", *batch(1))
 
     def send(self, *lines):
-        self._socket.sendall("".join(f"{line}\r\n" for line in lines).encode())
+        self._socket.sendall("".join(f"{line}\r\n" for line in lines).encode(ENCODING))
 
     def read_line(self):
         return self._lines.readline().removesuffix("\r\n")
@@ -108,7 +105,7 @@ class ScriptedServer:
         while not commands or commands[-1][0] != kind:
             line = self.read_line()
             assert line, f"the client hung up before {kind}, after {commands}"
-            commands.append(parse(line))
+            commands.append(parse_line(line))
         return commands
 
     def close(self):

@@ -9,9 +9,10 @@ import psutil
 import pytest
 
 from bridge.errors import InputError, UnreachableError
+from bridge.gamebots.codec import parse_line
 from bridge.pogamut import JavaError, Pogamut
 from tests.bridge.pogamut import scripted_server as script
-from tests.bridge.pogamut.scripted_server import PATIENCE, RIVAL, ScriptedServer, batch, parse, rival
+from tests.bridge.pogamut.scripted_server import PATIENCE, RIVAL, ScriptedServer, batch, rival
 
 HUNTER = "cz.cuni.amis.pogamut.ut2004.examples.hunterbot.HunterBot"
 FLAGS = "{Flaming False} {CausedByWorld False} {DirectDamage True} {BulletHit True} {VehicleHit False}"
@@ -42,7 +43,7 @@ def bot(pogamut, server):
 
 
 def parsed(*lines):
-    return [parse(line) for line in lines]
+    return [parse_line(line) for line in lines]
 
 
 def tick(server, bot, *lines):
@@ -77,17 +78,10 @@ def steering(server, bot, *seen):
 def test_the_handshake_comes_back_as_the_server_wrote_it(server, bot):
     *lists, inited = bot.handshake()
     written = parsed(script.GAME, *script.POINTS, script.ITEM, script.PLAYER, script.CONFIGURATION)
-    assert sorted(lists, key=repr_sorted) == sorted(written, key=repr_sorted)
-    assert inited.fields.items() >= parse(script.INITED)[1].items()
-    start = lists.index(parse(script.POINTS[0]))
-    assert lists[start : start + 4] == parsed(*script.POINTS[:4])
+    assert lists == written
+    assert inited.fields.items() >= parse_line(script.INITED).fields.items()
     assert server.introduction == ("INIT", {"Name": "Ada", "Team": "255", "DesiredSkill": "4"})
     assert not [warning for warning in bot.warnings() if warning.from_lexer]
-
-
-def repr_sorted(message):
-    kind, fields = message
-    return kind, sorted(fields.items())
 
 
 def test_a_batch_holds_what_is_seen_now_and_no_more(server, bot):
@@ -152,16 +146,16 @@ def test_orders_are_forwarded_in_order(server, bot):
         ("MOVE", {"FirstLocation": "1.00,2.00,3.00", "FocusTarget": RIVAL}),
         ("SHOOT", {"Target": RIVAL, "Alt": "True"}),
         ("STOPSHOOT", {}),
-        ("CONF", {"Name": 'Zoë "\\", [x]: y'}),
+        ("CONF", {"Name": 'Zoe "\\", [x]: y'}),
     ]
     assert sent_after(server, bot, *orders) == orders
 
 
 def test_text_cannot_become_a_key_or_a_command(pogamut, server):
-    text = "a} {Team 1}\r\nQUIT"
+    text = "ë} {Team 1}\r\nQUIT"
     bot = join(pogamut, server, text)
-    assert server.introduction[1]["Name"] == "a_ _Team 1___QUIT"
-    assert sent_after(server, bot, ("CONF", {"Name": text})) == [("CONF", {"Name": "a_ _Team 1___QUIT"})]
+    assert server.introduction[1]["Name"] == "__ _Team 1___QUIT"
+    assert sent_after(server, bot, ("CONF", {"Name": text})) == [("CONF", {"Name": "__ _Team 1___QUIT"})]
 
 
 @pytest.mark.parametrize(

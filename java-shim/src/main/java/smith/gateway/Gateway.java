@@ -57,10 +57,7 @@ public final class Gateway {
         try {
             Class<?> handles = Class.forName("java.lang.ProcessHandle");
             Object handle = ((Optional<?>) handles.getMethod("of", long.class).invoke(null, owner)).orElse(null);
-            if (handle == null) {
-                return; // Hidden from us, or already gone: the end of the input tells which.
-            }
-            while ((Boolean) handles.getMethod("isAlive").invoke(handle)) {
+            while (handle != null && (Boolean) handles.getMethod("isAlive").invoke(handle)) {
                 pause(OWNER_POLL_MILLIS);
             }
             exit(server);

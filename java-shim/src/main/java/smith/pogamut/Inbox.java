@@ -4,7 +4,6 @@ import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.BeginMe
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.EndMessage;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.InitedMessage;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.NavPoint;
-import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.NavPointNeighbourLink;
 import cz.cuni.amis.pogamut.ut2004.communication.translator.shared.events.BotFirstSpawned;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,12 +20,20 @@ final class Inbox {
     private boolean inited;
     private boolean closed;
 
+    /** Takes a message as it was parsed. The world view gets the map later, and in another order. */
+    synchronized void acceptParsed(Object source) {
+        Message message = inited ? null : Layouts.write(Layouts.HANDSHAKE, source);
+        if (message != null) {
+            handshake.add(message);
+        }
+    }
+
+    /** Takes what the world view has just taken in. */
     synchronized void accept(Object source) {
         if (source instanceof BotFirstSpawned) {
             return; // Pogamut's own double of the first SPW.
         }
         if (!inited) {
-            acceptHandshake(source);
             inited = source instanceof InitedMessage;
             return;
         }
@@ -73,20 +80,6 @@ final class Inbox {
             newestBatch = null;
         }
         return closed && snapshot.isEmpty() ? null : snapshot;
-    }
-
-    private void acceptHandshake(Object source) {
-        Message message = Layouts.write(Layouts.HANDSHAKE, source);
-        if (message != null) {
-            handshake.add(message);
-        }
-        if (source instanceof NavPoint) {
-            handshake.add(new Message("SNGP"));
-            for (NavPointNeighbourLink link : ((NavPoint) source).getOutgoingEdges().values()) {
-                handshake.add(Layouts.LINK.write(link));
-            }
-            handshake.add(new Message("ENGP"));
-        }
     }
 
     private void acceptBatch(Object source) {

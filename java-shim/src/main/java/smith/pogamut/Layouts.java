@@ -10,14 +10,15 @@ final class Layouts {
             "Id BotId ManualSpawn AutoTrace Invulnerable Name SpeedMultiplier RotationRate VisionTime"
             + " LocUpdateMultiplier ShowDebug ShowFocalPoint DrawTraceLines SynchronousOff AutoPickupOff");
 
-    static final Layout LINK = new Layout("INGP", NavPointNeighbourLink.class, "Id Flags CollisionR CollisionH",
-            "NeededJump", "ForceDoubleJump", "OnlyTranslocator");
-
     static final Layout[] HANDSHAKE = {
         new Layout("NFO", GameInfo.class, "Gametype WeaponStay GamePaused BotsPaused Level FragLimit TimeLimit"),
         new Layout("NAV", NavPoint.class, "Id Location Visible", "InvSpot", "Item ItemClass ItemSpawned",
                 "PlayerStart TeamNumber", "Door", "LiftCenter", "LiftExit", "AIMarker", "JumpSpot", "JumpDest",
                 "JumpPad", "Teleporter"),
+        new Layout("SNGP", NavPointNeighbourLinkStart.class, ""),
+        new Layout("INGP", NavPointNeighbourLink.class, "Id Flags CollisionR CollisionH",
+                "NeededJump", "ForceDoubleJump", "OnlyTranslocator"),
+        new Layout("ENGP", NavPointNeighbourLinkEnd.class, ""),
         new Layout("INV", Item.class, "Id Location Amount Dropped Type Visible NavPointId"),
         new Layout("PLR", Player.class, "Id Spectator Name Team"),
         CONFIGURATION,

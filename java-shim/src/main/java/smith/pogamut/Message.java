@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 /** A GameBots message or command. In JSON it is {@code ["KIND", {"Key": "value"}]}. */
 final class Message {
     private static final Pattern WORD = Pattern.compile("[A-Za-z][A-Za-z0-9]*");
-    private static final Pattern FRAMING = Pattern.compile("[{}\\p{Cntrl}]");
+    private static final Pattern UNSAFE = Pattern.compile("[^ -z|~]");
     private static final String ESCAPES = "\"\\/bfnrt";
     private static final String ESCAPED = "\"\\/\b\f\n\r\t";
 
@@ -26,9 +26,9 @@ final class Message {
         return this;
     }
 
-    /** GameBots has no escapes, so whatever would end a value or a line is replaced. */
+    /** GameBots has no escapes, so braces, line ends and all else that is not printable ASCII are replaced. */
     static String harmless(String value) {
-        return FRAMING.matcher(value).replaceAll("_");
+        return UNSAFE.matcher(value).replaceAll("_");
     }
 
     String toLine() {

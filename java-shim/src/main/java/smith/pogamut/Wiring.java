@@ -9,6 +9,8 @@ import cz.cuni.amis.pogamut.base.communication.connection.IWorldConnection;
 import cz.cuni.amis.pogamut.base.communication.connection.impl.socket.ISocketConnectionAddress;
 import cz.cuni.amis.pogamut.base.communication.connection.impl.socket.SocketConnection;
 import cz.cuni.amis.pogamut.base.communication.mediator.IMediator;
+import cz.cuni.amis.pogamut.base.communication.messages.InfoMessage;
+import cz.cuni.amis.pogamut.base.communication.translator.IWorldMessageTranslator;
 import cz.cuni.amis.pogamut.base.communication.translator.event.IWorldChangeEvent;
 import cz.cuni.amis.pogamut.base.communication.worldview.IWorldView;
 import cz.cuni.amis.pogamut.base.component.bus.IComponentBus;
@@ -20,6 +22,8 @@ import cz.cuni.amis.pogamut.ut2004.bot.IUT2004Bot;
 import cz.cuni.amis.pogamut.ut2004.bot.IUT2004BotController;
 import cz.cuni.amis.pogamut.ut2004.bot.impl.UT2004Bot;
 import cz.cuni.amis.pogamut.ut2004.bot.params.UT2004BotParameters;
+import cz.cuni.amis.pogamut.ut2004.communication.translator.bot.BotFSM;
+import cz.cuni.amis.pogamut.ut2004.communication.translator.itemdescriptor.ItemTranslator;
 import cz.cuni.amis.pogamut.ut2004.communication.worldview.UT2004SyncLockableWorldView;
 import cz.cuni.amis.pogamut.ut2004.factory.guice.remoteagent.UT2004BotModule;
 
@@ -51,6 +55,7 @@ final class Wiring extends UT2004BotModule<UT2004BotParameters> {
                 if (controller != null) {
                     bind(IUT2004BotController.class).toInstance(controller);
                     bind(Inbox.class).toInstance(controller.inbox);
+                    bind(IWorldMessageTranslator.class).to(ReportingTranslator.class);
                     bind(ILockableVisionWorldView.class).to(ReportingWorldView.class);
                 }
             }
@@ -92,6 +97,24 @@ final class Wiring extends UT2004BotModule<UT2004BotParameters> {
 
         void hangUp() {
             unsyncClose();
+        }
+    }
+
+    /** Keeps the server's order of points and items, which Python numbers them by. */
+    @AgentScoped
+    public static class ReportingTranslator extends BotFSM {
+        private final Inbox inbox;
+
+        @Inject
+        public ReportingTranslator(ItemTranslator items, IAgentLogger logger, Inbox inbox) {
+            super(items, logger);
+            this.inbox = inbox;
+        }
+
+        @Override
+        public IWorldChangeEvent[] processMessage(InfoMessage message) {
+            inbox.acceptParsed(message);
+            return super.processMessage(message);
         }
     }
 

@@ -83,13 +83,15 @@ def _remember_event(memory: Memory, atlas: Atlas, event: Event, now: float) -> N
 
 @compiled
 def _remember_items(memory: Memory, observation: Observation) -> None:
-    """An item found missing is assumed to have just been taken."""
+    """An item found missing is assumed to have just been taken, unless it is still to make its entrance."""
     now = observation.time
     for seen in observation.items[: observation.item_count]:
         if seen.index == NO_ITEM:
             continue
         if seen.present:
             memory.item_due[seen.index] = min(memory.item_due[seen.index], now)
+        elif now < ITEMS[seen.kind].first_appearance:
+            memory.item_due[seen.index] = ITEMS[seen.kind].first_appearance
         elif memory.item_due[seen.index] + RESPAWN_SLACK <= now:
             memory.item_due[seen.index] = now + ITEMS[seen.kind].respawn
 

@@ -41,18 +41,21 @@ _RANGES = {
 }
 BEST_RANGE = tuple(_RANGES.get(Weapon(weapon), USUAL_RANGE) for weapon in range(WEAPON_COUNT))
 RANGE_TOLERANCE = 400.0  # this far off its range, it closes or opens as fast as it strafes
+MOST_BACKING = 0.5  # it cannot see the wall behind it
 
 SHORTEST_STRAFE = 0.6
 LONGEST_STRAFE = 1.6
 BLOCKED_SPEED = 150.0
 TURNABOUT_TIME = 0.3  # it is slow for this long after changing side, blocked or not
 FOLLOW_THROUGH = 1.0
+SHAKE_OFF_TIME = 1.5
 LOSING_BELOW = 40  # health and armour together
 NEARLY_DEAD = 70  # damage done to the enemy
 ALARM_TIME = 0.3
 ALARM_TURN = 170.0
 TRIP_OVERHEAD = 400.0  # keeps a trifle at its feet from always outbidding a prize farther off
 RETHINK_PERIOD = 2.0
+LONGEST_WAIT = 0.5
 FIRST_WEAPON_WORTH = 150.0
 SPARE_WEAPON_WORTH = 30.0
 AMMO_WORTH = 10.0
@@ -88,11 +91,22 @@ def play_veteran(
     if just_seen and memory.errand.purpose != Purpose.NONE:
         carry_on(memory, action)
     elif _is_losing(memory, me):
-        if not fetch_nearest(Purpose.HEAL, memory, atlas, observation, action):
-            _stock_up(footwork, memory, atlas, observation, action)
+        _recover(footwork, memory, atlas, observation, action)
     elif armed and not just_seen and now - memory.hurt_time < ALARM_TIME:
         action.turn, action.right = ALARM_TURN, 1.0
     elif not (armed and (just_seen or _is_well_equipped(me)) and pursue(memory, observation, action)):
+        _stock_up(footwork, memory, atlas, observation, action)
+
+
+@compiled
+def _recover(
+    footwork: Footwork, memory: Memory, atlas: Atlas, observation: Observation, action: Action
+) -> None:
+    """Get well clear of the enemy, then find health."""
+    chased = observation.time - memory.enemy.seen_time < SHAKE_OFF_TIME
+    if chased and memory.errand.purpose != Purpose.HEAL and retreat(memory, atlas, observation, action):
+        return
+    if not fetch_nearest(Purpose.HEAL, memory, atlas, observation, action):
         _stock_up(footwork, memory, atlas, observation, action)
 
 
@@ -126,7 +140,8 @@ def _fight(
     if not action.travel:
         memory.errand.purpose = Purpose.NONE
         action.turn = math.degrees(angle_between(me.facing, offset))
-        action.forward = min(1.0, max(-1.0, (length(offset) - BEST_RANGE[me.weapon]) / RANGE_TOLERANCE))
+        too_far = (length(offset) - BEST_RANGE[me.weapon]) / RANGE_TOLERANCE
+        action.forward = min(1.0, max(-MOST_BACKING, too_far))
         action.right = _strafe(footwork, memory, observation)
 
 
@@ -176,7 +191,7 @@ def _best_bargain(memory: Memory, atlas: Atlas, observation: Observation) -> int
         item = atlas.items[index]
         way = route_length(atlas, here, item.node)
         due = max(memory.item_due[index], ITEMS[item.kind].first_appearance)
-        if due <= now + way / RUN_SPEED and memory.item_shunned_until[index] <= now:
+        if due <= now + way / RUN_SPEED + LONGEST_WAIT and memory.item_shunned_until[index] <= now:
             bargain = _worth(item, me) / (way + TRIP_OVERHEAD)
             if bargain > best_bargain:
                 best, best_bargain = index, bargain

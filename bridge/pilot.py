@@ -9,7 +9,7 @@ from bridge.atlas import NO_NODE, Atlas
 from bridge.dice import Dice, between
 from bridge.figures import EYE_HEIGHT
 from bridge.geometry import TO_THE_RIGHT, Vector, angle_between, heading, length, squared, unit
-from bridge.jit import compiled
+from bridge.jit import compiled, entry_point
 from bridge.kinds import Fire
 from bridge.orders import Aim, Mark, Move, Orders, Trigger
 from bridge.records import Record
@@ -40,7 +40,7 @@ class Pilot(Record):
     detour_until: float
 
 
-@compiled
+@entry_point
 def give_orders(pilot: Pilot, atlas: Atlas, observation: Observation, action: Action, orders: Orders) -> None:
     for event in observation.events[: observation.event_count]:
         if event.what == Happening.SPAWNED:

@@ -1,0 +1,95 @@
+"""A bare room in which a test places bodies and gives them orders."""
+
+import functools
+
+from arena.match import join, new_world, spawn_at, step
+from arena.obey import obey
+from arena.pickups import give
+from arena.rounds import Stage
+from arena.senses import observe
+from bridge.figures import TICK
+from bridge.kinds import ItemKind
+from bridge.maps.model import Map
+from bridge.orders import Aim, Mark, Move, Orders, Trigger
+from bridge.records import new
+from bridge.world import Observation
+
+SIDE = 4000
+PILLAR = ((1900, 2900), (2100, 2900), (2100, 3100), (1900, 3100))
+
+
+@functools.cache
+def room(*items):
+    """A square with one pillar and a ring of nodes round it. An item is (kind, weapon, position)."""
+    ring = [(1700, 2700, 44), (2300, 2700, 44), (2300, 3300, 44), (1700, 3300, 44)]
+    nodes = [*ring, (1000, 1000, 44), (3000, 1000, 44), *((at.real, at.imag, 44) for *_, at in items)]
+    links = [(0, 1), (1, 2), (2, 3), (3, 0), (0, 4), (1, 5), (4, 5), *((4, 6 + i) for i in range(len(items)))]
+    return Stage(
+        Map(
+            name="room",
+            floors=[{"outline": [(0, 0), (SIDE, 0), (SIDE, SIDE), (0, SIDE)], "holes": [PILLAR]}],
+            nodes=nodes,
+            links=links + [(end, start) for start, end in links],
+            starts=[{"position": nodes[4]}, {"position": nodes[5]}, {"position": nodes[2]}],
+            items=[
+                {"kind": kind, "weapon": weapon, "position": (at.real, at.imag, 44)}
+                for kind, weapon, at in items
+            ],
+        )
+    )
+
+
+class Scene:
+    def __init__(self, *items, seed=0, weapon_stay=False):
+        self.stage = room(*items)
+        self.level = self.stage.level
+        self.world = new_world(self.level, seed, weapon_stay)
+
+    def add(self, position, facing=1, skill=7, native=False):
+        player = int(self.world.player_limit)
+        join(self.world, player, skill, native)
+        assert spawn_at(self.world, self.level, player, complex(position), complex(facing))
+        return self.world.bodies[player]
+
+    def wait(self, seconds):
+        for _ in range(round(seconds / TICK)):
+            step(self.world, self.level)
+
+    def order(self, player, **parts):
+        obey(self.world, self.level, player, new(Orders, **parts))
+
+    def run(self, player, to, **parts):
+        self.order(player, move=Move.RUN, first=to, second=to, **parts)
+
+    def give(self, player, kind, weapon=0):
+        give(self.world, player, int(kind), int(weapon))
+
+    def arm(self, player, weapon):
+        self.give(player, ItemKind.WEAPON, weapon)
+        self.order(player, weapon=weapon)
+        self.wait(1)
+
+    def shoot(self, player, target, trigger=Trigger.PRIMARY):
+        self.order(player, trigger=trigger, target=target)
+
+    def shoot_once(self, player, target):
+        self.shoot(player, target)
+        self.wait(TICK)
+        self.order(player, trigger=Trigger.RELEASE)
+
+    def look(self, player):
+        observation = new(Observation)
+        observe(self.world, self.level, player, observation)
+        return observation
+
+    def events(self, player, what):
+        observation = self.look(player)
+        return [event for event in observation.events[: observation.event_count] if event.what == what]
+
+
+def at_player(player):
+    return new(Aim, mark=Mark.PLAYER, player=player)
+
+
+def at_place(position, z=82):
+    return new(Aim, mark=Mark.PLACE, position=position, z=z)

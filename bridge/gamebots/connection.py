@@ -126,8 +126,8 @@ class Connection:
             opened.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         except (OSError, UnicodeError) as error:
             raise UnreachableError(
-                f"Cannot connect to {self.where}: {_reason(error)}. Check the address, and that a GameBots2004 "
-                "server is running there; `smith mock` starts a simulated one."
+                f"Cannot connect to {self.where}: {_reason(error)}. Check the address, and that a "
+                "GameBots2004 server is running there; `smith mock` starts a simulated one."
             ) from error
         return opened
 
@@ -150,9 +150,7 @@ class Connection:
                 + _CHECK_PORTS
             )
         if greeting.fields.get("ServerFull", "").lower() == "true":
-            raise UnreachableError(
-                f"{self.where} is full. Remove a player, or raise its MaxPlayers."
-            )
+            raise UnreachableError(f"{self.where} is full. Remove a player, or raise its MaxPlayers.")
 
     def _read(self, timeout: float) -> bytes:
         try:

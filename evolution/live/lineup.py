@@ -48,7 +48,7 @@ class Lineup:
         else:
             others = self._await(
                 lambda others: not others,
-                "has other players ({names}). Remove them, or play against them with the opponent `external`.",
+                "has other players ({names}). Remove them, or play them as the opponent `external`.",
                 TIME_TO_LEAVE,
             )
         if isinstance(opponent, NativeBot):

@@ -1,0 +1,178 @@
+import contextlib
+import re
+from dataclasses import replace
+
+import pytest
+
+from agent.bots import Rule, SmithBot, load_bot
+from agent.performance import Performance
+from arena.mock.network import serving
+from arena.mock.server import MockServer, Resident
+from bridge.errors import UnreachableError
+from bridge.gamebots.address import Address
+from bridge.gamebots.codec import message
+from bridge.gamebots.connection import Connection, Port, Server
+from bridge.gamebots.direct import DirectLink
+from bridge.maps.load import load_map
+from evolution.live import lineup
+from evolution.live.player import warm_up
+from evolution.live.venue import ServerVenue
+from evolution.rounds import External, GameRules, NativeBot, Round
+
+SPEED = 100
+PATIENCE = 120  # the mock's first tick may have to compile
+HUNTER, VETERAN, IDLE = map(load_bot, ("hunter", "veteran", "idle"))
+BRIEF = Round(HUNTER, IDLE, seconds=2.0, rules=GameRules(), seed=1)
+
+
+class Rig:
+    """A mock with a venue on it. Once `sabotage` is set, it is called as a round's first bot makes a move."""
+
+    def __init__(self, stack, residents):
+        self.network = stack.enter_context(serving(MockServer(load_map("columns"), residents), SPEED))
+        self.server = Server(Address("127.0.0.1", *self.network.ports), patience=PATIENCE)
+        self.sabotage = None
+        self.links = []
+        self.venue = stack.enter_context(contextlib.closing(ServerVenue(self.server, self.join)))
+
+    def join(self, server, name, terms):
+        link = DirectLink(server, name, terms)
+        exchange = link.exchange
+
+        def exchange_with_sabotage(commands, timeout):
+            if commands and name == "Smith_1" and self.sabotage:
+                sabotage, self.sabotage = self.sabotage, None
+                sabotage(self)
+            return exchange(commands, timeout)
+
+        link.exchange = exchange_with_sabotage
+        self.links.append(link)
+        return link
+
+    @property
+    def game(self):
+        return self.network.server.game
+
+    def names(self):
+        with self.network.lock:
+            return [player.name for player in self.game.players]
+
+    def play(self, round_=BRIEF, **changes):
+        ((_, result),) = self.venue.play([replace(round_, **changes)])
+        return result
+
+    def command(self, kind, **values):
+        with contextlib.closing(Connection(self.server, Port.CONTROL, "saboteur")) as control:
+            control.send([message(kind, **values), message("PING")])
+            with contextlib.suppress(UnreachableError):
+                control.wait_for("PONG")
+
+    def kick(self, name):
+        self.command("KICK", Id=self.game.player_named(name).id)
+
+    def tally(self, name):
+        with self.network.lock:
+            tally = self.game.player_named(name).body.tally
+            return Performance(
+                tally.kills, tally.deaths, tally.suicides, tally.damage_dealt, tally.damage_taken
+            )
+
+
+@pytest.fixture
+def rig():
+    warm_up()
+    with contextlib.ExitStack() as stack:
+        yield lambda *residents: Rig(stack, residents)
+
+
+def test_between_two_remote_bots_every_count_equals_the_arenas_own(rig):
+    mock = rig()
+    for swapped, names in ((False, ["Smith_1", "Smith_2"]), (True, ["Smith_2", "Smith_1"])):
+        result = mock.play(opponent=VETERAN, seconds=90.0, swapped=swapped)
+        assert [result.bot, result.opponent] == [mock.tally(name) for name in names]
+        assert result.bot.deaths + result.opponent.deaths > 0
+        assert (result.valid, result.game_seconds) == (True, 90)
+    assert len(mock.links) == 2
+
+
+def test_a_smith_bot_reports_its_rules_use_and_decides_at_its_own_period(rig):
+    bot = SmithBot(rules=(Rule(do="collect"),), decision_period=1.0)
+    (decisions,) = rig().play(bot=bot, seconds=10.0).bot.rule_usage
+    assert 1 <= decisions <= 10
+
+
+def test_only_the_bot_whose_skill_changes_joins_again(rig):
+    mock = rig()
+    mock.play()
+    assert mock.play(opponent=load_bot("idle:2")).valid
+    assert len(mock.links) == 3
+    assert [player.body.skill for player in mock.game.players] == [5, 2]
+
+
+def test_a_native_bot_is_added_for_the_round_and_removed_after_it(rig):
+    mock = rig(Resident(lineup.NATIVE_NAME, IDLE))  # as a killed run leaves one
+    skills = []
+    mock.sabotage = lambda _: skills.extend(player.body.skill for player in mock.game.players)
+    result = mock.play(opponent=NativeBot(skill=7), seconds=60.0)
+    assert skills == [5, 7]
+    assert result.opponent.damage_dealt > 0
+    assert result.opponent.kills == result.bot.deaths - result.bot.suicides
+    assert mock.names() == ["Smith_1"]
+
+
+def test_an_external_opponent_is_whoever_is_there_and_stays(rig):
+    mock = rig(Resident("Guest", HUNTER))
+    result = mock.play(bot=IDLE, opponent=External(), seconds=60.0)
+    assert result.opponent.damage_dealt == result.bot.damage_taken > 0
+    assert mock.names() == ["Guest", "Smith_1"]
+
+
+def test_a_stranger_on_the_server_is_named_before_a_round_between_our_own_bots(rig, monkeypatch):
+    monkeypatch.setattr(lineup, "TIME_TO_LEAVE", 0.01)
+    with pytest.raises(UnreachableError, match=r"has other players \(Guest\).*`external`"):
+        rig(Resident("Guest", IDLE)).play()
+
+
+def test_weapon_stay_is_set_for_the_round_and_put_back_afterwards(rig):
+    mock = rig()
+    mock.play(rules=GameRules(weapon_stay=True))
+    assert mock.game.world.weapon_stay
+    mock.venue.close()
+    assert not mock.game.world.weapon_stay
+
+
+@pytest.mark.parametrize(
+    ("opponent", "sabotage", "fault"),
+    [
+        (IDLE, lambda mock: mock.links[0].close(), "Lost the connection|left the match"),
+        (IDLE, lambda mock: mock.kick("Smith_2"), "removed Smith_2|Smith_2 left"),
+        (NativeBot(), lambda mock: mock.kick(lineup.NATIVE_NAME), "Smith_native left the match"),
+        (IDLE, lambda mock: mock.command("CONFGAME", Restart=True), "somebody else restarted"),
+        (
+            IDLE,
+            lambda mock: mock.command("CHANGEMAP", MapName="columns"),
+            "changed its map|Lost the connection",
+        ),
+    ],
+)
+def test_a_spoiled_round_is_not_scored_and_the_next_is_sound(rig, opponent, sabotage, fault):
+    mock = rig()
+    mock.sabotage = sabotage
+    spoiled = mock.play(opponent=opponent, seconds=6000.0)
+    assert re.search(fault, spoiled.fault)
+    assert (spoiled.bot, spoiled.game_seconds) == (Performance(), 0)
+    assert mock.play(opponent=opponent).valid
+
+
+def test_a_player_who_joins_spoils_the_round(rig):
+    mock = rig()
+    mock.sabotage = lambda _: mock.command("ADDBOT", Name="Guest")
+    assert mock.play().fault == "a player joined or left the match"
+
+
+def test_a_run_does_not_go_on_on_another_map(rig):
+    mock = rig()
+    mock.sabotage = lambda _: mock.command("CHANGEMAP", MapName="duel")
+    assert not mock.play(seconds=6000.0).valid
+    with pytest.raises(UnreachableError, match="now runs duel, not columns"):
+        mock.play()

@@ -30,6 +30,12 @@ class Plan(Model):
     def search_rounds(self) -> int:
         return self.experiment.generations * self.experiment.population * self.experiment.repeats
 
+    @property
+    def all_rounds(self) -> int:
+        """Of the search, the play-off and the judging."""
+        playoff = self.playoff
+        return self.search_rounds + playoff.finalists * playoff.rounds + playoff.judging_rounds
+
     def round(
         self, bot: Bot, purpose: Purpose, generation: int = 0, individual: int = 0, repeat: int = 0
     ) -> Round:

@@ -76,11 +76,8 @@ class _Runner:
         self._plan = plan = store.plan
         self._venue = venue
         self._on_progress = on_progress
-        total = (
-            plan.search_rounds + plan.playoff.finalists * plan.playoff.rounds + plan.playoff.judging_rounds
-        )
         done, _ = store.played(Purpose.SEARCH)
-        self._progress = Progress(Purpose.SEARCH, done, total)
+        self._progress = Progress(Purpose.SEARCH, done, plan.all_rounds)
 
     def search(self) -> None:
         search = new_search(self._plan)

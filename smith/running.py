@@ -17,7 +17,7 @@ from evolution.store import RunStore, create_run, write_run
 from smith.progress import showing_progress
 from smith.run_view import matchup
 from smith.terminal import note
-from smith.venues import VenueChoice, open_venue, warm_up
+from smith.venues import VenueChoice, open_venue, tell_duration, warm_up
 from smith.wording import command_line, counted
 
 RUNS_FOLDER = Path("runs")
@@ -77,6 +77,8 @@ def _play(store: RunStore, venue: Venue, event: str) -> None:
         f"{matchup(store.plan, store.site)}. Rounds of {experiment.seconds:g} s, seed {experiment.seed}."
     )
     warm_up(venue)
+    played = sum(rounds for rounds, _ in map(store.played, Purpose))
+    tell_duration(venue, store.plan.all_rounds - played, experiment.seconds)
     with showing_progress() as show:
         finish_run(store, venue, lambda now: show(_label(now, experiment.generations), now.done, now.total))
 

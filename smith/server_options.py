@@ -1,13 +1,13 @@
 """The options of every command that plays on a server."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
 
 SERVER_HELP = "A GameBots2004 server, real or mock: HOST[:BOT_PORT[:CONTROL_PORT[:OBSERVER_PORT]]]."
+ON_A_SERVER = "On a server also native:SKILL, the game's own bot, or external, whoever is there."
 SLOWEST, FASTEST = 0.1, 50.0  # what the game accepts
 
 
@@ -29,16 +29,15 @@ BridgeOption = Annotated[
 ]
 SpeedOption = Annotated[
     float | None,
-    typer.Option(metavar="X", callback=_check_speed, help="Set the server's game speed meanwhile. 1 is normal."),
+    typer.Option(metavar="X", callback=_check_speed, help="The server's game speed meanwhile. 1 is normal."),
 ]
 CaptureOption = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Add every line to and from the server to this file.")
 ]
 
 
-@dataclass(frozen=True)
-class ServerOptions:
-    """None is an option that was not given."""
+class ServerOptions(NamedTuple):
+    """Each field is named as its option is. None is an option that was not given."""
 
     bridge: Bridge | None = None
     speed: float | None = None

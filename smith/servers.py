@@ -24,7 +24,9 @@ def open_access(address: str, options: ServerOptions) -> Iterator[Access]:
     """Nothing is connected yet. What the connections will share lasts as long as the block."""
     parsed = parse_address(address)
     with contextlib.ExitStack() as stack:
-        capture = stack.enter_context(contextlib.closing(Capture(options.capture))) if options.capture else None
+        capture = Capture(options.capture) if options.capture else None
+        if capture:
+            stack.callback(capture.close)
         if options.bridge in (None, Bridge.AUTO):
             note("Bridge: direct, Smith's own GameBots client.")
         yield Access(Server(parsed, capture), DirectLink, Bridge.DIRECT)

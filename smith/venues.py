@@ -2,13 +2,18 @@
 
 import contextlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from arena.rounds import RULES_VERSION
+from bridge.errors import InputError
 from evolution.arena_venue import ArenaVenue
+from evolution.live.venue import ServerVenue
 from evolution.plan import Plan, Site
 from evolution.rounds import Venue
-from smith.terminal import compile_notice
+from smith.server_options import Bridge, ServerOptions
+from smith.servers import open_access
+from smith.terminal import compile_notice, note
+from smith.wording import counted, duration
 
 
 @dataclass(frozen=True)
@@ -17,6 +22,7 @@ class VenueChoice:
 
     workers: int | None = None
     servers: tuple[str, ...] = ()
+    options: ServerOptions = field(default_factory=ServerOptions)
 
     @property
     def live(self) -> bool:
@@ -24,18 +30,59 @@ class VenueChoice:
 
     def resuming(self, site: Site) -> "VenueChoice":
         """This choice, with what it leaves open taken from where the run was last played."""
-        return VenueChoice(self.workers, self.servers or site.servers)
+        bridge, speed = site.server_options.get("bridge"), site.server_options.get("speed")
+        options = self.options._replace(
+            bridge=self.options.bridge or (Bridge(bridge) if isinstance(bridge, str) else None),
+            speed=self.options.speed or (speed if isinstance(speed, float) else None),
+        )
+        return VenueChoice(self.workers, self.servers or site.servers, options)
 
 
 @contextlib.contextmanager
 def open_venue(choice: VenueChoice, plan: Plan) -> Iterator[tuple[Venue, Site]]:
     """The venue, and what the run store remembers of it. Any compiling inside the block is announced."""
-    assert plan.map is not None
-    with compile_notice(), contextlib.closing(ArenaVenue(plan.map, choice.workers)) as venue:
-        yield venue, Site(map_name=venue.map_name, rules_version=RULES_VERSION)
+    with compile_notice(), _open_server(choice) if choice.live else _open_arena(choice, plan) as opened:
+        yield opened
 
 
 def warm_up(venue: Venue) -> None:
     """Get any compiling done before a clock starts."""
-    if isinstance(venue, ArenaVenue):
+    if isinstance(venue, ArenaVenue | ServerVenue):
         venue.warm_up()
+
+
+def tell_duration(venue: Venue, rounds: int, seconds: float) -> None:
+    """On a server, where it can be all night, say how long so many rounds will take."""
+    if isinstance(venue, ServerVenue) and rounds:
+        estimate = duration(venue.real_seconds(rounds, seconds))
+        note(f"{counted(rounds, 'round')} on this server will take about {estimate}.")
+
+
+@contextlib.contextmanager
+def _open_arena(choice: VenueChoice, plan: Plan) -> Iterator[tuple[Venue, Site]]:
+    assert plan.map is not None
+    for name, value in choice.options._asdict().items():
+        if value is not None:
+            raise InputError(f"--{name} is for rounds on a server. Add --server, or leave it out.")
+    with contextlib.closing(ArenaVenue(plan.map, choice.workers)) as venue:
+        yield venue, Site(map_name=venue.map_name, rules_version=RULES_VERSION)
+
+
+@contextlib.contextmanager
+def _open_server(choice: VenueChoice) -> Iterator[tuple[Venue, Site]]:
+    address, *more = choice.servers
+    if more:
+        raise InputError("--server: rounds are played on one server at a time. Give only one.")
+    options = choice.options
+    with (
+        open_access(address, options) as access,
+        contextlib.closing(ServerVenue(access.server, access.join, options.speed)) as venue,
+    ):
+        yield (
+            venue,
+            Site(
+                map_name=venue.map_name,
+                servers=(str(access.server.address),),
+                server_options={"bridge": access.bridge.value, "speed": options.speed},
+            ),
+        )

@@ -11,7 +11,7 @@ import structlog
 from bridge.errors import UnreachableError
 from bridge.gamebots.address import Address
 from bridge.gamebots.capture import RECEIVED, SENT, Capture
-from bridge.gamebots.codec import MAX_LINE, GarbledError, Message, MessageReader, encode, message
+from bridge.gamebots.codec import MAX_LINE, GarbledError, Message, MessageReader, encode, message, plain
 
 PATIENCE = 20.0  # real seconds
 READ_SIZE = 65536
@@ -54,7 +54,7 @@ class Connection:
         self.unread: list[Message] = []
         self.garbled_lines = 0
         self._server = server
-        self._label = label
+        self._label = plain(label)
         self._reader = MessageReader()
         self._uncaptured = b""
         self._socket = self._connect(numbers[port])

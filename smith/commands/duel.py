@@ -15,6 +15,14 @@ from smith.options import (
     WorkersOption,
     experiment_changes,
 )
+from smith.server_options import (
+    ON_A_SERVER,
+    BridgeOption,
+    CaptureOption,
+    ServerOptions,
+    ServersOption,
+    SpeedOption,
+)
 from smith.terminal import JsonOption, print_json, say
 
 ARENA_ROUNDS = 100
@@ -24,7 +32,7 @@ MAX_ROUNDS = 100_000
 
 def duel(
     first: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)],
-    second: Annotated[str, typer.Argument(metavar="OPPONENT", help="Another bot.")],
+    second: Annotated[str, typer.Argument(metavar="OPPONENT", help=f"Another bot. {ON_A_SERVER}")],
     experiment: Annotated[
         str, typer.Option(metavar="E", help=f"Gives the map, the length and the rules. {EXPERIMENT_HELP}")
     ] = "smith",
@@ -39,6 +47,10 @@ def duel(
     seed: SeedOption = None,
     assignments: SetOption = None,
     workers: WorkersOption = None,
+    servers: ServersOption = None,
+    bridge: BridgeOption = None,
+    speed: SpeedOption = None,
+    capture: CaptureOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Play two bots against each other.
@@ -51,7 +63,7 @@ def duel(
     from smith.bot_view import record_lines
     from smith.progress import showing_progress
     from smith.run_view import matchup
-    from smith.venues import VenueChoice, open_venue, warm_up
+    from smith.venues import VenueChoice, open_venue, tell_duration, warm_up
 
     bot = load_opponent(first)
     if isinstance(bot, NativeBot | External):
@@ -59,11 +71,12 @@ def duel(
     changes = experiment_changes(
         assignments, opponent=second, seed_bots=[], seconds=seconds, map=map_name, seed=seed
     )
-    choice = VenueChoice(workers)
+    choice = VenueChoice(workers, tuple(servers or ()), ServerOptions(bridge, speed, capture))
     plan = load_plan(experiment, changes, live=choice.live)
     total = rounds or (LIVE_ROUNDS if choice.live else ARENA_ROUNDS)
     with open_venue(choice, plan) as (venue, site):
         warm_up(venue)
+        tell_duration(venue, total, plan.experiment.seconds)
         with showing_progress() as show:
             show("Duel", 0, total)
             started = time.perf_counter()

@@ -13,6 +13,14 @@ from smith.options import (
     WorkersOption,
     experiment_changes,
 )
+from smith.server_options import (
+    ON_A_SERVER,
+    BridgeOption,
+    CaptureOption,
+    ServerOptions,
+    ServersOption,
+    SpeedOption,
+)
 from smith.terminal import JsonOption
 
 
@@ -26,9 +34,13 @@ def evolve(
     population: Annotated[int | None, typer.Option(metavar="N", help="Bots in a generation.")] = None,
     seconds: SecondsOption = None,
     map_name: MapOption = None,
-    opponent: Annotated[str | None, typer.Option(metavar="BOT", help=BOT_HELP)] = None,
+    opponent: Annotated[str | None, typer.Option(metavar="BOT", help=f"{BOT_HELP} {ON_A_SERVER}")] = None,
     assignments: SetOption = None,
     workers: WorkersOption = None,
+    servers: ServersOption = None,
+    bridge: BridgeOption = None,
+    speed: SpeedOption = None,
+    capture: CaptureOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Evolve a bot, and choose a champion.
@@ -50,7 +62,7 @@ def evolve(
         map=map_name,
         opponent=opponent,
     )
-    choice = VenueChoice(workers)
+    choice = VenueChoice(workers, tuple(servers or ()), ServerOptions(bridge, speed, capture))
     plan = load_plan(experiment, changes, live=choice.live)
     folder = start_run(plan, choice, out, name=Path(experiment).stem or "run")
     report_run(folder, as_json=as_json)

@@ -3,6 +3,7 @@ from typing import Annotated
 import typer
 
 from smith.options import RunArgument, WorkersOption
+from smith.server_options import BridgeOption, CaptureOption, ServerOptions, ServersOption, SpeedOption
 from smith.terminal import JsonOption
 
 
@@ -12,6 +13,10 @@ def resume(
         int | None, typer.Option(metavar="N", help="A new total, to make the run longer or shorter.")
     ] = None,
     workers: WorkersOption = None,
+    servers: ServersOption = None,
+    bridge: BridgeOption = None,
+    speed: SpeedOption = None,
+    capture: CaptureOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Continue a run that stopped, or make one longer."""
@@ -19,5 +24,6 @@ def resume(
     from smith.running import resume_run
     from smith.venues import VenueChoice
 
-    resume_run(folder, VenueChoice(workers), generations)
+    choice = VenueChoice(workers, tuple(servers or ()), ServerOptions(bridge, speed, capture))
+    resume_run(folder, choice, generations)
     report_run(folder, as_json=as_json)

@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+import numpy as np
+
 from agent.behaviours import behave
 from agent.bots import Bot, SmithBot
 from agent.errands import review_errand
@@ -55,7 +57,7 @@ def new_mind(bot: Bot, seed: int) -> Mind:
 
 def rule_usage(mind: Mind) -> tuple[int, ...]:
     """How many decisions each rule has made. A stock bot has no rules."""
-    return tuple(int(rule.usage) for rule in mind.rule_set.rules[: mind.rule_set.count])
+    return tuple(np.asarray(mind.rule_set.rules)["usage"][: mind.rule_set.count].tolist())
 
 
 @entry_point

@@ -5,6 +5,8 @@ A situation is a set of bits, one for each condition that holds.
 
 from typing import Annotated
 
+import numpy as np
+
 from agent.bots import SmithBot
 from agent.vocabulary import MAX_RULES, Behaviour, Condition
 from bridge.jit import compiled, entry_point
@@ -36,12 +38,14 @@ def build_rule_set(bot: SmithBot) -> RuleSet:
     rule_set = new(
         RuleSet, low_health=bot.limits.low_health, low_armor=bot.limits.low_armor, count=len(bot.rules)
     )
-    good_weapons, records = rule_set.good_weapons, rule_set.rules
+    good_weapons = rule_set.good_weapons
     for weapon in bot.limits.good_weapons:
         good_weapons[weapon] = True
-    for index, rule in enumerate(bot.rules):
-        tested = situation_of(dict.fromkeys(rule.when, True))
-        records[index] = new(RuleRecord, tested=tested, wanted=situation_of(rule.when), behaviour=rule.do)
+    # By columns: record by record, this would hold the GIL for a tenth of the time that a round takes.
+    records = np.asarray(rule_set.rules)[: len(bot.rules)]
+    records["tested"] = [situation_of(dict.fromkeys(rule.when, True)) for rule in bot.rules]
+    records["wanted"] = [situation_of(rule.when) for rule in bot.rules]
+    records["behaviour"] = [int(rule.do) for rule in bot.rules]
     return rule_set
 
 

@@ -26,11 +26,12 @@ def member_named(members: type[Member], name: object, noun: str) -> Member:
 
 def by_name(members: type[IntEnum], noun: str) -> GetPydanticSchema:
     """An annotation for a model's field that holds one of `members`; `noun` is what errors call it."""
+    names = {member: name_of(member) for member in members}
 
     def schema(*_: Any) -> core_schema.CoreSchema:
         return core_schema.no_info_plain_validator_function(
             lambda name: member_named(members, name, noun),
-            serialization=core_schema.plain_serializer_function_ser_schema(name_of),
+            serialization=core_schema.plain_serializer_function_ser_schema(names.__getitem__),
         )
 
     return GetPydanticSchema(schema)

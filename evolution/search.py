@@ -1,5 +1,6 @@
 """What the run loop needs of a search, and the search for each method."""
 
+import functools
 from collections.abc import Sequence
 from typing import Protocol
 
@@ -34,16 +35,23 @@ class SmithSearch:
             seed=plan.experiment.seed,
             founders=[_genome(bot) for bot in plan.seed_bots],
         )
+        # Every worker waits while a generation is bred, so nothing is translated twice.
+        self._rule = functools.cache(_rule)
+        self._genomes: list[Genome] = []
+        self._bots: list[Bot] = []
 
     def ask(self) -> list[Bot]:
-        return [self._bot(genome) for genome in self._chimera.ask()]
+        self._genomes = self._chimera.ask()
+        self._bots = [self._bot(genome) for genome in self._genomes]
+        return list(self._bots)
 
     def tell(self, bots: Sequence[Bot], fitness: Sequence[float]) -> None:
-        self._chimera.tell([_genome(bot) for bot in bots], fitness)
+        genomes = self._genomes if bots == self._bots else [_genome(bot) for bot in bots]
+        self._chimera.tell(genomes, fitness)
 
     def _bot(self, genome: Genome) -> SmithBot:
         return SmithBot(
-            rules=tuple(map(_rule, genome)),
+            rules=tuple(map(self._rule, genome)),
             limits=self._experiment.limits,
             skill=self._experiment.bot.skill,
             decision_period=self._experiment.bot.decision_period,

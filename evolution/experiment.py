@@ -49,6 +49,7 @@ class Playoff(Model):
 
 class LivePlayoff(Playoff):
     finalists: Count = 3
+    last_generations: Count = 10
     rounds: Count = 2
     judging_rounds: Count = 4
 

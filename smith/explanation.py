@@ -42,12 +42,12 @@ def explanation(bot: Bot) -> dict[str, Any]:
 def print_explanation(name: str, bot: Bot) -> None:
     technique = f"skill {bot.skill}, deciding every {bot.decision_period:g} s"
     if isinstance(bot, StockBot):
-        say(f"{name}: a stock bot, {technique}. It follows a fixed program, not rules.", style="bold")
+        say(f"{name}: a stock bot, {technique}.", style="bold")
         say(_STOCK_HABITS[bot.name])
         return
     say(f"{name}: {counted(len(bot.rules), 'rule')}, {technique}.\n", style="bold")
     say(rules_table(bot))
-    say("\nThe rule with the fewest contradicted conditions fires; then the most specific; then the first.\n")
+    say("\nThe rule that fires is the least contradicted, then most specific, then first:\n")
     _print_situations(bot)
     say(f"\nlow_health is below {bot.limits.low_health}, and low_armor below {bot.limits.low_armor}.")
     say(f"good_weapon is one of these in hand: {', '.join(map(name_of, bot.limits.good_weapons)) or 'none'}.")

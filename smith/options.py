@@ -9,7 +9,7 @@ MAX_WORKERS = 1024
 BOT_HELP = "A bot file, a run folder, or hunter, veteran or idle, with an optional skill: veteran:7."
 EXPERIMENT_HELP = "A preset, a TOML file or a run folder."
 
-ExperimentArgument = Annotated[str, typer.Argument(metavar="[EXPERIMENT]", help=EXPERIMENT_HELP)]
+ExperimentArgument = Annotated[str, typer.Argument(metavar="EXPERIMENT", help=EXPERIMENT_HELP)]
 RunArgument = Annotated[Path, typer.Argument(metavar="DIR", help="A run folder.")]
 SeedOption = Annotated[
     int | None, typer.Option(metavar="N", help="In the arena, the same seed gives the same result.")

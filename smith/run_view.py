@@ -24,10 +24,9 @@ def report_run(folder: Path, *, as_json: bool) -> None:
     if as_json:
         print_json(_as_json(summary))
         return
-    played = f"{summary.rounds:,} of {counted(summary.plan.search_rounds, 'round')} of the search played"
-    say(
-        f"{folder}: {_state(summary)}. {played}, {duration(summary.game_seconds)} of game time.", style="bold"
-    )
+    say(f"{folder}: {_state(summary)}", style="bold")
+    played = f"{summary.rounds:,} of {counted(summary.plan.search_rounds, 'round')}"
+    say(f"The search has played {played}: {duration(summary.game_seconds)} of game time.")
     if summary.generations:
         say()
         say(_history_table(summary.generations))

@@ -72,10 +72,9 @@ def _play(store: RunStore, venue: Venue, event: str) -> None:
     append_to_log(
         store.folder, event, generations=experiment.generations, **store.site.model_dump(mode="json")
     )
-    note(
-        f"{store.folder}: {counted(experiment.generations, 'generation')} of {experiment.population} bots "
-        f"{matchup(store.plan, store.site)}. Rounds of {experiment.seconds:g} s, seed {experiment.seed}."
-    )
+    size = f"{counted(experiment.generations, 'generation')} of {experiment.population} bots"
+    note(f"{store.folder}: {size}, rounds of {experiment.seconds:g} s, seed {experiment.seed}")
+    note(f"Evolving {matchup(store.plan, store.site)}.")
     warm_up(venue)
     played = sum(rounds for rounds, _ in map(store.played, Purpose))
     tell_duration(venue, store.plan.all_rounds - played, experiment.seconds)

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path as Outline
 from matplotlib.patheffects import withStroke
+from matplotlib.text import Annotation
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 from shapely import get_coordinates, get_rings, orient_polygons
@@ -28,7 +29,7 @@ LEAST_INCHES = 4.0
 DOTS_PER_INCH = 130
 MARGIN_SHARE = 0.05
 LABEL_POINTS = 7.5
-LABEL_SIDES = ((0, -1), (0, 1), (1, 0), (-1, 0))  # below, above, right, left
+LABEL_SIDES = ((0, -1), (0, 1), (1, 0), (-1, 0), (0, -2.5), (0, 2.5))  # gaps to the right, and up
 LABEL_GAP = 8
 
 
@@ -120,7 +121,7 @@ def draw_items(axes: Axes, map: Map) -> None:
 
 
 def label_items(axes: Axes, map: Map) -> None:
-    """Name the items, each on the first side where its label covers no other label or symbol."""
+    """Name the items, each on the side where its label covers the fewest other labels and symbols."""
     axes.apply_aspect()
     places = [item.position for item in map.items] + [start.position for start in map.starts]
     symbols = axes.transData.transform(spots_of(places))
@@ -132,13 +133,19 @@ def label_items(axes: Axes, map: Map) -> None:
         label = axes.annotate(_label(item), (x, y), (0, 0), textcoords="offset points", color=INK, zorder=5)
         label.set(fontsize=LABEL_POINTS, path_effects=[withStroke(linewidth=2.5, foreground=FLOOR)])
         label.set_fontweight("normal" if item.kind is ItemKind.AMMO else "bold")
-        for right, up in (*LABEL_SIDES, LABEL_SIDES[0]):
-            label.set_position((right * LABEL_GAP, up * LABEL_GAP))
-            label.set(ha=("right", "center", "left")[right + 1], va=("top", "center", "bottom")[up + 1])
-            box = label.get_window_extent()
-            if not box.count_overlaps(labels) and not box.padded(LABEL_GAP / 2).count_contains(symbols):
-                break
-        labels.append(box.padded(LABEL_GAP / 2))
+        boxes = {side: _put(label, *side) for side in LABEL_SIDES}
+        covered = {
+            side: box.count_overlaps(labels) + box.padded(LABEL_GAP / 2).count_contains(symbols)
+            for side, box in boxes.items()
+        }
+        labels.append(_put(label, *min(covered, key=covered.__getitem__)).padded(LABEL_GAP / 4))
+
+
+def _put(label: Annotation, right: float, up: float) -> Bbox:
+    label.set_position((right * LABEL_GAP, up * LABEL_GAP))
+    label.set_horizontalalignment("left" if right > 0 else "right" if right < 0 else "center")
+    label.set_verticalalignment("bottom" if up > 0 else "top" if up < 0 else "center")
+    return label.get_window_extent()
 
 
 def draw_scale(axes: Axes) -> None:

@@ -31,7 +31,7 @@ LONGEST_LINK = 620.0
 STRETCH = 1.12  # a way may be this much longer than the shortest
 STRETCH_ALLOWANCE = 20.0
 SQUEEZE_COST = 6.0  # per unit of a link that lacks LINK_CLEARANCE
-SPARE_NODE_COST = 60.0
+SPARE_NODE_COST = 150.0
 SAMPLE_STEP = 40.0
 PLACE_CLEARANCE = LINK_CLEARANCE + 5  # a node here can have links with their full clearance
 REPAIR_SPACINGS = (200.0, 140.0, 90.0)
@@ -71,9 +71,8 @@ def make_graph(space: Polygon, places: Spots) -> Graph:
     spares = _spare_nodes(space, reach)
     graph = _link(space, reach, nodes, spares, len(places))
 
-    samples = shapes.grid_inside(reach, SAMPLE_STEP)
     for spacing in () if roomy.is_empty else REPAIR_SPACINGS:
-        stranded = _badly_served(reach, graph, samples)
+        stranded = _badly_served(reach, graph)
         if not len(stranded):
             break
         more = _spread(reach, nodes, shapes.moved_into(roomy, stranded).round(), spacing)
@@ -84,18 +83,25 @@ def make_graph(space: Polygon, places: Spots) -> Graph:
     return graph
 
 
-def _badly_served(reach: BaseGeometry, graph: Graph, samples: Spots) -> Spots:
-    """The samples from which a bot could not run straight to the ends of the nearest link.
+def _badly_served(reach: BaseGeometry, graph: Graph) -> Spots:
+    """Spots from which a bot could not run straight to the ends of the nearest link.
 
     A few may miss one end, since a body slides past a corner. None may miss both: that link is behind a wall.
     """
+    all_over = shapes.grid_inside(reach, SAMPLE_STEP)
+    by_walls = shapely.get_coordinates(
+        reach.buffer(-1, join_style="mitre").simplify(1).segmentize(SAMPLE_STEP)
+    )
+    spots = np.concatenate([all_over, by_walls[shapes.spots_inside(reach, by_walls)]])
     if not len(graph.links):
-        return samples[:0]
+        return spots
     lines = np.asarray(shapely.linestrings(graph.nodes[graph.links]))
-    nearest = graph.links[shapely.STRtree(lines).nearest(np.asarray(shapely.points(samples)))]
-    one, other = (shapes.lines_inside(reach, samples, graph.nodes[ends]) for ends in nearest.T)
-    awkward = ~(one & other)
-    return samples[awkward if awkward.sum() > MOST_AWKWARD_SHARE * len(samples) else ~(one | other)]
+    nearest = graph.links[shapely.STRtree(lines).nearest(np.asarray(shapely.points(spots)))]
+    one, other = (shapes.lines_inside(reach, spots, graph.nodes[ends]) for ends in nearest.T)
+    stranded, awkward = spots[~(one | other)], all_over[~(one & other)[: len(all_over)]]
+    return (
+        np.concatenate([stranded, awkward]) if len(awkward) > MOST_AWKWARD_SHARE * len(all_over) else stranded
+    )
 
 
 def _corners(space: Polygon, clearance: float, tolerance: float) -> Spots:

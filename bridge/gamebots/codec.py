@@ -22,7 +22,7 @@ _UNSAFE = re.compile(r"[^ -z|~]")  # braces, line ends and all else that is not 
 _KIND = re.compile(r"[A-Z_]+(?: [A-Z]+)?")  # a few have two words, such as LOST CHILD
 _FIELD = re.compile(r"\{(\w+) ?([^}]*)\}")
 _LINE = re.compile(rf"({_KIND.pattern})((?: *\{{\w+(?: [^}}]*)?\}})*) *")
-_LEADING_NUMBER = re.compile(r"\s*[-+]?(?:\d+\.?\d*|\.\d+)", re.ASCII)
+_LEADING_NUMBER = re.compile(r"\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 _LARGEST = 1e12  # no figure of the game comes near, and it fits any record's field
 
 

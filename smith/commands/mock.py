@@ -66,7 +66,7 @@ def mock(
     with compile_notice():
         server = MockServer(world_map, residents, seed=seed, weapon_stay=weapon_stay, read_limit=read_limit)
         network = Network(server, host, port, speed)
-    with network, _on_terminate(network.stop):
+    with network, _stopping_on_signals(network.stop):
         ports = network.ports
         if as_json:
             print_json({f"{kind}_port": number for kind, number in ports._asdict().items()})
@@ -80,9 +80,19 @@ def mock(
 
 
 @contextlib.contextmanager
-def _on_terminate(stop: Callable[[], None]) -> Iterator[None]:
-    before = signal.signal(signal.SIGTERM, lambda *_: stop())
+def _stopping_on_signals(stop: Callable[[], None]) -> Iterator[None]:
+    """Ctrl-C is held back until the tick is over, so that no client is left with half a batch."""
+    received: list[int] = []
+
+    def handle(number: int, _frame: object) -> None:
+        received.append(number)
+        stop()
+
+    before = {number: signal.signal(number, handle) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, before)
+        for number, handler in before.items():
+            signal.signal(number, handler)
+    if signal.SIGINT in received:
+        raise KeyboardInterrupt

@@ -73,7 +73,11 @@ def test_players_are_seen_in_a_wider_field_than_items(table):
 def test_an_item_spot_is_reported_without_a_location_and_also_when_empty(table):
     ada = table.bot(x=600, y=700, yaw=28000)
     full = ada.batch()
-    assert full.of("NAV")[0].fields == {"Id": "DM-Hall.InventorySpot0", "Visible": "True", "ItemSpawned": "True"}
+    assert full.of("NAV")[0].fields == {
+        "Id": "DM-Hall.InventorySpot0",
+        "Visible": "True",
+        "ItemSpawned": "True",
+    }
     assert " ".join(full.of("INV")[0].fields) == "Id Location Amount Visible Dropped Type"
     table.bot(x=200, y=800)
     emptied = ada.batch()
@@ -89,7 +93,9 @@ def test_a_projectile_names_no_owner_but_shows_where_the_shooter_is_now(table):
     ada.ask("SHOOT {Location 2000,200,82}", "CMOVE", ticks=3)
     batch = ada.batch()
     rocket = batch.one("PRJ")
-    assert " ".join(rocket.fields) == "Id ImpactTime Direction Speed Velocity Location Origin DamageRadius Type"
+    assert (
+        " ".join(rocket.fields) == "Id ImpactTime Direction Speed Velocity Location Origin DamageRadius Type"
+    )
     assert (rocket.text("Type"), rocket.number("Speed")) == ("XWeapons.RocketProj", 1350)
     assert "ProID" in rocket.text("Id")
     assert rocket.vector("Origin") == batch.one("SLF").vector("Location") != (300, 200, 44)

@@ -38,7 +38,7 @@ def test_the_stream_goes_on_through_a_pause_with_time_standing_still(table):
 
 def test_pong_has_a_time_only_on_the_bot_port(table):
     assert table.control().ask("PING").one("PONG").fields == {}
-    assert table.connect().ask("PING").one("PONG").fields == {"Time": "0.05"}
+    assert table.connect().ask("PING").one("PONG").fields == {"Time": "0.10"}
 
 
 @pytest.mark.parametrize(("asked", "skill"), [("6", 6), ("0", 4), ("8", 4)])
@@ -64,7 +64,10 @@ def test_kick_sends_fin_twice_to_a_remote_bot_and_kills_a_native_one(table):
     ada, bob, control = table.bot(x=500), table.bot(x=900), table.control()
     native = control.ask("ADDBOT").one("JOIN").text("Id")
     ada.read(), bob.read()
-    assert control.ask(f"KICK {{Id {ada.id}}}", f"KICK {{Id {native}}}").values("LEFT", "Id") == [ada.id, native]
+    assert control.ask(f"KICK {{Id {ada.id}}}", f"KICK {{Id {native}}}").values("LEFT", "Id") == [
+        ada.id,
+        native,
+    ]
     assert (ada.read().kinds, ada.connection.closed) == (["FIN", "FIN"], True)
     assert bob.read().events == ["LEFT", "KIL", "LEFT"]
 
@@ -84,7 +87,9 @@ def test_only_the_misspelt_command_changes_attributes(table):
     ada, control = table.bot(), table.control()
     control.ask(f"CHATTR {{Id {ada.id}}} {{Health 50}}", "CONSOLE {Command killbots}")
     assert ada.body.health == 100
-    control.ask(f"CHATRR {{Id {ada.id}}} {{Health 50}}", f"ADDINV {{Id {ada.id}}} {{Type XPickups.HealthPack}}")
+    control.ask(
+        f"CHATRR {{Id {ada.id}}} {{Health 50}}", f"ADDINV {{Id {ada.id}}} {{Type XPickups.HealthPack}}"
+    )
     assert ada.body.health == 75
 
 

@@ -37,7 +37,10 @@ def test_respawn_kills_a_living_bot_and_costs_it_a_point(table):
     lines = ada.ask("RESPAWN {StartLocation 1500,500,44} {StartRotation 0,8192,0}")
     assert lines.events[:2] == ["DIE", "SPW"]
     assert lines.one("DIE").text("Killer") == "None"
-    assert (lines.one("SLF").vector("Location"), lines.one("SLF").text("Rotation")) == ((1500, 500, 44), "0,8192,0")
+    assert (lines.one("SLF").vector("Location"), lines.one("SLF").text("Rotation")) == (
+        (1500, 500, 44),
+        "0,8192,0",
+    )
     assert table.control().ask(ticks=2).one("PLS").fields == {"Id": ada.id, "Score": "-1", "Deaths": "1"}
 
 

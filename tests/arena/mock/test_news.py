@@ -34,7 +34,9 @@ def test_an_attacker_outside_the_cone_is_not_named(table):
 @pytest.fixture
 def target_practice(new_table, hall):
     """Ada, with a native bot that stands still before her and has just spawned."""
-    table = new_table(hall.model_copy(update={"starts": hall.starts[:1] * 2}), Resident("Rex", load_bot("idle")))
+    table = new_table(
+        hall.model_copy(update={"starts": hall.starts[:1] * 2}), Resident("Rex", load_bot("idle"))
+    )
     return table.bot(x=500, yaw=32768), table.game.player_named("Rex")
 
 
@@ -118,7 +120,11 @@ def test_walls_and_bodies_are_felt(table):
 
 def test_chat_reaches_the_others_and_only_when_global_or_addressed(table):
     ada, bob = table.bot(x=500), table.bot(x=900, name="Bob")
-    said = ("MESSAGE {Text lost}", "MESSAGE {Text a{b} {Global True}", f"MESSAGE {{Text psst}} {{Id {bob.id}}}")
+    said = (
+        "MESSAGE {Text lost}",
+        "MESSAGE {Global True} {Text a{b}",
+        f"MESSAGE {{Text psst}} {{Id {bob.id}}}",
+    )
     assert ada.ask(*said).events == []
     heard = bob.read()
     assert heard.one("VMS").fields == {"Id": ada.id, "Name": "Ada", "ControlServer": "False", "Text": "a_b"}

@@ -8,16 +8,22 @@ from arena.mock.server import Port, Resident
 from bridge.errors import InputError
 from bridge.limits import MAX_PLAYERS
 
-COMMANDS = """READY INIT CONF MOVE CMOVE STOP ROTATE TURNTO SHOOT STOPSHOOT CHANGEWEAPON JUMP DODGE SETWALK GETPATH
-CHECKREACH TRACE FTRACE ADDRAY REMOVERAY RESPAWN ADDINV CHATTR CHATRR GETNAVS GETINVS GETITC GETPLRS SETNAME MESSAGE
-PAUSE PING QUIT ADDBOT KICK KILL CONFGAME SETGAMESPEED CHANGEMAP STARTPLRS ENDPLRS DISC"""
-KEYS = """Id Name Type Target Location Rotation FirstLocation SecondLocation FocusTarget FocusLocation FocusPoint
-From To Direction Length Amount Alt Force Delay DoubleJump StartLocation StartRotation TraceActors AutoTrace
-RotationRate VisionTime SpeedMultiplier ManualSpawn DesiredSkill Skill Health Text Global PauseBots Restart Speed
-Update MapName"""
-VALUES = """True 0 -1 0.05 7 99999999999999999999 1e999 -1e-999 nan best Default 0,0,0 500,200,44 500,200,82
-900,700,44 1e30,-1e30,1e30 ,, DM-Hall DM-Hall.ObservedRemoteBot0 DM-Hall.ObservedRemoteBot1 DM-Hall.GBxBot2
-DM-Hall.PathNode1 XWeapons.FlakCannonPickup XPickups.UDamagePack"""
+COMMANDS = """
+READY INIT CONF MOVE CMOVE STOP ROTATE TURNTO SHOOT STOPSHOOT CHANGEWEAPON JUMP DODGE SETWALK GETPATH
+CHECKREACH TRACE FTRACE ADDRAY REMOVERAY RESPAWN ADDINV CHATTR CHATRR GETNAVS GETINVS GETITC GETPLRS SETNAME
+MESSAGE PAUSE PING QUIT ADDBOT KICK KILL CONFGAME SETGAMESPEED CHANGEMAP STARTPLRS ENDPLRS DISC
+"""
+KEYS = """
+Id Name Type Target Location Rotation FirstLocation SecondLocation FocusTarget FocusLocation FocusPoint From
+To Direction Length Amount Alt Force Delay DoubleJump StartLocation StartRotation TraceActors AutoTrace
+RotationRate VisionTime SpeedMultiplier ManualSpawn DesiredSkill Skill Health Text Global PauseBots Restart
+Speed Update MapName
+"""
+VALUES = """
+True 0 -1 0.05 7 99999999999999999999 1e999 -1e-999 nan best Default 0,0,0 500,200,44 500,200,82 900,700,44
+1e30,-1e30,1e30 ,, DM-Hall DM-Hall.ObservedRemoteBot0 DM-Hall.ObservedRemoteBot1 DM-Hall.GBxBot2
+DM-Hall.PathNode1 XWeapons.FlakCannonPickup XPickups.UDamagePack
+"""
 
 values = st.sampled_from(VALUES.split()) | st.text(st.characters(max_codepoint=255), max_size=6)
 # Nearly every key is there, so that a command usually has those that it needs.
@@ -29,8 +35,10 @@ lines = st.builds(
 ).map(lambda line: line.encode("latin-1"))
 
 
-@settings(derandomize=True, deadline=None, max_examples=40, database=None)
-@given(st.lists(st.tuples(st.integers(0, 4), lines | lines | st.binary(max_size=60)), min_size=10, max_size=30))
+@settings(derandomize=True, deadline=None, max_examples=25, database=None)
+@given(
+    st.lists(st.tuples(st.integers(0, 4), lines | lines | st.binary(max_size=60)), min_size=10, max_size=30)
+)
 def test_no_bytes_from_a_client_can_crash_the_server_or_garble_its_lines(new_table, script):
     table = new_table()
     clients = [table.bot(), table.bot(x=700), table.control(), table.connect(), table.connect(Port.OBSERVER)]

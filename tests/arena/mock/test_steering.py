@@ -16,7 +16,13 @@ def test_a_line_takes_effect_exactly_as_the_same_orders_do_in_process(table):
     twin = table.game.world.copy()
     aim = new(Aim, mark=Mark.PLACE, position=900 + 900j, z=82)
     orders = new(
-        Orders, move=Move.RUN, first=700 + 300j, second=700 + 600j, focus=aim, trigger=Trigger.PRIMARY, target=aim
+        Orders,
+        move=Move.RUN,
+        first=700 + 300j,
+        second=700 + 600j,
+        focus=aim,
+        trigger=Trigger.PRIMARY,
+        target=aim,
     )
     obey(twin, table.game.level, ada.player.slot, orders)
     for _ in range(15):
@@ -77,17 +83,22 @@ def test_a_rotation_of_zero_turns_the_bot_to_the_origin(table):
 
 def test_rotate_starts_from_the_yaw_reached_and_steers_a_run(table):
     ada = table.bot()
-    ada.ask("CMOVE", "ROTATE {Amount 8000}")
+    ada.ask("ROTATE {Amount 8000}")
     ada.ask("ROTATE {Amount 8000}", ticks=4)
-    assert yaw(ada) == pytest.approx(3000 + 8000, abs=300)
-    assert ada.body.velocity.imag > 100
+    assert yaw(ada) == 3000 + 8000
+    ada.ask("CMOVE", "ROTATE {Amount 16384}", ticks=10)
+    assert ada.body.velocity.real < -100
 
 
 def test_a_target_out_of_sight_leaves_the_old_focus(table):
     ada, hidden = table.bot(x=700, y=800), table.bot(x=1300, y=800)
     ada.ask("TURNTO {Target DM-Hall.xWeaponBase0}", ticks=15)
     assert yaw(ada) == 32768
-    for command in ("TURNTO {Target %s}", "SHOOT {Target %s}", "MOVE {FirstLocation 700,850,44} {FocusTarget %s}"):
+    for command in (
+        "TURNTO {Target %s}",
+        "SHOOT {Target %s}",
+        "MOVE {FirstLocation 700,850,44} {FocusTarget %s}",
+    ):
         ada.ask(command % hidden.id)
         assert ada.body.focus.position == 200 + 800j
 
@@ -112,7 +123,9 @@ def test_a_shoot_during_the_reload_is_lost(table):
 def test_changing_weapon_reports_the_old_one_at_once_and_the_new_one_later(table):
     ada = table.bot()
     ada.ask("SHOOT")
-    assert ada.ask("CHANGEWEAPON {Id DM-Hall.ShockRifle}", "CHANGEWEAPON {Id XWeapons.ShieldGun}").events == []
+    assert (
+        ada.ask("CHANGEWEAPON {Id DM-Hall.ShockRifle}", "CHANGEWEAPON {Id XWeapons.ShieldGun}").events == []
+    )
     old = ada.ask("CHANGEWEAPON {Id DM-Hall.ShieldGun}", ticks=6)
     assert (old.events, old.one("WUP").text("PrimaryAmmo")) == (["WUP"], "99")
     assert ada.ask().one("CWP").text("Type") == "XWeapons.ShieldGun"
@@ -144,7 +157,7 @@ def test_a_dodge_is_relative_to_the_facing_and_allowed_once_a_second(table):
     ada.ask("DODGE {Direction 0,1,0}", ticks=5)
     assert ada.body.position == landed
     ada.ask("DODGE {Direction 1,0,0}")
-    assert ada.body.velocity == pytest.approx(660j)
+    assert ada.body.velocity == pytest.approx(660 * ada.body.facing)
 
 
 def test_walking_ends_with_the_life_but_the_speed_multiplier_does_not(table):

@@ -63,7 +63,9 @@ def test_reach_needs_room_for_the_whole_body(table, place, reachable):
 
 def test_reach_for_a_target_says_where_it_is_and_an_unknown_one_gets_no_answer(table):
     ada = table.bot()
-    answer = ada.ask("CHECKREACH {Target DM-Hall.PathNode1}", "CHECKREACH {Target DM-Hall.Nowhere}").one("RCH")
+    answer = ada.ask("CHECKREACH {Target DM-Hall.PathNode1}", "CHECKREACH {Target DM-Hall.Nowhere}").one(
+        "RCH"
+    )
     assert answer.vector("To") == (1000, 400, 44)
 
 

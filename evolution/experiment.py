@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, Strict, StrictFloat, StrictInt
+from pydantic import BeforeValidator, Field, Strict, StrictFloat, StrictInt
 
 from agent.bots import HUNTER_SKILL, DecisionPeriod, Limits, Skill
 from agent.performance import Performance
@@ -21,6 +21,7 @@ PRESETS: Mapping[str, Mapping[str, Any]] = MappingProxyType({"smith": {}})
 Count = Annotated[StrictInt, Field(ge=1, le=10_000)]
 Weight = Annotated[StrictFloat, Field(ge=-1e6, le=1e6)]
 Name = Annotated[str, Field(min_length=1)]
+_ANY_CASE = BeforeValidator(lambda name: str(name).strip().lower())
 
 
 class Fitness(Model):
@@ -56,7 +57,7 @@ class LivePlayoff(Playoff):
 
 class Experiment(Model):
     format: Literal[1] = 1
-    method: Literal["chimera"] = Field("chimera", description="The search algorithm.")
+    method: Annotated[Literal["chimera"], _ANY_CASE] = Field("chimera", description="The search algorithm.")
     seed: StrictInt = Field(1, ge=0, lt=2**63, description="In the arena, the same seed gives the same run.")
     generations: StrictInt = Field(50, ge=1, le=1_000_000, description="`smith resume` can add more later.")
     population: StrictInt = Field(10, ge=2, le=10_000, description="Bots in a generation.")

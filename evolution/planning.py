@@ -62,6 +62,8 @@ def _load(name: str, changes: Mapping[str, Any]) -> tuple[Experiment, Plan | Non
         experiment = earlier.experiment
     elif os.path.exists(name):  # noqa: PTH110
         content = read_toml(Path(name))
+        if not content:
+            raise InputError(f"{name}: holds no settings. `smith init` prints a file to start from.")
         check_format(content, EXPERIMENT_FORMAT, name)
         experiment = _anchored(validate(Experiment, content, name), Path(name).parent)
     else:

@@ -67,6 +67,12 @@ def test_the_printed_file_reads_back_as_the_same_experiment(lab, tmp_path):
     assert load_experiment(str(tmp_path / "again.toml"), {}) == experiment
 
 
+def test_a_file_as_windows_saves_it_and_names_in_any_case_are_read(lab):
+    lab.write_bytes('method = "Chimera"\r\nopponent = " Veteran:3 "\r\nmap = "Columns"\r\n'.encode("utf-16"))
+    plan = load_plan(str(lab), {})
+    assert (plan.opponent, plan.map) == (load_bot("veteran:3"), load_map("columns"))
+
+
 def test_the_printed_file_holds_every_setting():
     assert tomllib.loads(experiment_text(Experiment())) == Experiment().model_dump(mode="json")
 
@@ -94,6 +100,7 @@ def test_a_change_is_toml_or_plain_text(assignment, value):
         ("[chimera]\nmutation = 0.5", "chimera: unknown key 'mutation'"),
         ("[chimera]\nmutation_rate = 5", "chimera.mutation_rate: .*less than or equal to 1, not 5"),
         ("[chimera]\nmax_rules = 2", r"initial_rules \(4\) must lie between"),
+        ("", "holds no settings"),
         ("population = true", "population: .*integer"),
         ("seconds = nan", "seconds: "),
         ("seconds = ten", "not valid TOML.*line 1"),

@@ -79,9 +79,10 @@ def _anchored(experiment: Experiment, folder: Path) -> Experiment:
     def anchor(name: str, reserved: frozenset[str]) -> str:
         path = os.path.abspath(folder / os.path.expanduser(name.strip()))  # noqa: PTH100, PTH111
         word = re.fullmatch(r"\s*([\w-]+)\s*(:[^/\\]*)?", name)
+        if word and word[1].lower() in reserved:
+            return name.strip().lower()
         # A word that names no file is more likely a mistyped name, and the error should treat it as one.
-        is_name = word and (word[1].lower() in reserved or not os.path.exists(path))  # noqa: PTH110
-        return name if is_name else path
+        return name if word and not os.path.exists(path) else path  # noqa: PTH110
 
     return experiment.model_copy(
         update={

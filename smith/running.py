@@ -76,10 +76,16 @@ def _play(store: RunStore, venue: Venue, event: str) -> None:
     note(f"{store.folder}: {size}, rounds of {experiment.seconds:g} s, seed {experiment.seed}")
     note(f"Evolving {matchup(store.plan, store.site)}.")
     warm_up(venue)
-    played = sum(rounds for rounds, _ in map(store.played, Purpose))
-    tell_duration(venue, store.plan.all_rounds - played, experiment.seconds)
+    tell_duration(venue, _rounds_left(store), experiment.seconds)
     with showing_progress() as show:
         finish_run(store, venue, lambda now: show(_label(now, experiment.generations), now.done, now.total))
+
+
+def _rounds_left(store: RunStore) -> int:
+    played, _ = store.played(Purpose.SEARCH)
+    if played == store.plan.search_rounds:  # before that, any other rounds are a shorter run's play-off
+        played = sum(rounds for rounds, _ in map(store.played, Purpose))
+    return max(0, store.plan.all_rounds - played)
 
 
 def _label(progress: Progress, generations: int) -> str:

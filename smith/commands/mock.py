@@ -1,3 +1,5 @@
+"""`smith mock`: the arena as a GameBots2004 server."""
+
 import contextlib
 import signal
 from collections.abc import Callable, Iterator
@@ -7,17 +9,17 @@ from typing import Annotated
 import typer
 
 from bridge.errors import InputError
+from smith.options import MapOption
 from smith.terminal import JsonOption, compile_notice, note, print_json, say
 
 LEAST_SPEED = 0.1
 MOST_SPEED = 1000.0
+MOST_READ_LIMIT = 1 << 20
 HIGHEST_BOT_PORT = 65533  # the other two follow it
 
 
 def mock(
-    map_name: Annotated[
-        str, typer.Option("--map", metavar="MAP", help="A built-in name, a map file or a .navmesh.")
-    ] = "duel",
+    map_name: MapOption = None,
     port: Annotated[
         int,
         typer.Option(
@@ -42,14 +44,14 @@ def mock(
         bool, typer.Option("--weapon-stay", help="Weapons stay on their bases when taken.")
     ] = False,
     read_limit: Annotated[
-        int,
+        int | None,
         typer.Option(
             metavar="BYTES",
             min=1,
-            max=1 << 20,
+            max=MOST_READ_LIMIT,
             help="Read at most this much from a client in a tick. The real server probably reads 1000.",
         ),
-    ] = 16384,
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Serve the arena over GameBots2004, as a UT2004 server would, until Ctrl-C."""
@@ -58,11 +60,12 @@ def mock(
 
     from agent.bots import load_bot
     from arena.mock.network import Network
-    from arena.mock.server import MockServer, Resident
-    from bridge.maps.load import load_map
+    from arena.mock.server import DEFAULT_READ_LIMIT, MockServer, Resident
+    from bridge.maps.load import DEFAULT_MAP, load_map
 
     residents = [Resident(Path(name).stem, load_bot(name)) for name in bot_names or ()]
-    world_map = load_map(map_name)
+    world_map = load_map(map_name or DEFAULT_MAP)
+    read_limit = read_limit or DEFAULT_READ_LIMIT
     with compile_notice():
         server = MockServer(world_map, residents, seed=seed, weapon_stay=weapon_stay, read_limit=read_limit)
         network = Network(server, host, port, speed)

@@ -1,0 +1,89 @@
+"""Pogamut's own clients, unmodified, on the mock."""
+
+import re
+import time
+
+import pytest
+
+from agent.bots import load_bot
+from arena.mock.network import LOOPBACK, serving
+from arena.mock.server import MockServer
+from bridge.kinds import Weapon
+from bridge.pogamut import NotInstalledError, Pogamut, find_installation
+
+HUNTER = "cz.cuni.amis.pogamut.ut2004.examples.hunterbot.HunterBot"
+PATIENCE = 180
+
+# What HunterBot never asks for, so that Pogamut's lexer meets the answers too.
+ERRANDS = (
+    "ADDRAY {Id Default}",
+    "CONF {AutoTrace True}",
+    "FTRACE {Id f} {To 0,0,0}",
+    "CHECKREACH {Id r} {Location 0,0,0}",
+    "GETPATH {Id p} {Location 1800,800,44}",
+    "GETITC {Type XWeapons.RocketLauncherPickup}",
+    "GETITC {Type XWeapons.FlakAmmoPickup}",
+    "GETITC {Type XPickups.UDamagePack}",
+    "ADDINV {Type XWeapons.ShockAmmoPickup}",
+    "PAUSE {PauseBots True}",
+    "PAUSE {PauseBots False}",
+    "JUMP",
+    "PING",
+)
+# The real server writes one field in each of these answers that Pogamut does not know.
+MISMATCHES = ("TRACE {Id t} {To 0,0,0}", "CHECKREACH {Id r} {Target DM-Hall.PathNode1}")
+
+
+@pytest.fixture
+def pogamut():
+    try:
+        installation = find_installation()
+    except NotInstalledError:
+        pytest.skip("needs Java and Pogamut's jars (see docs/pogamut.md)")
+    names = [jar.name.lower() for jar in installation.jars]
+    if not any("hunter" in name for name in names):
+        pytest.skip("needs the jar of Pogamut's example HunterBot (see docs/pogamut.md)")
+    if "pogamut-ut2004-3.8.0.jar" in names:
+        pytest.skip("HunterBot on Pogamut 3.8.0 needs a navigation mesh, which the test map lacks")
+    with Pogamut(installation) as started:
+        yield started
+
+
+def test_hunterbot_arms_itself_kills_and_dies_with_no_warning_of_our_making(pogamut, hall):
+    with serving(MockServer(hall), speed=4) as network:
+        game = network.server.game
+        hunter = pogamut.host_bot(HUNTER, LOOPBACK, network.ports.bot)
+        control = pogamut.connect_control(LOOPBACK, network.ports.control)
+        (player,) = game.players
+
+        def wait_until(condition):
+            deadline = time.monotonic() + PATIENCE
+            while not condition():
+                assert hunter.ending() is None, hunter.warnings()
+                assert time.monotonic() < deadline
+                time.sleep(0.05)
+
+        def say(*lines):
+            with network.lock:
+                player.connection.feed("".join(f"{line}\r\n" for line in lines).encode())
+
+        def parse_warnings(client):
+            return " ".join(warning.text for warning in client.warnings() if warning.from_lexer)
+
+        assert control.agent.getMapName() == "DM-Hall"
+        wait_until(lambda: player.body.owns[Weapon.SHOCK_RIFLE])
+        say(*ERRANDS)
+        with network.lock:
+            victim = game.add_native(load_bot("idle"), "Victim")
+        wait_until(lambda: player.body.tally.kills)
+        with network.lock:
+            game.remove(victim)
+            game.add_native(load_bot("veteran:7"), "Avenger")
+        wait_until(lambda: player.body.tally.deaths > player.body.tally.suicides)
+        assert parse_warnings(hunter) == ""
+        say(*MISMATCHES)
+        wait_until(lambda: "RCH" in parse_warnings(hunter))
+
+        assert set(re.findall(r"MSG_(\w+)", parse_warnings(hunter))) == {"TRC", "RCH"}
+        assert parse_warnings(control) == ""
+        assert control.ending() is None

@@ -30,10 +30,10 @@ def main() -> None:
     bots = [server.connect(Port.BOT) for _ in range(options.bots)]
     for bot in bots:
         bot.feed(encode([message("INIT")]))
-    dice = random.Random(0)
+    dice, ticks = random.Random(0), round(options.seconds / TICK)
 
     began = time.process_time()
-    for _ in range(round(options.seconds / TICK)):
+    for _ in range(ticks):
         server.tick()
         for bot in bots:
             if b"END {" in bot.take():
@@ -43,9 +43,7 @@ def main() -> None:
     spent = time.process_time() - began
 
     pace = options.seconds / GAME_SECONDS_PER_SECOND / spent
-    print(
-        f"{options.bots} bots: {spent / options.seconds * TICK * 1e3:.2f} ms a tick, {pace:.0f} times real time"
-    )
+    print(f"{options.bots} bots: {spent / ticks * 1000:.2f} ms a tick, {pace:.0f} times real time")
 
 
 if __name__ == "__main__":

@@ -74,9 +74,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--map", default=DEFAULT_MAP, help="a built-in map, a map file or a .navmesh")
     parser.add_argument("--bots", nargs=2, default=["hunter", "veteran"], metavar="BOT")
-    parser.add_argument("--rounds", type=int, default=20, help="through the mock")
+    parser.add_argument("--rounds", type=int, default=40, help="through the mock")
     parser.add_argument("--seconds", type=float, default=300.0)
-    parser.add_argument("--speed", type=float, default=20.0, help="the mock's; lower it on a busy machine")
+    parser.add_argument("--speed", type=float, default=30.0, help="the mock's; lower it on a busy machine")
     options = parser.parse_args()
     set_up_output()
 

@@ -47,6 +47,8 @@ def load_plan(name: str, changes: Mapping[str, Any], *, live: bool = False) -> P
     with blame("seed_bots"):
         seed_bots = parts.get("seed_bots") or tuple(map(_load_seed_bot, experiment.seed_bots))
         _check_seed_bots(seed_bots, experiment)
+    if live and "map" in changes:
+        structlog.get_logger().warning("on a server, its own map is played", ignored=experiment.map)
     with blame("map"):
         game_map = None if live else parts.get("map") or load_map(experiment.map)
     return Plan(experiment=experiment, map=game_map, opponent=opponent, seed_bots=seed_bots)

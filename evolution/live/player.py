@@ -69,8 +69,10 @@ class Player:
         self._last_batch = time.monotonic()
 
     def prepare(self, bot: Bot, seed: int, seconds: float) -> None:
-        """Make ready to play in the match as it is."""
+        """Make ready to play in the match as it is, with the time counted from the next batch."""
         self._mind = new_mind(bot, seed)
+        self.catch_up()
+        self.perception.begin_round()
         self._seconds = seconds
         self._rivals = ()
         self.decisions = 0
@@ -78,7 +80,6 @@ class Player:
 
     def prepare_round(self, bot: Bot, seed: int, seconds: float, rivals: Collection[str]) -> None:
         """Make ready for a round that begins with the next restart, and that is spoiled if a rival leaves."""
-        self.catch_up()
         self.prepare(bot, seed, seconds)
         self._rivals = rivals
         self._awaits_restart = True

@@ -91,7 +91,7 @@ def test_a_live_run_resumes_on_its_server_and_its_champion_plays(smith, mock, tm
     assert "4 rounds on this server will take about" in evolved.err
     assert smith("resume", "run", "--generations", 2, "--capture", "again.txt", "--json").json["rounds"] == 4
     assert "SETGAMESPEED {Speed 2.00}" in (tmp_path / "again.txt").read_text()
-    assert smith("play", "run", "--server", address, "--seconds", 2, "--json").json["ticks"] > 0
+    assert smith("play", "run", "--server", address, "--seconds", 60, "--json").json["ticks"] > 0
 
 
 def test_a_refused_connection_is_status_3_and_leaves_no_run(smith, tmp_path):

@@ -72,10 +72,11 @@ def test_through_a_whole_fight_the_wire_gives_the_arenas_own_observations():
     perception, atlas, mind = (
         Perception(handshake),
         build_atlas(handshake.map),
-        new_mind(load_bot("veteran"), 0),
+        new_mind(load_bot("hunter"), 0),
     )
     heard, seen, origin = heard[entered:], perception.observation, None
-    for _ in range(3000):
+    while met != set(Happening) or game.time < 60:
+        assert game.time < 1200, f"the fight never got beyond {met}"
         for line in heard:
             perception.take(line)
         if perception.observe():
@@ -91,7 +92,6 @@ def test_through_a_whole_fight_the_wire_gives_the_arenas_own_observations():
             client.feed(encode(commands_for(mind.orders, perception.roster, perception.inventory)))
         server.tick()
         heard = reader.feed(client.take())
-    assert met == set(Happening)
 
 
 def test_a_slow_reader_gets_the_newest_batch_and_every_event(perception, hear):

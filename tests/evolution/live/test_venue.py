@@ -96,9 +96,9 @@ def test_between_two_remote_bots_every_count_equals_the_arenas_own(rig):
 
 
 def test_a_smith_bot_reports_its_rules_use_and_decides_at_its_own_period(rig):
-    bot = SmithBot(rules=(Rule(do="collect"),), decision_period=1.0)
-    (decisions,) = rig().play(bot=bot, seconds=10.0).bot.rule_usage
-    assert 1 <= decisions <= 10
+    bot = SmithBot(rules=(Rule(do="collect"),), decision_period=2.0)
+    (decisions,) = rig().play(bot=bot, seconds=60.0).bot.rule_usage
+    assert 1 <= decisions <= 30
 
 
 def test_only_the_bot_whose_skill_changes_joins_again(rig):

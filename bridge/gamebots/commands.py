@@ -6,7 +6,7 @@ from bridge.gamebots.roster import Roster
 from bridge.geometry import Vector
 from bridge.kinds import Weapon
 from bridge.orders import Aim, Mark, Move, Orders, Trigger
-from bridge.world import NOBODY, Action
+from bridge.world import Action
 
 
 def commands_for(
@@ -21,8 +21,7 @@ def commands_for(
     if weapon_id := inventory.ids.get(Weapon(orders.weapon)):
         commands.append(message("CHANGEWEAPON", Id=weapon_id))
     if route is not None and route.travel:
-        quarry = None if route.target == NOBODY else roster.id_of(route.target)
-        commands.append(message("GOTO", Location=_place(route.goal, route.goal_z), FocusTarget=quarry))
+        commands.append(_go_to(route, orders.focus, roster))
     else:
         commands += _movement(orders, roster)
     return commands + _shooting(Trigger(orders.trigger), orders.target, roster)
@@ -30,6 +29,18 @@ def commands_for(
 
 def halt() -> list[Message]:
     return [message("STOP"), message("STOPSHOOT")]
+
+
+def _go_to(route: Action, focus: Aim, roster: Roster) -> Message:
+    """A player at the goal is named, since a goal that moved on each tick would restart the navigation."""
+    player, place = _mark(focus, roster)
+    return message(
+        "GOTO",
+        Location=_place(route.goal, route.goal_z),
+        Player=player if focus.position == route.goal else None,
+        FocusTarget=player,
+        FocusLocation=None if player else place,
+    )
 
 
 def _movement(orders: Orders, roster: Roster) -> list[Message]:

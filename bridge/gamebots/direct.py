@@ -1,16 +1,13 @@
 """The direct client: a bot on a server's bot port, with no Java in between."""
 
 import contextlib
-import math
 import time
 from collections.abc import Sequence
 
 from bridge.errors import UnreachableError
-from bridge.gamebots.codec import Message, cast_float, message
+from bridge.gamebots.codec import Message, message
 from bridge.gamebots.connection import Connection, Port, Server
-from bridge.gamebots.link import Terms
-
-PERIOD_TOLERANCE = 0.011  # the wire carries two decimals
+from bridge.gamebots.link import Terms, ask_for_period, check_period
 
 
 class DirectLink:
@@ -54,16 +51,10 @@ class DirectLink:
         return self._connection.take_through("INITED")
 
     def _set_period(self, period: float) -> None:
-        """The server refuses in silence, so only its CONFCH shows what it did."""
         connection = self._connection
-        connection.send([message("CONF", VisionTime=float(period))])
+        connection.send([ask_for_period(period)])
         position = connection.wait_for("CONFCH")
-        granted = cast_float(connection.unread.pop(position).fields.get("VisionTime", ""))
-        if not math.isclose(granted, period, abs_tol=PERIOD_TOLERANCE):
-            raise UnreachableError(
-                f"{connection.where} refused a decision period of {period:g} s and keeps {granted:g} s. "
-                f'Set the bot\'s "decision_period" to {granted:g}.'
-            )
+        check_period(connection.where, period, connection.unread.pop(position))
 
     def _through_newest_batch(self) -> int:
         """How many unread messages there are up to the last END."""

@@ -1,10 +1,14 @@
 """A bot's way into a game. The direct client is one; whatever else speaks these messages can be another."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
-from bridge.gamebots.codec import Message
+from bridge.errors import UnreachableError
+from bridge.gamebots.codec import Message, cast_float, message
 from bridge.gamebots.connection import Server
+
+PERIOD_TOLERANCE = 0.011  # the wire carries two decimals
 
 
 class Terms(NamedTuple):
@@ -37,3 +41,17 @@ class BotLink(Protocol):
 
 
 Join = Callable[[Server, str, Terms], BotLink]  # with the bot's name
+
+
+def ask_for_period(period: float) -> Message:
+    return message("CONF", VisionTime=float(period))
+
+
+def check_period(where: str, period: float, answer: Message) -> None:
+    """The server refuses in silence, so only its CONFCH shows what it did."""
+    granted = cast_float(answer.fields.get("VisionTime", ""))
+    if not math.isclose(granted, period, abs_tol=PERIOD_TOLERANCE):
+        raise UnreachableError(
+            f"{where} refused a decision period of {period:g} s and keeps {granted:g} s. "
+            f'Set the bot\'s "decision_period" to {granted:g}.'
+        )

@@ -17,6 +17,7 @@ from bridge.pogamut.shim import build_shim
 
 JOIN_SECONDS = 60.0
 BEST_SKILL = 7
+HUNTER_BOT = "cz.cuni.amis.pogamut.ut2004.examples.hunterbot.HunterBot"  # Pogamut's example
 LEXER_CATEGORY = "Yylex"
 POGAMUT_FLAGS = (
     "-Dpogamut.ut2004.bot.jmx.enabled=false",

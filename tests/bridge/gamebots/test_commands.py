@@ -48,6 +48,11 @@ def test_orders_are_written_in_the_order_of_their_fields(orders, expected):
 def test_a_link_that_navigates_is_given_the_goal_in_place_of_the_next_step():
     travel = new(Action, travel=True, goal=50 + 60j, goal_z=70, target=NOBODY)
     assert written(travel, **RUN, trigger=Trigger.RELEASE) == ["GOTO {Location 50,60,70}", "STOPSHOOT"]
-    travel.target = 1
-    assert written(travel, **RUN) == ["GOTO {Location 50,60,70} {FocusTarget rival}"]
+    assert written(travel, **RUN, focus=RIVAL) == ["GOTO {Location 50,60,70} {FocusTarget rival}"]
+    assert written(travel, **RUN, focus=PLACE) == ["GOTO {Location 50,60,70} {FocusLocation 7,8,9}"]
     assert written(new(Action), **RUN) == ["MOVE {FirstLocation 1,2,0}"]
+
+
+def test_a_player_at_the_goal_is_chased_by_name():
+    chase = new(Action, travel=True, goal=RIVAL.position, goal_z=9, target=1)
+    assert written(chase, **RUN, focus=RIVAL) == ["GOTO {Location 7,8,9} {Player rival} {FocusTarget rival}"]

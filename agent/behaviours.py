@@ -3,7 +3,7 @@
 import math
 
 from agent.errands import carry_on, fetch, roam, set_out
-from agent.fighting import HUNTER_PREFERENCES, draw_weapon, fight, first_choice, is_armed, is_loaded, pursue
+from agent.fighting import draw_weapon, fight, hunter_preference, is_armed, is_loaded, pursue
 from agent.hiding import hiding_place
 from agent.memory import Memory, Purpose, is_armor, is_available, is_health
 from agent.vocabulary import Behaviour
@@ -69,7 +69,7 @@ def collect(memory: Memory, atlas: Atlas, observation: Observation, action: Acti
     """Fetch weapons and armour. The game does not select a weapon that is picked up, so this does."""
     me = observation.me
     if me.weapon <= Weapon.ASSAULT_RIFLE and is_armed(me):
-        weapon = HUNTER_PREFERENCES[first_choice(HUNTER_PREFERENCES, me, USUAL_RANGE)].weapon
+        weapon = hunter_preference(me, USUAL_RANGE).weapon
         draw_weapon(memory, observation, weapon, action)
     return fetch_nearest(Purpose.COLLECT, memory, atlas, observation, action)
 

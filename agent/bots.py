@@ -4,11 +4,20 @@ import json
 import os
 import re
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
-from pydantic import Field, StrictBool
+from pydantic import Field, StrictBool, model_validator
 
-from agent.vocabulary import MAX_RULES, Behaviour, Condition, Stock
+from agent.vocabulary import (
+    CELL_SIGNS,
+    MAX_GRID_RULES,
+    MAX_GRID_SIZE,
+    MAX_GRID_WEIGHTS,
+    MAX_RULES,
+    Behaviour,
+    Condition,
+    Stock,
+)
 from bridge.errors import InputError
 from bridge.files import Model, check_format, read_json, suggest, validate, write_atomically
 from bridge.kinds import Weapon
@@ -17,9 +26,13 @@ from bridge.names import by_name, name_of
 BOT_FORMAT = 1
 CHAMPION_FILE = "champion.json"
 HUNTER_SKILL = 5
+GRID_PERIOD = 0.1
+
+_GRID_PATTERN = f"^[{''.join(CELL_SIGNS.values())} ]+$"
 
 ConditionName = Annotated[Condition, by_name(Condition, "condition")]
 Skill = Annotated[int, Field(ge=1, le=7)]  # GameBots takes 0 to mean 7
+GridWidth = Annotated[float, Field(ge=100, le=24_000)]
 DecisionPeriod = Annotated[float, Field(ge=0.05, le=2)]  # what GameBots accepts
 
 
@@ -49,17 +62,83 @@ class SmithBot(Model):
     decision_period: DecisionPeriod = 0.25
 
 
+class GridRule(Model):
+    """`grid` is the rows from ahead to behind, with a space between them."""
+
+    grid: Annotated[str, Field(pattern=_GRID_PATTERN)]
+    forward: Literal[-1, 0, 1] = 0
+    right: Literal[-1, 0, 1] = 0
+    turn: Annotated[float, Field(ge=-180, le=180)] = 0.0
+    attack: StrictBool = False
+
+
+class GridPolicy(Model):
+    """Grid rules, and how they look at the world."""
+
+    width: GridWidth = 1500.0
+    server_aim: StrictBool = False  # shots go to the opponent in view, not along the view
+    rules: Annotated[tuple[GridRule, ...], Field(min_length=1, max_length=MAX_GRID_RULES)]
+
+    @property
+    def side(self) -> int:
+        return self.rules[0].grid.count(" ") + 1
+
+    @model_validator(mode="after")
+    def _grids_are_alike(self) -> Self:
+        side = self.side
+        check_grid_shape(side, len(self.rules))
+        for index, rule in enumerate(self.rules):
+            if len(rule.grid) != side * (side + 1) - 1 or not rule.grid.count(" ") == side - 1 == rule.grid[
+                side :: side + 1
+            ].count(" "):
+                raise ValueError(
+                    f"rules[{index}].grid: expected {side} rows of {side} cells; make all grids one size"
+                )
+        return self
+
+
+def check_grid_shape(side: int, rules: int) -> None:
+    if side % 2 == 0 or not 3 <= side <= MAX_GRID_SIZE:
+        raise ValueError(f"a grid's size must be odd and from 3 to {MAX_GRID_SIZE}, not {side}")
+    if rules * side**2 > MAX_GRID_WEIGHTS:
+        raise ValueError(
+            f"a bot has room for {MAX_GRID_WEIGHTS // side**2} rules of {side} x {side}, not {rules}; "
+            "use fewer rules or a smaller grid"
+        )
+
+
+class GridBot(Model):
+    format: Literal[1] = 1
+    kind: Literal["grid"] = "grid"
+    skill: Skill = HUNTER_SKILL
+    decision_period: DecisionPeriod = GRID_PERIOD
+    grid: GridPolicy
+
+
+class HybridBot(Model):
+    """`rules` choose the strategy. While that is `engage` and an opponent is on the grid, `grid` fights."""
+
+    format: Literal[1] = 1
+    kind: Literal["hybrid"] = "hybrid"
+    rules: Annotated[tuple[Rule, ...], Field(min_length=1, max_length=MAX_RULES)]
+    limits: Limits = Field(default_factory=Limits)
+    skill: Skill = HUNTER_SKILL
+    decision_period: DecisionPeriod = GRID_PERIOD
+    grid: GridPolicy
+
+
 class StockBot(Model):
     format: Literal[1] = 1
     kind: Literal["stock"] = "stock"
     name: Annotated[Stock, by_name(Stock, "stock bot")]
     skill: Skill = HUNTER_SKILL
     decision_period: DecisionPeriod = 0.25
+    server_aim: StrictBool = True  # without it, it turns and fires along its view, as a grid bot can imitate
 
 
-Bot: TypeAlias = SmithBot | StockBot
+Bot: TypeAlias = SmithBot | GridBot | HybridBot | StockBot
 
-_KINDS: dict[str, type[Bot]] = {"smith": SmithBot, "stock": StockBot}
+_KINDS: dict[str, type[Bot]] = {"smith": SmithBot, "grid": GridBot, "hybrid": HybridBot, "stock": StockBot}
 
 
 def load_bot(name: str) -> Bot:
@@ -96,13 +175,18 @@ def parse_bot(content: dict[str, Any], source: object) -> Bot:
 
 def bot_text(bot: Bot) -> str:
     """A bot file's text, laid out for editing by hand: one rule a line."""
+    return _object_text(bot.model_dump(mode="json"), "") + "\n"
+
+
+def _object_text(content: dict[str, Any], indent: str) -> str:
     lines = []
-    for key, value in bot.model_dump(mode="json").items():
-        text = json.dumps(value)
+    for key, value in content.items():
         if key == "rules":
-            text = "[\n" + ",\n".join(f"    {json.dumps(rule)}" for rule in value) + "\n  ]"
-        lines.append(f'  "{key}": {text}')
-    return "{\n" + ",\n".join(lines) + "\n}\n"
+            text = "[\n" + ",\n".join(f"{indent}    {json.dumps(rule)}" for rule in value) + f"\n{indent}  ]"
+        else:
+            text = _object_text(value, indent + "  ") if key == "grid" else json.dumps(value)
+        lines.append(f'{indent}  "{key}": {text}')
+    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
 
 
 def save_bot(bot: Bot, path: Path) -> None:

@@ -2,12 +2,12 @@
 
 import itertools
 
-from agent.bots import SmithBot
+from agent.bots import HybridBot, SmithBot
 from agent.rules import best_rule, build_rule_set, situation_of
 from agent.vocabulary import Condition
 
 
-def situations(bot: SmithBot) -> list[tuple[dict[Condition, bool], int]]:
+def situations(bot: SmithBot | HybridBot) -> list[tuple[dict[Condition, bool], int]]:
     """Each combination of the conditions, with the index of the rule that fires in it."""
     rule_set = build_rule_set(bot)
     combinations = itertools.product((False, True), repeat=len(Condition))

@@ -94,13 +94,16 @@ def shoot_enemy(memory: Memory, observation: Observation, preference: Preference
 
 
 @compiled
+def hunter_preference(me: Self, distance: float) -> Preference:
+    return HUNTER_PREFERENCES[first_choice(HUNTER_PREFERENCES, me, distance)]
+
+
+@compiled
 def fight(memory: Memory, observation: Observation, action: Action) -> None:
     """Shoot the enemy in view. Run at it if it is beyond a distance drawn afresh each time, else stand."""
     me, enemy = observation.me, memory.enemy
     distance = length(enemy.position - me.position)
-    shoot_enemy(
-        memory, observation, HUNTER_PREFERENCES[first_choice(HUNTER_PREFERENCES, me, distance)], action
-    )
+    shoot_enemy(memory, observation, hunter_preference(me, distance), action)
     if distance > between(memory.dice, NEAREST_STAND, FARTHEST_STAND) or not is_loaded(me, me.weapon):
         go_to(action, enemy.position, enemy.z)
     memory.errand.purpose = Purpose.NONE

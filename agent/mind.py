@@ -1,25 +1,35 @@
 """A bot at play. `think` is the one way that any bot decides, in the arena and on a server alike."""
 
+import math
 from enum import IntEnum
 
 import numpy as np
 
 from agent.behaviours import behave
-from agent.bots import Bot, SmithBot
+from agent.bots import Bot, GridBot, HybridBot, SmithBot, StockBot
 from agent.errands import review_errand
+from agent.fighting import is_armed
+from agent.grid import perceive
+from agent.grid_play import GridPlayer, follow_grid_rules
+from agent.grid_rules import load_grid_rules
+from agent.grid_table import GridTable
 from agent.hunter import hunt
 from agent.memory import Memory, clear, remember
 from agent.rules import RuleSet, best_rule, build_rule_set, judge_situation
 from agent.veteran import Footwork, play_veteran
+from agent.vocabulary import Behaviour
 from bridge.atlas import Atlas
 from bridge.dice import new_dice
+from bridge.geometry import angle_between
 from bridge.jit import compiled, entry_point
+from bridge.kinds import Fire, Weapon
 from bridge.orders import Orders
 from bridge.pilot import Pilot, give_orders
 from bridge.records import Record, new
-from bridge.world import Action, Observation, stand_still
+from bridge.world import NOBODY, Action, Observation, Self, stand_still
 
 MEMORY_STREAM, PILOT_STREAM = range(2)
+NO_RULE = -1
 
 
 class Character(IntEnum):
@@ -27,37 +37,63 @@ class Character(IntEnum):
     HUNTER = 1
     VETERAN = 2
     SMITH = 3
+    GRID = 4
+    HYBRID = 5
 
 
 class Mind(Record):
     character: Character
+    aims_by_view: bool  # a stock bot that does without the server's aim
+    only_weapon: Weapon  # unless NONE, the round's rules allow no other
+
+    # The latest decision
+    situation: int
+    fired_rule: int  # or NO_RULE
+    fired_grid_rule: int  # or NO_RULE
+    action: Action
+    orders: Orders
+
     memory: Memory
     footwork: Footwork
     rule_set: RuleSet
     pilot: Pilot
-
-    # The latest decision
-    situation: int
-    fired_rule: int
-    action: Action
-    orders: Orders
+    grid_player: GridPlayer  # large, so a Mind is never copied
 
 
-def new_mind(bot: Bot, seed: int) -> Mind:
+def new_mind(bot: Bot, seed: int, only_weapon: Weapon = Weapon.NONE) -> Mind:
     """A bot at the start of a round."""
     mind = new(Mind)
-    if isinstance(bot, SmithBot):
-        mind.character, mind.rule_set = Character.SMITH, build_rule_set(bot)
-    else:
-        mind.character = Character[bot.name.name]
-    clear(mind.memory)
-    mind.memory.dice, mind.pilot.dice = new_dice(seed, MEMORY_STREAM), new_dice(seed, PILOT_STREAM)
+    prepare_mind(mind, bot, seed, only_weapon)
     return mind
 
 
+def prepare_mind(mind: Mind, bot: Bot, seed: int, only_weapon: Weapon) -> None:
+    """Put a bot into a zeroed Mind."""
+    if isinstance(bot, StockBot):
+        mind.character, mind.aims_by_view = Character[bot.name.name], not bot.server_aim
+    else:
+        mind.character = Character[bot.kind.upper()]
+    if isinstance(bot, SmithBot | HybridBot):
+        mind.rule_set = build_rule_set(bot)
+    if isinstance(bot, GridBot | HybridBot):
+        player = mind.grid_player
+        player.server_aim, player.grid.side, player.grid.width = (
+            bot.grid.server_aim,
+            bot.grid.side,
+            bot.grid.width,
+        )
+        load_grid_rules(player.rule_set, GridTable.of(bot.grid.rules))
+    mind.only_weapon = only_weapon
+    mind.fired_rule = mind.fired_grid_rule = NO_RULE
+    clear(mind.memory)
+    mind.memory.dice, mind.pilot.dice = new_dice(seed, MEMORY_STREAM), new_dice(seed, PILOT_STREAM)
+
+
 def rule_usage(mind: Mind) -> tuple[int, ...]:
-    """How many decisions each rule has made. A stock bot has no rules."""
-    return tuple(np.asarray(mind.rule_set.rules)["usage"][: mind.rule_set.count].tolist())
+    """How many decisions each rule has made: Smith rules first, then grid rules. A stock bot has neither."""
+    smith, grid = mind.rule_set, mind.grid_player.rule_set
+    tables = (smith.rules[: smith.count], grid.commands[: grid.count])
+    return tuple(usage for rules in tables for usage in np.asarray(rules)["usage"].tolist())
 
 
 @entry_point
@@ -66,19 +102,53 @@ def think(mind: Mind, atlas: Atlas, observation: Observation) -> None:
     remember(mind.memory, atlas, observation)
     review_errand(mind.memory, observation)
     stand_still(mind.action)
-    if mind.character == Character.SMITH:
-        _follow_rules(mind, atlas, observation)
-    elif mind.character == Character.HUNTER:
+    if mind.character == Character.HUNTER:
         hunt(mind.memory, atlas, observation, mind.action)
     elif mind.character == Character.VETERAN:
         play_veteran(mind.footwork, mind.memory, atlas, observation, mind.action)
+    elif mind.character != Character.IDLE:
+        _follow_rules(mind, atlas, observation)
+    if mind.aims_by_view and mind.action.target != NOBODY:
+        _aim_by_view(mind, observation.me)
+    if mind.only_weapon != Weapon.NONE:
+        _keep_to_weapon(mind.only_weapon, observation.me, mind.action)
     give_orders(mind.pilot, atlas, observation, mind.action, mind.orders)
 
 
 @compiled
 def _follow_rules(mind: Mind, atlas: Atlas, observation: Observation) -> None:
-    mind.situation = judge_situation(mind.rule_set, observation)
-    mind.fired_rule = best_rule(mind.rule_set, mind.situation)
-    rule = mind.rule_set.rules[mind.fired_rule]
-    rule.usage += 1
-    behave(rule.behaviour, mind.memory, atlas, observation, mind.action)
+    behaviour = Behaviour.ENGAGE
+    if mind.character != Character.GRID:
+        mind.situation = judge_situation(mind.rule_set, observation)
+        mind.fired_rule = best_rule(mind.rule_set, mind.situation)
+        mind.rule_set.rules[mind.fired_rule].usage += 1
+        behaviour = mind.rule_set.rules[mind.fired_rule].behaviour
+    if _grid_takes_over(mind, behaviour, atlas, observation):
+        mind.fired_grid_rule = follow_grid_rules(mind.grid_player, mind.memory, observation, mind.action)
+    else:
+        mind.fired_grid_rule = NO_RULE
+        behave(behaviour, mind.memory, atlas, observation, mind.action)
+
+
+@compiled
+def _grid_takes_over(mind: Mind, behaviour: Behaviour, atlas: Atlas, observation: Observation) -> bool:
+    """Always for a grid bot; for a hybrid, to fight an opponent that is on the grid."""
+    fights = behaviour == Behaviour.ENGAGE and mind.memory.enemy.visible and is_armed(observation.me)
+    if mind.character == Character.SMITH or (mind.character == Character.HYBRID and not fights):
+        return False
+    perceive(mind.grid_player.grid, atlas.floors, observation)
+    return mind.character == Character.GRID or mind.grid_player.grid.shows_opponent
+
+
+@compiled
+def _aim_by_view(mind: Mind, me: Self) -> None:
+    mind.action.target = NOBODY
+    mind.action.turn = math.degrees(angle_between(me.facing, mind.memory.enemy.position - me.position))
+    mind.pilot.steering = False  # the turn counts from the facing reached, not from the last one asked for
+
+
+@compiled
+def _keep_to_weapon(weapon: Weapon, me: Self, action: Action) -> None:
+    in_hand = me.weapon == weapon
+    action.weapon = weapon if me.owns[weapon] and not in_hand else Weapon.NONE
+    action.fire = Fire.PRIMARY if in_hand and action.fire != Fire.HOLD else Fire.HOLD

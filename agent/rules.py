@@ -7,7 +7,7 @@ from typing import Annotated
 
 import numpy as np
 
-from agent.bots import SmithBot
+from agent.bots import HybridBot, SmithBot
 from agent.vocabulary import MAX_RULES, Behaviour, Condition
 from bridge.jit import compiled, entry_point
 from bridge.kinds import WEAPON_COUNT
@@ -34,7 +34,7 @@ def situation_of(conditions: dict[Condition, bool]) -> int:
     return sum(1 << condition for condition, holds in conditions.items() if holds)
 
 
-def build_rule_set(bot: SmithBot) -> RuleSet:
+def build_rule_set(bot: SmithBot | HybridBot) -> RuleSet:
     rule_set = new(
         RuleSet, low_health=bot.limits.low_health, low_armor=bot.limits.low_armor, count=len(bot.rules)
     )

@@ -4,6 +4,14 @@ from enum import IntEnum
 
 MAX_RULES = 256
 
+MAX_GRID_SIZE = 127
+MAX_GRID_RULES = 4096
+MAX_GRID_WEIGHTS = 1 << 21  # rules times cells
+
+# A grid's cells: their values, which the distance between grids is made of, and their signs in a file.
+HIDDEN, OPEN, OPPONENT = 0, 1, 50
+CELL_SIGNS = {HIDDEN: "#", OPEN: ".", OPPONENT: "O"}
+
 
 class Condition(IntEnum):
     LOW_HEALTH = 0

@@ -21,8 +21,8 @@ __all__ = ["join", "kill", "leave", "new_world", "restart", "spawn", "spawn_at",
 NO_CAUSE = Blow(NOBODY, int(Weapon.NONE), int(Fire.HOLD))  # type: ignore[arg-type]  # typed as records are
 
 
-def new_world(level: Level, seed: int, weapon_stay: bool = False) -> World:
-    world = new(World, dice=new_dice(seed), weapon_stay=weapon_stay, last_start=-1)
+def new_world(level: Level, seed: int, weapon_stay: bool = False, only_weapon: Weapon = Weapon.NONE) -> World:
+    world = new(World, dice=new_dice(seed), weapon_stay=weapon_stay, only_weapon=only_weapon, last_start=-1)
     reset_pickups(world, level)
     return world
 

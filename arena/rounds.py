@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from agent.bots import Bot
-from agent.mind import Mind, new_mind, rule_usage, think
+from agent.mind import Mind, prepare_mind, rule_usage, think
 from agent.performance import Performance
 from arena.level import build_level
 from arena.match import join, new_world, spawn_the_dead, step
@@ -16,6 +16,7 @@ from bridge.dice import new_dice
 from bridge.errors import InputError
 from bridge.figures import TICK
 from bridge.jit import entry_point
+from bridge.kinds import Weapon
 from bridge.limits import MAX_PLAYERS
 from bridge.maps.model import Map
 from bridge.records import Array, Record, new
@@ -48,21 +49,28 @@ class Seats(Record):
 class BotMatch:
     """A match between bots that can be played a stretch at a time."""
 
-    def __init__(self, stage: Stage, bots: Sequence[Bot], seed: int, weapon_stay: bool = False) -> None:
+    def __init__(
+        self,
+        stage: Stage,
+        bots: Sequence[Bot],
+        seed: int,
+        weapon_stay: bool = False,
+        only_weapon: Weapon = Weapon.NONE,
+    ) -> None:
         if not 2 <= len(bots) <= MAX_PLAYERS:
             raise InputError(f"The arena holds 2 to {MAX_PLAYERS} players, not {len(bots)}.")
         self.stage = stage
-        self.world = new_world(stage.level, seed, weapon_stay)
+        self.world = new_world(stage.level, seed, weapon_stay, only_weapon)
         self.seats = new(Seats)
         for player, bot in enumerate(bots):
             join(self.world, player, bot.skill)
             seat = self.seats.by_player[player]
-            seat.mind = new_mind(bot, int(new_dice(seed, player).state))
+            prepare_mind(seat.mind, bot, int(new_dice(seed, player).state), only_weapon)
             seat.ticks_per_decision = max(1, round(bot.decision_period / TICK))
         spawn_the_dead(self.world, stage.level)
 
     def play(self, seconds: float) -> None:
-        _play(self.world, self.stage.level, self.stage.atlas, self.seats, round(seconds / TICK))
+        play_ticks(self.world, self.stage.level, self.stage.atlas, self.seats, round(seconds / TICK))
 
     def performance(self, player: int) -> Performance:
         tally = self.world.bodies[player].tally
@@ -78,16 +86,21 @@ class BotMatch:
 
 
 def play_round(
-    stage: Stage, bots: Sequence[Bot], seconds: float, seed: int, weapon_stay: bool = False
+    stage: Stage,
+    bots: Sequence[Bot],
+    seconds: float,
+    seed: int,
+    weapon_stay: bool = False,
+    only_weapon: Weapon = Weapon.NONE,
 ) -> list[Performance]:
     """The same arguments always give the same result. The GIL is released while it plays."""
-    match = BotMatch(stage, bots, seed, weapon_stay)
+    match = BotMatch(stage, bots, seed, weapon_stay, only_weapon)
     match.play(seconds)
     return [match.performance(player) for player in range(len(bots))]
 
 
 @entry_point
-def _play(world: World, level: Level, atlas: Atlas, seats: Seats, ticks: int) -> None:
+def play_ticks(world: World, level: Level, atlas: Atlas, seats: Seats, ticks: int) -> None:
     """As on a server, all look before any acts, and a new body gets its first look at once."""
     for _ in range(ticks):
         for player in range(world.player_limit):

@@ -4,14 +4,15 @@ import math
 
 from arena.collision import push_out_of_wall
 from arena.news import notify
-from arena.state import Body, Level, News, World
+from arena.pickups import give
+from arena.state import Level, News, World
 from bridge.dice import roll
 from bridge.figures import BODY_HALF_HEIGHT, BODY_RADIUS, FULL_HEALTH, SPAWN_PROTECTION, WEAPONS
 from bridge.geometry import Vector, length, squared
 from bridge.jit import compiled, entry_point
-from bridge.kinds import WEAPON_COUNT, Fire, Weapon
+from bridge.kinds import WEAPON_COUNT, Fire, ItemKind, Weapon
 from bridge.orders import Mark, Move
-from bridge.walls import in_sight
+from bridge.walls import encloses, in_sight
 
 STARTING_WEAPONS = (Weapon.SHIELD_GUN, Weapon.ASSAULT_RIFLE)
 
@@ -34,9 +35,7 @@ def spawn_at_best_start(world: World, level: Level, player: int) -> None:
             best, best_rating = index, rating
     if best >= 0:
         world.last_start = best
-        _begin_life(
-            world, level, world.bodies[player], level.starts[best].position, level.starts[best].facing
-        )
+        _begin_life(world, level, player, level.starts[best].position, level.starts[best].facing)
 
 
 @entry_point
@@ -44,21 +43,10 @@ def spawn_at(world: World, level: Level, player: int, position: Vector, facing: 
     """Give a dead player a body at `position`. False if a wall or another body is in the way."""
     if _is_occupied(world, position) or push_out_of_wall(level.walls, position) != 0:
         return False
-    if not _is_on_floor(level, position):
+    if not encloses(level.walls.segments[: level.walls.count], position):
         return False
-    _begin_life(world, level, world.bodies[player], position, facing)
+    _begin_life(world, level, player, position, facing)
     return True
-
-
-@compiled
-def _is_on_floor(level: Level, position: Vector) -> bool:
-    """From inside the outline and outside its holes, a ray to infinity crosses an odd number of walls."""
-    inside = False
-    for wall in level.walls.segments[: level.walls.count]:
-        start, end = wall.start - position, wall.end - position
-        if (start.imag > 0) != (end.imag > 0):
-            inside ^= start.real - start.imag * (end.real - start.real) / (end.imag - start.imag) > 0
-    return inside
 
 
 @compiled
@@ -90,7 +78,8 @@ def _safety(world: World, level: Level, position: Vector) -> float:
 
 
 @compiled
-def _begin_life(world: World, level: Level, body: Body, position: Vector, facing: Vector) -> None:
+def _begin_life(world: World, level: Level, player: int, position: Vector, facing: Vector) -> None:
+    body = world.bodies[player]
     body.alive, body.spawn_tick = True, world.tick
     body.protected_until = world.time + SPAWN_PROTECTION if body.native else 0.0
     body.health, body.armor, body.small_armor = FULL_HEALTH, 0.0, 0.0
@@ -108,3 +97,5 @@ def _begin_life(world: World, level: Level, body: Body, position: Vector, facing
     body.weapon, body.next_weapon, body.firing = Weapon.ASSAULT_RIFLE, Weapon.NONE, Fire.HOLD
     body.ready_time = world.time + WEAPONS[body.weapon].bring_up_time
     notify(body, News.SPAWNED)
+    if world.only_weapon != Weapon.NONE:
+        give(world, player, ItemKind.WEAPON, world.only_weapon)

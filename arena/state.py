@@ -167,6 +167,7 @@ class World(Record):
     time: float
     dice: Dice
     weapon_stay: bool
+    only_weapon: Weapon  # unless NONE: given at every spawn, with endless ammunition
     last_start: int
     player_limit: int  # no body at or beyond this index is present
     bodies: Annotated[Array[Body], MAX_PLAYERS]

@@ -1,6 +1,7 @@
-"""The Atlas: what a bot knows of a map, which is no more than a server's handshake tells.
+"""The Atlas: what a bot knows of a map, which is no more than a server's handshake and a survey tell.
 
-It holds the navigation graph with every shortest route worked out, and the items. It knows no walls.
+It holds the navigation graph with every shortest route worked out, and the items. It knows the
+walls only of a Map that has floors, and only the grid looks at them.
 """
 
 import math
@@ -8,6 +9,7 @@ from typing import Annotated
 
 import numpy as np
 
+from bridge.floors import Floors, lay_floors
 from bridge.geometry import Vector, nearest_on_segment, squared
 from bridge.jit import compiled
 from bridge.kinds import ItemKind, Weapon
@@ -48,6 +50,7 @@ class Atlas(Record):
     links: Annotated[Array[Link], MAX_LINKS]
     item_count: int
     items: Annotated[Array[KnownItem], MAX_ITEMS]
+    floors: Floors
     # Square tables of `node_count` a side, packed so that a small map stays in the processor's cache.
     route_lengths: Annotated[Array[np.float32], MAX_NODES**2]
     next_nodes: Annotated[Array[np.int16], MAX_NODES**2]
@@ -55,6 +58,7 @@ class Atlas(Record):
 
 def build_atlas(game_map: Map) -> Atlas:
     atlas = new(Atlas, node_count=len(game_map.nodes))
+    lay_floors(atlas.floors, game_map.floors)
     if not game_map.nodes:
         return atlas
     points = np.array(game_map.nodes)

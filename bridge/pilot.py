@@ -65,7 +65,7 @@ def _turn_view(pilot: Pilot, me: Self, action: Action) -> None:
     """Turns add up on the facing asked for, so none is lost to the body's lag."""
     if not pilot.steering or action.target != NOBODY:
         pilot.gaze = me.facing
-    if action.turn != 0 and not action.travel:
+    if action.turn != 0:
         turn = angle_between(me.facing, pilot.gaze) + math.radians(action.turn)
         pilot.gaze = me.facing * heading(min(MAX_TURN, max(-MAX_TURN, turn)))
 

@@ -13,12 +13,16 @@ never written costs no memory. Assigning a record to a field copies it.
 
 import enum
 import functools
+import itertools
+import math
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_origin, get_type_hints, overload
 
 import numpy as np
 
 Element = TypeVar("Element")
+
+_ALIGNMENT = 8
 
 
 class Array(Protocol[Element]):
@@ -59,13 +63,16 @@ def table(rows: Sequence[AnyRecord]) -> Array[AnyRecord]:
 
 @functools.cache
 def dtype_of(layout: type) -> np.dtype[Any]:
-    fields = [
-        (name, _field_dtype(hint)) for name, hint in get_type_hints(layout, include_extras=True).items()
-    ]
-    hidden = [name for name, _ in fields if hasattr(np.record, name)]
+    hints = get_type_hints(layout, include_extras=True)
+    hidden = [name for name in hints if hasattr(np.record, name)]
     if hidden:
         raise TypeError(f"{layout.__name__}: numpy's own attributes would hide the fields {hidden}")
-    return np.dtype((np.record, np.dtype(fields, align=True)))
+    formats = [_field_dtype(hint) for hint in hints.values()]
+    # Offsets are given, because numpy would not align a nested np.record.
+    sizes = (math.ceil(field.itemsize / _ALIGNMENT) * _ALIGNMENT for field in formats)
+    *offsets, size = itertools.accumulate(sizes, initial=0)
+    fields = np.dtype({"names": list(hints), "formats": formats, "offsets": offsets, "itemsize": size})
+    return np.dtype((np.record, fields))
 
 
 def _field_dtype(hint: Any) -> np.dtype[Any]:

@@ -136,3 +136,14 @@ def normal_against(wall: Wall, direction: Vector) -> Vector:
     """The unit normal of `wall` on the side that something moving in `direction` strikes."""
     normal = unit(wall.end - wall.start) * 1j
     return -normal if dot(normal, direction) > 0 else normal
+
+
+@compiled
+def encloses(walls: Array[Wall], point: Vector) -> bool:
+    """From inside an outline and outside its holes, a ray to infinity crosses an odd number of walls."""
+    inside = False
+    for wall in walls:
+        start, end = wall.start - point, wall.end - point
+        if (start.imag > 0) != (end.imag > 0):
+            inside ^= start.real - start.imag * (end.real - start.real) / (end.imag - start.imag) > 0
+    return inside

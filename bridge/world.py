@@ -90,7 +90,7 @@ class Action(Record):
     goal_z: float
     forward: float  # -1 to 1. With `right` it gives a direction; the speed is always a run
     right: float
-    turn: float  # degrees, positive to the right
+    turn: float  # degrees, positive to the right. On the way to a goal it counts only while firing
     fire: Fire
     target: int  # a player in view to face and shoot at; NOBODY shoots along the view
     weapon: Weapon  # NONE keeps the one in hand

@@ -1,0 +1,122 @@
+"""The grid: what a bot sees around it, as square cells that turn with it.
+
+Row 0 is ahead and the last column is to the right. A cell is OPEN if a ray from the bot reaches its
+centre. In place of a ray for each cell, each wall casts its shadow row by row, with the same result.
+"""
+
+import math
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from agent.vocabulary import HIDDEN, MAX_GRID_SIZE, OPEN, OPPONENT
+from bridge.floors import Floors, floor_underfoot
+from bridge.geometry import TINY, Vector, cross
+from bridge.jit import compiled, entry_point
+from bridge.records import Array, Record
+from bridge.world import Observation
+
+
+class Grid(Record):
+    side: int  # in cells; odd
+    width: float
+    shows_opponent: bool
+    cells: Annotated[Array[np.uint8], MAX_GRID_SIZE**2]  # row by row
+
+
+class Edge(NamedTuple):
+    """A shadow's border. In the row `ahead` of the bot it stands `offset + slope * ahead` to the right."""
+
+    slope: float
+    offset: float
+    shadow_on_right: bool
+
+
+def picture_of(grid: Grid) -> np.ndarray:
+    """The cells as a square array, which shares their memory."""
+    return np.asarray(grid.cells[: grid.side**2]).reshape(grid.side, grid.side)
+
+
+@entry_point
+def perceive(grid: Grid, floors: Floors, observation: Observation) -> None:
+    me = observation.me
+    lay_grid(grid, floors, me.position, me.z, me.facing)
+    for player in observation.players[: observation.player_count]:
+        mark_opponent(grid, me.position, me.facing, player.position)
+
+
+@compiled
+def lay_grid(grid: Grid, floors: Floors, position: Vector, z: float, facing: Vector) -> None:
+    """The grid of a pose, as yet without opponents."""
+    count, half = grid.side**2, grid.side // 2
+    for index in range(count):
+        grid.cells[index] = OPEN
+    to_cells = _to_cells(grid, facing)
+    floor = floor_underfoot(floors, position, z)
+    for wall in floors.walls[floor.first_wall : floor.end_wall]:
+        start, end = (wall.start - position) * to_cells, (wall.end - position) * to_cells
+        # Whatever a wall hides from behind, one that faces the bot hides too.
+        if cross(start, end) > 0 and _may_touch(start, end, half):
+            _cast_shadow(grid, start, end)
+    grid.cells[count // 2] = OPEN
+    grid.shows_opponent = False
+
+
+@compiled
+def mark_opponent(grid: Grid, position: Vector, facing: Vector, opponent: Vector) -> None:
+    """One inside the centre cell goes to the nearest other."""
+    place, half = (opponent - position) * _to_cells(grid, facing), grid.side // 2
+    ahead, right = math.floor(place.real + 0.5), math.floor(place.imag + 0.5)
+    if ahead == 0 and right == 0:
+        if abs(place.real) >= abs(place.imag):
+            ahead = 1 if place.real >= 0 else -1
+        else:
+            right = 1 if place.imag > 0 else -1
+    if abs(ahead) <= half and abs(right) <= half:
+        grid.cells[(half - ahead) * grid.side + half + right] = OPPONENT
+        grid.shows_opponent = True
+
+
+@compiled
+def _to_cells(grid: Grid, facing: Vector) -> Vector:
+    """Multiplying an offset by this gives it in cells: ahead as the real part, right as the imaginary."""
+    return facing.conjugate() * (grid.side / grid.width)
+
+
+@compiled
+def _may_touch(start: Vector, end: Vector, half: int) -> bool:
+    return (
+        min(start.real, end.real) <= half
+        and max(start.real, end.real) >= -half
+        and min(start.imag, end.imag) <= half
+        and max(start.imag, end.imag) >= -half
+    )
+
+
+@compiled
+def _cast_shadow(grid: Grid, start: Vector, end: Vector) -> None:
+    """The shadow lies between the rays through the wall's two ends, and beyond the wall."""
+    edges = (_edge(0j, start), _edge(0j, -end), _edge(start, start - end))
+    half = grid.side // 2
+    nearest, farthest = min(start.real, end.real), max(start.real, end.real)
+    first = math.ceil(nearest) if nearest > 0 else -half
+    last = math.floor(farthest) if farthest < 0 else half
+    for ahead in range(first, last + 1):
+        left, right = float(-half), float(half)
+        for edge in edges:
+            border = edge.offset + edge.slope * ahead
+            if edge.shadow_on_right:
+                left = max(left, border)
+            else:
+                right = min(right, border)
+        if left <= right:
+            middle = (half - ahead) * grid.side + half
+            grid.cells[middle + math.ceil(left) : middle + math.floor(right) + 1] = HIDDEN
+
+
+@compiled
+def _edge(point: Vector, direction: Vector) -> Edge:
+    """The line through `point` that has the shadow on its right, looking along `direction`."""
+    run = direction.real if abs(direction.real) > TINY else TINY
+    slope = direction.imag / run
+    return Edge(slope, point.imag - slope * point.real, run > 0)

@@ -1,0 +1,58 @@
+"""Grid rules as arrays, the form in which they are recorded, bred and matched."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from agent.bots import GridRule
+from agent.vocabulary import CELL_SIGNS
+
+_SIGNS, _VALUES = "".join(CELL_SIGNS.values()).encode(), bytes(CELL_SIGNS)
+_TO_VALUES, _TO_SIGNS = bytes.maketrans(_SIGNS, _VALUES), bytes.maketrans(_VALUES, _SIGNS)
+
+
+@dataclass(frozen=True, eq=False)
+class GridTable:
+    """Each array has one entry for each rule."""
+
+    grids: np.ndarray  # rules x side x side, of uint8
+    forward: np.ndarray
+    right: np.ndarray
+    turn: np.ndarray
+    attack: np.ndarray
+
+    @property
+    def side(self) -> int:
+        return int(self.grids.shape[1])
+
+    @classmethod
+    def of(cls, rules: Sequence[GridRule]) -> Self:
+        side = rules[0].grid.index(" ")
+        cells = "".join(rule.grid for rule in rules).encode().translate(_TO_VALUES, b" ")
+        return cls(
+            grids=np.frombuffer(cells, np.uint8).reshape(len(rules), side, side),
+            forward=np.array([rule.forward for rule in rules]),
+            right=np.array([rule.right for rule in rules]),
+            turn=np.array([rule.turn for rule in rules]),
+            attack=np.array([rule.attack for rule in rules]),
+        )
+
+    def take(self, indices: np.ndarray) -> "GridTable":
+        return GridTable(**{name: column[indices] for name, column in vars(self).items()})
+
+    def rules(self) -> tuple[GridRule, ...]:
+        rows = np.pad(self.grids, ((0, 0), (0, 0), (0, 1)), constant_values=ord(" "))
+        text, stride = rows.tobytes().translate(_TO_SIGNS).decode(), self.side * (self.side + 1)
+        commands = zip(
+            *(a.tolist() for a in (self.forward, self.right, self.turn.round(2), self.attack)), strict=True
+        )
+        return tuple(
+            GridRule(
+                grid=text[start : start + stride - 1], forward=forward, right=right, turn=turn, attack=attack
+            )
+            for start, (forward, right, turn, attack) in zip(
+                range(0, len(text), stride), commands, strict=True
+            )
+        )

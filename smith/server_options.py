@@ -13,6 +13,7 @@ SLOWEST, FASTEST = 0.1, 50.0  # what the game accepts
 
 class Bridge(StrEnum):
     AUTO = "auto"
+    POGAMUT = "pogamut"
     DIRECT = "direct"
 
 
@@ -25,8 +26,13 @@ def _check_speed(speed: float | None) -> float | None:
 ServerOption = Annotated[str, typer.Option("--server", metavar="SERVER", help=SERVER_HELP)]
 ServersOption = Annotated[list[str] | None, typer.Option("--server", metavar="SERVER", help=SERVER_HELP)]
 BridgeOption = Annotated[
-    Bridge | None, typer.Option(case_sensitive=False, help="How bots reach the server. Default: auto.")
+    Bridge | None,
+    typer.Option(
+        case_sensitive=False,
+        help="How bots reach the server. Default: auto, which is Pogamut if it is found.",
+    ),
 ]
+PogamutOption = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder with Pogamut's jars.")]
 SpeedOption = Annotated[
     float | None,
     typer.Option(metavar="X", callback=_check_speed, help="The server's game speed meanwhile. 1 is normal."),
@@ -40,5 +46,6 @@ class ServerOptions(NamedTuple):
     """Each field is named as its option is. None is an option that was not given."""
 
     bridge: Bridge | None = None
+    pogamut: Path | None = None
     speed: float | None = None
     capture: Path | None = None

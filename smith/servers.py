@@ -1,16 +1,24 @@
 """From the server options to a way into the game."""
 
 import contextlib
+import functools
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import structlog
+
+from bridge.errors import InputError
 from bridge.gamebots.address import parse_address
 from bridge.gamebots.capture import Capture
 from bridge.gamebots.connection import Server
+from bridge.gamebots.control import NORMAL_SPEED
 from bridge.gamebots.direct import DirectLink
 from bridge.gamebots.link import Join
+from bridge.pogamut import Installation, NotInstalledError, Pogamut, PogamutLink, find_installation
 from smith.server_options import Bridge, ServerOptions
 from smith.terminal import note
+
+log = structlog.get_logger()
 
 
 class Access(NamedTuple):
@@ -21,12 +29,46 @@ class Access(NamedTuple):
 
 @contextlib.contextmanager
 def open_access(address: str, options: ServerOptions) -> Iterator[Access]:
-    """Nothing is connected yet. What the connections will share lasts as long as the block."""
+    """Nothing is connected yet. What the connections will share, such as the JVM, lasts for the block."""
     parsed = parse_address(address)
+    installation = _choose_bridge(options)
     with contextlib.ExitStack() as stack:
         capture = Capture(options.capture) if options.capture else None
         if capture:
             stack.callback(capture.close)
-        if options.bridge in (None, Bridge.AUTO):
-            note("Bridge: direct, Smith's own GameBots client.")
-        yield Access(Server(parsed, capture), DirectLink, Bridge.DIRECT)
+        server = Server(parsed, capture)
+        if installation is None:
+            yield Access(server, DirectLink, Bridge.DIRECT)
+            return
+        if capture:
+            note(
+                "--capture has what passes to and from Pogamut. --bridge direct shows the server's own lines."
+            )
+        pogamut = stack.enter_context(Pogamut(installation))
+        yield Access(server, functools.partial(PogamutLink, pogamut), Bridge.POGAMUT)
+
+
+def warn_of_speed(speed: float) -> None:
+    """For a match that Pogamut has, or may have, a part in."""
+    if speed > NORMAL_SPEED:
+        log.warning(
+            "A speed above 1 handicaps every bot that runs on Pogamut, whose timers follow the wall clock",
+            speed=round(speed, 1),
+        )
+
+
+def _choose_bridge(options: ServerOptions) -> Installation | None:
+    """None is the direct client."""
+    if options.bridge is Bridge.DIRECT:
+        if options.pogamut:
+            raise InputError("--pogamut is of no use to --bridge direct. Leave one of them out.")
+        return None
+    try:
+        installation = find_installation(options.pogamut)
+    except NotInstalledError:
+        if options.bridge is Bridge.POGAMUT or options.pogamut:
+            raise
+        note("Bridge: direct, Smith's own GameBots client. `--bridge pogamut` tells what Pogamut lacks here.")
+        return None
+    note(f"Bridge: {installation}.")
+    return installation

@@ -3,15 +3,16 @@
 import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from arena.rounds import RULES_VERSION
 from bridge.errors import InputError
 from evolution.arena_venue import ArenaVenue
 from evolution.live.venue import ServerVenue
 from evolution.plan import Plan, Site
-from evolution.rounds import Venue
+from evolution.rounds import External, Venue
 from smith.server_options import Bridge, ServerOptions
-from smith.servers import open_access
+from smith.servers import open_access, warn_of_speed
 from smith.terminal import compile_notice, note
 from smith.wording import counted, duration
 
@@ -30,18 +31,21 @@ class VenueChoice:
 
     def resuming(self, site: Site) -> "VenueChoice":
         """This choice, with what it leaves open taken from where the run was last played."""
-        bridge, speed = site.server_options.get("bridge"), site.server_options.get("speed")
-        options = self.options._replace(
-            bridge=self.options.bridge or (Bridge(bridge) if isinstance(bridge, str) else None),
-            speed=self.options.speed or (speed if isinstance(speed, float) else None),
-        )
+        bridge, folder, speed = map(site.server_options.get, ("bridge", "pogamut", "speed"))
+        options = self.options
+        if options.bridge is None and options.pogamut is None and isinstance(bridge, str):
+            options = options._replace(bridge=Bridge(bridge))
+        if options.bridge is Bridge.POGAMUT and options.pogamut is None and isinstance(folder, str):
+            options = options._replace(pogamut=Path(folder))
+        if options.speed is None and isinstance(speed, float):
+            options = options._replace(speed=speed)
         return VenueChoice(self.workers, self.servers or site.servers, options)
 
 
 @contextlib.contextmanager
 def open_venue(choice: VenueChoice, plan: Plan) -> Iterator[tuple[Venue, Site]]:
     """The venue, and what the run store remembers of it. Any compiling inside the block is announced."""
-    with compile_notice(), _open_server(choice) if choice.live else _open_arena(choice, plan) as opened:
+    with compile_notice(), (_open_server if choice.live else _open_arena)(choice, plan) as opened:
         yield opened
 
 
@@ -69,7 +73,7 @@ def _open_arena(choice: VenueChoice, plan: Plan) -> Iterator[tuple[Venue, Site]]
 
 
 @contextlib.contextmanager
-def _open_server(choice: VenueChoice) -> Iterator[tuple[Venue, Site]]:
+def _open_server(choice: VenueChoice, plan: Plan) -> Iterator[tuple[Venue, Site]]:
     address, *more = choice.servers
     if more:
         raise InputError("--server: rounds are played on one server at a time. Give only one.")
@@ -78,11 +82,14 @@ def _open_server(choice: VenueChoice) -> Iterator[tuple[Venue, Site]]:
         open_access(address, options) as access,
         contextlib.closing(ServerVenue(access.server, access.join, options.speed)) as venue,
     ):
+        if access.bridge is Bridge.POGAMUT or isinstance(plan.opponent, External):
+            warn_of_speed(venue.speed())
+        folder = str(options.pogamut.expanduser().absolute()) if options.pogamut else None
         yield (
             venue,
             Site(
                 map_name=venue.map_name,
                 servers=(str(access.server.address),),
-                server_options={"bridge": access.bridge.value, "speed": options.speed},
+                server_options={"bridge": access.bridge.value, "pogamut": folder, "speed": options.speed},
             ),
         )

@@ -57,13 +57,15 @@ class ServerVenue:
     def warm_up(self) -> None:
         warm_up()
 
+    def speed(self) -> float:
+        """How fast the game runs, roughly. It need not be what was asked for: a mock has its own speed."""
+        expected = self._speed or NORMAL_SPEED
+        measured = self._control.measure_pace() / GAME_SECONDS_PER_SECOND
+        return expected if measured <= 0 or abs(measured / expected - 1) < PACE_NOISE else measured
+
     def real_seconds(self, rounds: int, seconds: float) -> float:
         """About how long so many rounds will take."""
-        expected = GAME_SECONDS_PER_SECOND * (self._speed or NORMAL_SPEED)
-        pace = self._control.measure_pace()
-        if pace <= 0 or abs(pace / expected - 1) < PACE_NOISE:
-            pace = expected
-        return rounds * (seconds + SETTLE) / pace
+        return rounds * (seconds + SETTLE) / (GAME_SECONDS_PER_SECOND * self.speed())
 
     def play(self, rounds: Sequence[Round]) -> Generator[tuple[int, RoundResult], None, None]:
         for index, round_ in enumerate(rounds):

@@ -19,6 +19,7 @@ from smith.server_options import (
     ON_A_SERVER,
     BridgeOption,
     CaptureOption,
+    PogamutOption,
     ServerOptions,
     ServersOption,
     SpeedOption,
@@ -49,6 +50,7 @@ def duel(
     workers: WorkersOption = None,
     servers: ServersOption = None,
     bridge: BridgeOption = None,
+    pogamut: PogamutOption = None,
     speed: SpeedOption = None,
     capture: CaptureOption = None,
     as_json: JsonOption = False,
@@ -71,7 +73,7 @@ def duel(
     changes = experiment_changes(
         assignments, opponent=second, seed_bots=[], seconds=seconds, map=map_name, seed=seed
     )
-    choice = VenueChoice(workers, tuple(servers or ()), ServerOptions(bridge, speed, capture))
+    choice = VenueChoice(workers, tuple(servers or ()), ServerOptions(bridge, pogamut, speed, capture))
     plan = load_plan(experiment, changes, live=choice.live)
     total = rounds or (LIVE_ROUNDS if choice.live else ARENA_ROUNDS)
     with open_venue(choice, plan) as (venue, site):

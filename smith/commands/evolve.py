@@ -17,6 +17,7 @@ from smith.server_options import (
     ON_A_SERVER,
     BridgeOption,
     CaptureOption,
+    PogamutOption,
     ServerOptions,
     ServersOption,
     SpeedOption,
@@ -39,6 +40,7 @@ def evolve(
     workers: WorkersOption = None,
     servers: ServersOption = None,
     bridge: BridgeOption = None,
+    pogamut: PogamutOption = None,
     speed: SpeedOption = None,
     capture: CaptureOption = None,
     as_json: JsonOption = False,
@@ -62,7 +64,7 @@ def evolve(
         map=map_name,
         opponent=opponent,
     )
-    choice = VenueChoice(workers, tuple(servers or ()), ServerOptions(bridge, speed, capture))
+    choice = VenueChoice(workers, tuple(servers or ()), ServerOptions(bridge, pogamut, speed, capture))
     plan = load_plan(experiment, changes, live=choice.live)
     folder = start_run(plan, choice, out, name=Path(experiment).stem or "run")
     report_run(folder, as_json=as_json)

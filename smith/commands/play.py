@@ -7,7 +7,15 @@ import typer
 
 from bridge.errors import InputError
 from smith.options import BOT_HELP
-from smith.server_options import BridgeOption, CaptureOption, ServerOption, ServerOptions, SpeedOption
+from smith.server_options import (
+    Bridge,
+    BridgeOption,
+    CaptureOption,
+    PogamutOption,
+    ServerOption,
+    ServerOptions,
+    SpeedOption,
+)
 from smith.terminal import JsonOption, compile_notice, note, print_json, say
 from smith.wording import counted
 
@@ -26,6 +34,7 @@ def play(
     name: Annotated[str, typer.Option("--name", metavar="NAME", help="Its name in the game.")] = "Smith",
     seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**63 - 1, help="For its own choices.")] = 0,
     bridge: BridgeOption = None,
+    pogamut: PogamutOption = None,
     speed: SpeedOption = None,
     capture: CaptureOption = None,
     as_json: JsonOption = False,
@@ -34,16 +43,18 @@ def play(
     from agent.bots import load_bot
     from bridge.gamebots.control import game_speed
     from evolution.live.player import MatchOverError, Player, terms_of, warm_up
-    from smith.servers import open_access
+    from smith.servers import open_access, warn_of_speed
 
     if seconds is not None and not seconds > 0:
         raise InputError(f"--seconds: {seconds:g} is no time to play in. Give more than 0, or leave it out.")
     bot = load_bot(bot_name)
     with contextlib.ExitStack() as stack:
-        access = stack.enter_context(open_access(address, ServerOptions(bridge, speed, capture)))
+        access = stack.enter_context(open_access(address, ServerOptions(bridge, pogamut, speed, capture)))
         with compile_notice(COMPILE_SECONDS):
             warm_up()
         if speed is not None:
+            if access.bridge is Bridge.POGAMUT:
+                warn_of_speed(speed)
             stack.enter_context(game_speed(access.server, speed))
         player = Player(access.server, access.join, name, terms_of(bot))
         stack.callback(player.leave)

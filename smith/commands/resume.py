@@ -3,7 +3,14 @@ from typing import Annotated
 import typer
 
 from smith.options import RunArgument, WorkersOption
-from smith.server_options import BridgeOption, CaptureOption, ServerOptions, ServersOption, SpeedOption
+from smith.server_options import (
+    BridgeOption,
+    CaptureOption,
+    PogamutOption,
+    ServerOptions,
+    ServersOption,
+    SpeedOption,
+)
 from smith.terminal import JsonOption
 
 
@@ -15,6 +22,7 @@ def resume(
     workers: WorkersOption = None,
     servers: ServersOption = None,
     bridge: BridgeOption = None,
+    pogamut: PogamutOption = None,
     speed: SpeedOption = None,
     capture: CaptureOption = None,
     as_json: JsonOption = False,
@@ -24,6 +32,6 @@ def resume(
     from smith.running import resume_run
     from smith.venues import VenueChoice
 
-    choice = VenueChoice(workers, tuple(servers or ()), ServerOptions(bridge, speed, capture))
+    choice = VenueChoice(workers, tuple(servers or ()), ServerOptions(bridge, pogamut, speed, capture))
     resume_run(folder, choice, generations)
     report_run(folder, as_json=as_json)

@@ -13,6 +13,7 @@ from arena.mock.server import MockServer, Resident
 from bridge.maps.load import load_map
 from evolution.live.player import warm_up
 
+DIRECT = ("--bridge", "direct")
 TINY_RUN = (
     *("--generations", 1, "--population", 2, "--seconds", 3),
     *("--set", "live_playoff.finalists=1", "--set", "live_playoff.rounds=1"),
@@ -37,19 +38,18 @@ def mock():
 
 def test_play_goes_on_through_deaths_until_its_time_is_up(smith, mock):
     address, _ = mock("veteran:7")
-    outcome = smith("play", "hunter:1", "--server", address, "--seconds", 120, "--json")
+    outcome = smith("play", "hunter:1", "--server", address, *DIRECT, "--seconds", 120, "--json")
     played = outcome.json
     assert (played["bridge"], played["map"]) == ("direct", "DM-Unseen")
     assert played["game_seconds"] >= 120
     assert played["damage_taken"] >= 100 * played["deaths"] > 0
     assert played["ticks"] > 0
-    assert "Bridge: direct" in outcome.err
 
 
 def test_play_sets_the_speed_and_puts_it_back_and_a_name_stays_a_name(smith, mock, tmp_path):
     address, server = mock()
     options = ("--seconds", 2, "--speed", 2, "--capture", "traffic.txt", "--name", "a}\r\nQUIT")
-    assert smith("play", "idle", "--server", address, *options).status == 0
+    assert smith("play", "idle", "--server", address, *DIRECT, *options).status == 0
     traffic = (tmp_path / "traffic.txt").read_text()
     assert "> SETGAMESPEED {Speed 2.00}" in traffic
     assert "> INIT {Name a___QUIT}" in traffic
@@ -60,7 +60,7 @@ def test_play_sets_the_speed_and_puts_it_back_and_a_name_stays_a_name(smith, moc
 def test_the_end_of_the_match_ends_play_without_an_error(smith, mock):
     address, server = mock("veteran")
     server.game.goal_score = 1
-    outcome = smith("play", "idle", "--server", address, "--json")
+    outcome = smith("play", "idle", "--server", address, *DIRECT, "--json")
     assert outcome.json["deaths"] >= 1
     assert "ended the match" in outcome.err
 
@@ -68,7 +68,7 @@ def test_the_end_of_the_match_ends_play_without_an_error(smith, mock):
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to a single process")
 def test_ctrl_c_ends_play_with_its_record(start_smith, mock):
     address, _ = mock()
-    process = start_smith("play", "hunter", "--server", address)
+    process = start_smith("play", "hunter", "--server", address, *DIRECT)
     assert any("is playing on DM-Unseen" in line for line in process.stderr)
     process.send_signal(signal.SIGINT)
     out, err = process.communicate(timeout=60)
@@ -79,26 +79,26 @@ def test_ctrl_c_ends_play_with_its_record(start_smith, mock):
 @pytest.mark.parametrize("opponent", ["idle", "native:4"])
 def test_a_duel_on_a_server_says_how_long_it_will_take(smith, mock, opponent):
     address, _ = mock()
-    outcome = smith("duel", "veteran", opponent, "--server", address, "--seconds", 15, "--json")
+    outcome = smith("duel", "veteran", opponent, "--server", address, *DIRECT, "--seconds", 15, "--json")
     assert (outcome.json["rounds"], outcome.json["game_seconds"], outcome.json["map"]) == (2, 30, "DM-Unseen")
     assert "2 rounds on this server will take about" in outcome.err
 
 
 def test_a_live_run_resumes_on_its_server_and_its_champion_plays(smith, mock, tmp_path):
     address, _ = mock()
-    evolved = smith("evolve", "--out", "run", "--server", address, "--speed", 2, *TINY_RUN, "--json")
+    evolved = smith("evolve", "--out", "run", "--server", address, *DIRECT, "--speed", 2, *TINY_RUN, "--json")
     assert (evolved.json["complete"], evolved.json["rounds"], evolved.json["map"]) == (True, 2, "DM-Unseen")
     assert "4 rounds on this server will take about" in evolved.err
     assert smith("resume", "run", "--generations", 2, "--capture", "again.txt", "--json").json["rounds"] == 4
     assert "SETGAMESPEED {Speed 2.00}" in (tmp_path / "again.txt").read_text()
-    assert smith("play", "run", "--server", address, "--seconds", 60, "--json").json["ticks"] > 0
+    assert smith("play", "run", "--server", address, *DIRECT, "--seconds", 60, "--json").json["ticks"] > 0
 
 
 def test_a_refused_connection_is_status_3_and_leaves_no_run(smith, tmp_path):
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         port = reserved.getsockname()[1]
-        outcome = smith("evolve", "--out", "run", "--server", f"127.0.0.1:{port}:{port}")
+        outcome = smith("evolve", "--out", "run", "--server", f"127.0.0.1:{port}:{port}", *DIRECT)
     assert outcome.status == 3
     assert f"Cannot connect to 127.0.0.1:{port}" in outcome.err
     assert not (tmp_path / "run").exists()
@@ -110,6 +110,7 @@ def test_a_refused_connection_is_status_3_and_leaves_no_run(smith, tmp_path):
         (("duel", "hunter", "idle", "--speed", 2), "--speed is for rounds on a server"),
         (("duel", "hunter", "idle", "--server", "127.0.0.1:0"), "ports run from 1"),
         (("duel", "hunter", "idle", "--server", "127.0.0.1:0", "--server", "127.0.0.1:0"), "Give only one"),
+        (("duel", "hunter", "idle", "--pogamut", "."), "--pogamut is for rounds on a server"),
         (("play", "hunter", "--server", "127.0.0.1:0", "--speed", "nan"), "speeds from 0.1 to 50"),
         (("play", "hunter", "--server", "127.0.0.1:0", "--seconds", 0), "no time to play in"),
     ],

@@ -26,7 +26,9 @@ def play_in_arena(stage: Stage, round_: Round) -> RoundResult:
         raise ValueError(f"the arena has no {round_.opponent.kind} opponent; only a server has")
     sides = slice(None, None, -1 if round_.swapped else 1)
     bots = [round_.bot, round_.opponent][sides]
-    bot, opponent = play_round(stage, bots, round_.seconds, round_.seed, round_.rules.weapon_stay)[sides]
+    rules = round_.rules
+    played = play_round(stage, bots, round_.seconds, round_.seed, rules.weapon_stay, rules.only_weapon)
+    bot, opponent = played[sides]
     return RoundResult(bot, opponent, round_.seconds)
 
 

@@ -3,17 +3,22 @@
 import re
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol, TypeAlias
+from typing import Annotated, Literal, Protocol, TypeAlias
 
 from pydantic import Field, StrictBool
 
 from agent.bots import HUNTER_SKILL, Bot, Skill, load_bot
 from agent.performance import Performance
 from bridge.files import Model, validate
+from bridge.kinds import Weapon
+from bridge.names import by_name
 
 
 class GameRules(Model):
     weapon_stay: StrictBool = Field(False, description="Whether a weapon stays when it is picked up.")
+    only_weapon: Annotated[Weapon, by_name(Weapon, "weapon")] = Field(
+        Weapon.NONE, description="Unless none, all hold this weapon alone, with endless ammunition."
+    )
 
 
 class NativeBot(Model):

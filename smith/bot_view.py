@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich import box
 from rich.table import Table
 
-from agent.bots import Rule, SmithBot
+from agent.bots import HybridBot, Rule, SmithBot
 from bridge.names import name_of
 from evolution.scorecard import CONFIDENCE, Scorecard, Totals
 from smith.wording import counted
@@ -19,9 +19,9 @@ def plain_table(*headings: str, numbers: Sequence[str] = ()) -> Table:
     return table
 
 
-def rules_table(bot: SmithBot, usage: Sequence[int] = ()) -> Table:
+def rules_table(bot: SmithBot | HybridBot, usage: Sequence[int] = ()) -> Table:
     """`usage` is how often each rule fired, where that is known."""
-    decisions = sum(usage)
+    decisions = sum(usage[: len(bot.rules)])  # a hybrid's grid rules follow
     table = plain_table("Rule", "When", "Do", *(["Fired"] if decisions else []), numbers=("Rule", "Fired"))
     for index, rule in enumerate(bot.rules):
         fired = [_share(usage[index], decisions)] if decisions else []

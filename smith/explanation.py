@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
-from agent.bots import Bot, SmithBot, StockBot
+from agent.bots import Bot, GridBot, HybridBot, SmithBot, StockBot
 from agent.explain import situations
 from agent.vocabulary import Condition, Stock
 from bridge.names import name_of
@@ -27,6 +27,8 @@ def explanation(bot: Bot) -> dict[str, Any]:
     content = bot.model_dump(mode="json")
     if isinstance(bot, StockBot):
         return content | {"description": " ".join(_STOCK_HABITS[bot.name].splitlines())}
+    if isinstance(bot, GridBot):
+        return content
     return content | {
         "situations": [
             {
@@ -45,6 +47,9 @@ def print_explanation(name: str, bot: Bot) -> None:
         say(f"{name}: a stock bot, {technique}.", style="bold")
         say(_STOCK_HABITS[bot.name])
         return
+    if isinstance(bot, GridBot):
+        say(f"{name}: {counted(len(bot.grid.rules), 'grid rule')}, {technique}.", style="bold")
+        return
     say(f"{name}: {counted(len(bot.rules), 'rule')}, {technique}.\n", style="bold")
     say(rules_table(bot))
     say("\nThe rule that fires is the least contradicted, then most specific, then first:\n")
@@ -53,7 +58,7 @@ def print_explanation(name: str, bot: Bot) -> None:
     say(f"good_weapon is one of these in hand: {', '.join(map(name_of, bot.limits.good_weapons)) or 'none'}.")
 
 
-def _print_situations(bot: SmithBot) -> None:
+def _print_situations(bot: SmithBot | HybridBot) -> None:
     table = plain_table(*map(name_of, Condition), "Rule", "Do", numbers=("Rule",))
     unused = set(range(len(bot.rules)))
     for situation, index in situations(bot):

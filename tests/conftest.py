@@ -8,10 +8,12 @@ from pathlib import Path
 import pytest
 import structlog
 
+from bridge.pogamut import HUNTER_BOT, NotInstalledError, Pogamut, find_installation
 from smith.cli import main
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 COMMAND_TIMEOUT = 600  # room for a first compile on a loaded machine
+NO_POGAMUT = "Pogamut was not tested: it needs a JDK and its own jars"
 
 
 @dataclass(frozen=True)
@@ -86,3 +88,37 @@ def data_folder():
     if not folder.is_dir():
         pytest.skip(f"needs data from the real game: {folder} is absent (set SMITH_TEST_DATA)")
     return folder
+
+
+@pytest.fixture(scope="session")
+def installation():
+    try:
+        return find_installation()
+    except NotInstalledError:
+        pytest.skip(NO_POGAMUT)
+
+
+@pytest.fixture(scope="module")
+def pogamut(installation):
+    with Pogamut(installation) as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def hunter_bot(installation):
+    """The class name of Pogamut's example bot."""
+    names = [jar.name.lower() for jar in installation.jars]
+    if not any("hunter" in name for name in names):
+        pytest.skip("needs the jar of Pogamut's example HunterBot (see docs/pogamut.md)")
+    if "pogamut-ut2004-3.8.0.jar" in names:
+        pytest.skip("HunterBot on Pogamut 3.8.0 needs a navigation mesh, which the tests' maps lack")
+    return HUNTER_BOT
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """The summary has a line for each place that skips, so all that lack Pogamut are given one place."""
+    report = yield
+    if report.skipped and isinstance(report.longrepr, tuple) and NO_POGAMUT in report.longrepr[-1]:
+        report.longrepr = (str(CHECKOUT / "docs" / "pogamut.md"), None, NO_POGAMUT)
+    return report

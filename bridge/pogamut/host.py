@@ -2,14 +2,13 @@
 
 import codecs
 import contextlib
-import json
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
 from bridge.errors import InputError, UnreachableError
-from bridge.gamebots.codec import ENCODING, Message
+from bridge.gamebots.codec import ENCODING, Message, MessageReader, encode, plain
 from bridge.pogamut.errors import JavaError
 from bridge.pogamut.installation import Installation
 from bridge.pogamut.jvm import Jvm
@@ -87,21 +86,16 @@ class DrivenBot(Client):
         """NFO, the navigation graph, the items, the players, CONFCH and INITED."""
         return _decode(self._call("handshake"))
 
-    def exchange(self, orders: Sequence[tuple[str, Mapping[str, str]]], timeout: float) -> list[Message]:
+    def exchange(self, orders: Sequence[Message], timeout: float) -> list[Message]:
         """Carries out the orders, then returns the events so far and the newest batch, from BEG to END.
 
         If no batch comes within `timeout` seconds, as for a dead bot, there are only the events.
         Once the connection has ended and its last messages have been returned, raises `UnreachableError`.
         """
-        encoded = json.dumps([(kind, dict(fields)) for kind, fields in orders])
-        snapshot = self._call("exchange", encoded, _milliseconds(timeout), waits=timeout)
+        snapshot = self._call("exchange", encode(orders).decode(), _milliseconds(timeout), waits=timeout)
         if snapshot is None:
             raise self._lost()
         return _decode(snapshot)
-
-    def skipped_batches(self) -> int:
-        """How many batches were replaced by a newer one before Python asked."""
-        return int(self._call("skippedBatches"))
 
 
 AnyClient = TypeVar("AnyClient", bound=Client)
@@ -130,7 +124,7 @@ class Pogamut:
         self, host: str, port: int, name: str, skill: int = BEST_SKILL, *, timeout: float = JOIN_SECONDS
     ) -> DrivenBot:
         """Puts a bot on the server, and returns once it has its first batch."""
-        bot = self._make("drivenBot", host, port, name, skill)
+        bot = self._make("drivenBot", host, port, plain(name), skill)
         return self._start(DrivenBot, bot, f"{host}:{port}", timeout)
 
     def host_bot(self, class_name: str, host: str, port: int, *, timeout: float = JOIN_SECONDS) -> Client:
@@ -183,9 +177,12 @@ def _milliseconds(seconds: float) -> int:
     return round(seconds * 1000)
 
 
-def _read_warnings(encoded: str) -> list[LoggedWarning]:
-    return [LoggedWarning(category, fields["Level"], fields["Text"]) for category, fields in _decode(encoded)]
+def _read_warnings(lines: str) -> list[LoggedWarning]:
+    return [LoggedWarning(*line.split("\t")) for line in lines.split("\n") if line]
 
 
-def _decode(encoded: str) -> list[Message]:
-    return [Message(kind, fields) for kind, fields in json.loads(encoded)]
+def _decode(lines: str) -> list[Message]:
+    """The shim writes no garbled line, unless a server has sent one far too long."""
+    return [
+        line for line in MessageReader().feed(lines.encode(ENCODING, "replace")) if isinstance(line, Message)
+    ]

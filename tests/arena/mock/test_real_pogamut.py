@@ -3,15 +3,11 @@
 import re
 import time
 
-import pytest
-
 from agent.bots import load_bot
 from arena.mock.network import LOOPBACK, serving
 from arena.mock.server import MockServer
 from bridge.kinds import Weapon
-from bridge.pogamut import NotInstalledError, Pogamut, find_installation
 
-HUNTER = "cz.cuni.amis.pogamut.ut2004.examples.hunterbot.HunterBot"
 PATIENCE = 180
 
 # What HunterBot never asks for, so that Pogamut's lexer meets the answers too.
@@ -34,25 +30,10 @@ ERRANDS = (
 MISMATCHES = ("TRACE {Id t} {To 0,0,0}", "CHECKREACH {Id r} {Target DM-Hall.PathNode1}")
 
 
-@pytest.fixture
-def pogamut():
-    try:
-        installation = find_installation()
-    except NotInstalledError:
-        pytest.skip("needs Java and Pogamut's jars (see docs/pogamut.md)")
-    names = [jar.name.lower() for jar in installation.jars]
-    if not any("hunter" in name for name in names):
-        pytest.skip("needs the jar of Pogamut's example HunterBot (see docs/pogamut.md)")
-    if "pogamut-ut2004-3.8.0.jar" in names:
-        pytest.skip("HunterBot on Pogamut 3.8.0 needs a navigation mesh, which the test map lacks")
-    with Pogamut(installation) as started:
-        yield started
-
-
-def test_hunterbot_arms_itself_kills_and_dies_with_no_warning_of_our_making(pogamut, hall):
+def test_hunterbot_arms_itself_kills_and_dies_with_no_warning_of_our_making(pogamut, hunter_bot, hall):
     with serving(MockServer(hall), speed=4) as network:
         game = network.server.game
-        hunter = pogamut.host_bot(HUNTER, LOOPBACK, network.ports.bot)
+        hunter = pogamut.host_bot(hunter_bot, LOOPBACK, network.ports.bot)
         control = pogamut.connect_control(LOOPBACK, network.ports.control)
         (player,) = game.players
 

@@ -16,10 +16,7 @@ def link(far_end):
     return f"INGP {{Id DM-Row.{far_end}}} {{Flags 1}} {{CollisionR 72}} {{CollisionH 100}}"
 
 
-GAME = (
-    "NFO {Gametype BotDeathMatch} {WeaponStay True} {GamePaused False} {BotsPaused False} {Level DM-Row}"
-    " {FragLimit 25} {TimeLimit 20}"
-)
+GAME = "NFO {Gametype BotDeathMatch} {WeaponStay True} {GamePaused False} {BotsPaused False} {Level DM-Row}"
 # Start, Corner and Spot lie on an L. Island has no links.
 POINTS = [
     "NAV {Id DM-Row.Start} {Location 0.00,0.00,44.00} {Visible False} {PlayerStart True} {TeamNumber 0}",

@@ -1,7 +1,6 @@
 """The shim's controller, with the real Pogamut."""
 
 import contextlib
-import itertools
 import socket
 import time
 
@@ -9,16 +8,15 @@ import psutil
 import pytest
 
 from bridge.errors import InputError, UnreachableError
-from bridge.gamebots.codec import parse_line
+from bridge.gamebots.codec import Message, parse_line
 from bridge.pogamut import JavaError, Pogamut
 from tests.bridge.pogamut import scripted_server as script
 from tests.bridge.pogamut.scripted_server import PATIENCE, RIVAL, ScriptedServer, batch, rival
 
-HUNTER = "cz.cuni.amis.pogamut.ut2004.examples.hunterbot.HunterBot"
 FLAGS = "{Flaming False} {CausedByWorld False} {DirectDamage True} {BulletHit True} {VehicleHit False}"
 DAMAGE = f"DAM {{Damage 7}} {{DamageType XWeapons.DamTypeAssaultBullet}} {FLAGS}"
 DEATH = f"DIE {{Killer {RIVAL}}} {{DamageType XWeapons.DamTypeRocket}} {{DeathString %o blew up}} {FLAGS}"
-TO_SPOT = ("GOTO", {"Location": "1000,1000,44"})
+TO_SPOT = Message("GOTO", {"Location": "1000,1000,44"})
 
 
 @pytest.fixture
@@ -46,6 +44,12 @@ def parsed(*lines):
     return [parse_line(line) for line in lines]
 
 
+def bare(moment):
+    """What is left of a batch that a newer one has replaced."""
+    begin, *_, end = batch(moment)
+    return begin, end
+
+
 def tick(server, bot, *lines):
     server.send(*lines)
     return bot.exchange([], PATIENCE)
@@ -53,7 +57,7 @@ def tick(server, bot, *lines):
 
 def sent_after(server, bot, *orders):
     """Everything that the server has been sent, up to and including what these orders cause at once."""
-    bot.exchange([*orders, ("PING", {})], 0)
+    bot.exchange([*orders, Message("PING", {})], 0)
     return server.read_until("PING")[:-1]
 
 
@@ -125,9 +129,8 @@ def test_every_kind_of_event_comes_back_as_the_server_wrote_it(server, bot):
 def test_a_slow_reader_gets_every_event_and_the_newest_batch(server, bot):
     server.send(DAMAGE, *batch(2), DEATH, "SPW", *batch(3), DAMAGE, *batch(4), DEATH, "NONSENSE")
     wait_until(lambda: any("NONSENSE" in one.text for one in bot.warnings() if one.from_lexer))
-    assert bot.exchange([], PATIENCE) == parsed(DAMAGE, DEATH, "SPW", DAMAGE, *batch(4))
+    assert bot.exchange([], PATIENCE) == parsed(DAMAGE, *bare(2), DEATH, "SPW", *bare(3), DAMAGE, *batch(4))
     assert bot.exchange([], 0) == parsed(DEATH)
-    assert bot.skipped_batches() == 2
 
 
 def test_a_dead_bot_hears_events_and_goes_nowhere(server, bot):
@@ -143,10 +146,10 @@ def test_a_dead_bot_hears_events_and_goes_nowhere(server, bot):
 
 def test_orders_are_forwarded_in_order(server, bot):
     orders = [
-        ("MOVE", {"FirstLocation": "1.00,2.00,3.00", "FocusTarget": RIVAL}),
-        ("SHOOT", {"Target": RIVAL, "Alt": "True"}),
-        ("STOPSHOOT", {}),
-        ("CONF", {"Name": 'Zoe "\\", [x]: y'}),
+        Message("MOVE", {"FirstLocation": "1.00,2.00,3.00", "FocusTarget": RIVAL}),
+        Message("SHOOT", {"Target": RIVAL, "Alt": "True"}),
+        Message("STOPSHOOT", {}),
+        Message("CONF", {"Name": 'Zoe "\\", [x]: y'}),
     ]
     assert sent_after(server, bot, *orders) == orders
 
@@ -155,35 +158,23 @@ def test_text_cannot_become_a_key_or_a_command(pogamut, server):
     text = "ë} {Team 1}\r\nQUIT"
     bot = join(pogamut, server, text)
     assert server.introduction[1]["Name"] == "__ _Team 1___QUIT"
-    assert sent_after(server, bot, ("CONF", {"Name": text})) == [("CONF", {"Name": "__ _Team 1___QUIT"})]
+    assert sent_after(server, bot, Message("CONF", {"Name": text})) == [
+        Message("CONF", {"Name": "__ _Team 1___QUIT"})
+    ]
 
 
-@pytest.mark.parametrize(
-    ("order", "complaint"),
-    [
-        (("STOP\r\nQUIT", {}), "is not a GameBots command or key"),
-        (("CONF", {"Name}": "x"}), "is not a GameBots command or key"),
-        (("CHATTR", {"Health": 5}), "Every value must be a string"),
-        (("GOTO", {}), "GOTO needs a location"),
-    ],
-)
-def test_a_malformed_order_is_refused_and_the_bot_plays_on(server, bot, order, complaint):
-    with pytest.raises(JavaError, match=complaint):
-        bot.exchange([order], 0)
+def test_a_goto_without_a_goal_is_refused_and_the_bot_plays_on(server, bot):
+    with pytest.raises(JavaError, match="GOTO needs a location"):
+        bot.exchange([Message("GOTO", {})], 0)
     assert sent_after(server, bot) == []
 
 
-def test_goto_follows_the_links_facing_the_focus_and_reports_arrival(server, bot):
-    goto = ("GOTO", {"Location": "1000,1000,44", "FocusLocation": "7,8,9"})
+def test_goto_follows_the_links_facing_the_focus(server, bot):
+    goto = Message("GOTO", {"Location": "1000,1000,44", "FocusLocation": "7,8,9"})
     bot.exchange([goto], 0)
     move = steering(server, bot)
     assert numbers(move["FirstLocation"]) == [1000, 0, 44]
     assert numbers(move["FocusLocation"]) == [7, 8, 9]
-
-    heard = []
-    for moment, place in enumerate(["500,0", "1000,0", "1000,500", "1000,1000", "1000,1000"], start=5):
-        heard += tick(server, bot, *batch(moment, at=f"{place},44"))
-    assert [fields for kind, fields in heard if kind == "NAVIGATION"] == [{"State": "Arrived"}]
 
 
 def test_goto_is_not_restarted_by_the_same_goal(server, bot):
@@ -197,33 +188,21 @@ def test_goto_is_not_restarted_by_the_same_goal(server, bot):
     assert numbers(moves[-1]["FirstLocation"]) == [1000, 0, 44]
 
 
-def test_goto_reports_a_bot_that_is_stuck(server, bot):
-    moments = itertools.count(2)
-    update = "UPD {Loc 0.00,0.00,44.00} {Rot 0,0,0} {Vel 0.00,0.00,0.00}"  # Pogamut looks on each of these.
-    bot.exchange([TO_SPOT], 0)
-    stuck = ("NAVIGATION", {"State": "Stuck"})
-    wait_until(lambda: stuck in tick(server, bot, update, *batch(next(moments))))
-
-
-def test_goto_reports_that_there_is_no_path(bot):
-    assert bot.exchange([("GOTO", {"Location": "-5000,0,44"})], 0) == [("NAVIGATION", {"State": "NoPath"})]
-
-
 def test_goto_chases_a_visible_player(server, bot):
     near = rival("0.00,300.00,44.00")
     tick(server, bot, *batch(1.5, near))
-    bot.exchange([("GOTO", {"Location": "1000,1000,44", "Player": RIVAL, "FocusTarget": RIVAL})], 0)
+    bot.exchange([Message("GOTO", {"Location": "1000,1000,44", "Player": RIVAL, "FocusTarget": RIVAL})], 0)
     move = steering(server, bot, near)
     assert numbers(move["FirstLocation"]) == [0, 300, 44]
     assert move["FocusTarget"] == RIVAL
 
 
 def test_goto_takes_the_location_when_the_player_is_not_seen(server, bot):
-    bot.exchange([("GOTO", {"Location": "1000,1000,44", "Player": RIVAL, "FocusTarget": RIVAL})], 0)
+    bot.exchange([Message("GOTO", {"Location": "1000,1000,44", "Player": RIVAL, "FocusTarget": RIVAL})], 0)
     assert numbers(steering(server, bot)["FirstLocation"]) == [1000, 0, 44]
 
 
-@pytest.mark.parametrize("order", [("STOP", {}), ("MOVE", {"FirstLocation": "1,2,3"})])
+@pytest.mark.parametrize("order", [Message("STOP", {}), Message("MOVE", {"FirstLocation": "1,2,3"})])
 def test_moving_or_stopping_ends_navigation(server, bot, order):
     bot.exchange([TO_SPOT], 0)
     steering(server, bot)
@@ -237,7 +216,7 @@ def test_the_last_words_of_a_server_arrive_before_its_loss_is_raised(server, bot
     server.close()
     assert bot.exchange([], PATIENCE) == parsed("MAPCHANGE {MapName DM-Next}", "FIN")
     with pytest.raises(UnreachableError, match=r"lost its connection to 127\.0\.0\.1:\d+: \w"):
-        bot.exchange([("STOP", {})], PATIENCE)
+        bot.exchange([Message("STOP", {})], PATIENCE)
 
 
 def test_bots_in_one_jvm_keep_apart(pogamut, server, bot):
@@ -276,12 +255,8 @@ def test_a_silent_server_is_given_up_and_hung_up_on(pogamut, server):
     assert server.read_line() == ""
 
 
-def test_somebody_elses_bot_plays_by_itself(pogamut, server, installation):
-    if not any("hunter" in jar.name.lower() for jar in installation.jars):
-        pytest.skip("needs the jar of Pogamut's example HunterBot (see docs/pogamut.md)")
-    if any(jar.name == "pogamut-ut2004-3.8.0.jar" for jar in installation.jars):
-        pytest.skip("HunterBot on Pogamut 3.8.0 needs a navigation mesh, which the scripted map lacks")
-    hunter = server.admit(lambda *at: pogamut.host_bot(HUNTER, *at))
+def test_somebody_elses_bot_plays_by_itself(pogamut, server, hunter_bot):
+    hunter = server.admit(lambda *at: pogamut.host_bot(hunter_bot, *at))
     for moment in range(2, 12):
         server.send(*batch(moment))
         time.sleep(0.05)

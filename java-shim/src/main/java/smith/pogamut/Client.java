@@ -56,7 +56,7 @@ public class Client {
     }
 
     public String warnings() {
-        return Message.toJson(warnings.latest());
+        return warnings.latest();
     }
 
     /** Leaves the server at once. Pogamut's own stopping sleeps for a second, so that is not waited for. */

@@ -10,7 +10,6 @@ import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.EndMess
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 
 /** A Pogamut bot that does what Python says. It has no logic thread: Python's call is its tick. */
 @SuppressWarnings("rawtypes")
@@ -26,12 +25,12 @@ final class Controller extends UT2004BotController<UT2004Bot> {
     private final IWorldEventListener<EndMessage> onBatch = end -> located = true;
 
     Controller(String name, int skill) {
-        introduction = new Initialize().setName(Message.harmless(name)).setDesiredSkill(skill);
+        introduction = new Initialize().setName(name).setDesiredSkill(skill);
     }
 
     @Override
     public void prepareBot(UT2004Bot body) {
-        navigation = new Navigation(body, inbox);
+        navigation = new Navigation(body);
         getWorldView().addEventListener(EndMessage.class, onBatch);
     }
 
@@ -45,17 +44,17 @@ final class Controller extends UT2004BotController<UT2004Bot> {
         located = false;
     }
 
-    void obey(List<Message> commands) {
+    void obey(String[] commands) {
         List<String> lines = new ArrayList<>();
         // Pogamut holds this monitor while it takes in a message, which is also when its navigation runs.
         synchronized (getWorldView()) {
-            for (Message command : commands) {
-                String kind = command.kind.toUpperCase(Locale.ROOT);
+            for (String command : commands) {
+                String kind = command.split(" ")[0];
                 if (ENDS_NAVIGATION.contains(kind)) {
                     navigation.abandon();
                 }
                 if (!kind.equals("GOTO")) {
-                    lines.add(command.toLine());
+                    lines.add(command);
                 } else if (located) {
                     flush(lines);
                     navigation.go(command);
@@ -65,7 +64,7 @@ final class Controller extends UT2004BotController<UT2004Bot> {
         }
     }
 
-    /** One write for all: Pogamut's socket would hold a second back until the first was acknowledged. */
+    /** One write for all, so that the server reads them in one tick. */
     private void flush(List<String> lines) {
         if (lines.isEmpty()) {
             return;

@@ -1,9 +1,9 @@
 package smith.pogamut;
 
 import cz.cuni.amis.pogamut.base.agent.IAgent;
-import java.util.List;
+import java.io.IOException;
 
-/** A bot that Python drives. Everything goes as JSON, because a py4j call per field would take a whole tick. */
+/** A bot that Python drives. All goes as GameBots lines, because a py4j call per field would take a tick. */
 public final class DrivenBot extends Client {
     private final Controller controller;
 
@@ -12,22 +12,22 @@ public final class DrivenBot extends Client {
         this.controller = controller;
     }
 
+    @Override
+    public void start(long millis) throws IOException, InterruptedException {
+        super.start(millis);
+        ((Wiring.Body) agent()).connection.sendAtOnce();
+    }
+
     public String handshake() {
-        return Message.toJson(controller.inbox.handshake());
+        return controller.inbox.handshake();
     }
 
     /** Carries out the orders, then waits for a batch. Null once the connection has ended and all has been read. */
     public String exchange(String orders, long millis) throws InterruptedException {
-        List<Message> commands = Message.fromJson(orders);
-        if (ending() == null) {
-            controller.obey(commands);
+        if (ending() == null && !orders.isEmpty()) {
+            controller.obey(orders.split("\r\n"));
         }
-        List<Message> snapshot = controller.inbox.take(millis);
-        return snapshot == null ? null : Message.toJson(snapshot);
-    }
-
-    public int skippedBatches() {
-        return controller.inbox.skippedBatches();
+        return controller.inbox.take(millis);
     }
 
     @Override

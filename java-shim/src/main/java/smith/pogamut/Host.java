@@ -17,7 +17,7 @@ public final class Host {
 
     public static synchronized DrivenBot drivenBot(String host, int port, String name, int skill) {
         Controller controller = new Controller(name, skill);
-        return new DrivenBot(bot(new Wiring(controller), host, port), Message.harmless(name), controller);
+        return new DrivenBot(bot(new Wiring(controller), host, port), name, controller);
     }
 
     public static synchronized Client hostedBot(String host, int port, String className)

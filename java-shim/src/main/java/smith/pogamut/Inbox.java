@@ -11,18 +11,17 @@ import java.util.concurrent.TimeUnit;
 
 /** What a bot's world view has been told and Python has not: every event, and the newest batch. */
 final class Inbox {
-    private final List<Message> handshake = new ArrayList<>();
-    private final List<Message> events = new ArrayList<>();
-    private List<Message> arrivingBatch = new ArrayList<>();
-    private List<Message> newestBatch;
+    private final List<String> handshake = new ArrayList<>();
+    private final List<String> events = new ArrayList<>();
+    private List<String> arrivingBatch = new ArrayList<>();
+    private List<String> newestBatch;
     private int eventsBeforeBatch;
-    private int skippedBatches;
     private boolean inited;
     private boolean closed;
 
     /** Takes a message as it was parsed. The world view gets the map later, and in another order. */
     synchronized void acceptParsed(Object source) {
-        Message message = inited ? null : Layouts.write(Layouts.HANDSHAKE, source);
+        String message = inited ? null : Layouts.write(Layouts.HANDSHAKE, source);
         if (message != null) {
             handshake.add(message);
         }
@@ -37,16 +36,12 @@ final class Inbox {
             inited = source instanceof InitedMessage;
             return;
         }
-        Message event = Layouts.write(Layouts.EVENTS, source);
+        String event = Layouts.write(Layouts.EVENTS, source);
         if (event != null) {
-            add(event);
+            events.add(event);
         } else {
             acceptBatch(source);
         }
-    }
-
-    synchronized void add(Message event) {
-        events.add(event);
     }
 
     synchronized void close() {
@@ -54,12 +49,8 @@ final class Inbox {
         notifyAll();
     }
 
-    synchronized List<Message> handshake() {
-        return new ArrayList<>(handshake);
-    }
-
-    synchronized int skippedBatches() {
-        return skippedBatches;
+    synchronized String handshake() {
+        return String.join("", handshake);
     }
 
     /**
@@ -67,19 +58,19 @@ final class Inbox {
      * Later events stay queued, so that a batch never seems newer than the death that followed it.
      * Returns null once the connection has ended and everything has been taken.
      */
-    synchronized List<Message> take(long millis) throws InterruptedException {
+    synchronized String take(long millis) throws InterruptedException {
         long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
         while (newestBatch == null && !closed && deadline - System.nanoTime() > 0) {
             TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
         }
-        List<Message> due = newestBatch == null ? events : events.subList(0, eventsBeforeBatch);
-        List<Message> snapshot = new ArrayList<>(due);
+        List<String> due = newestBatch == null ? events : events.subList(0, eventsBeforeBatch);
+        List<String> snapshot = new ArrayList<>(due);
         due.clear();
         if (newestBatch != null) {
             snapshot.addAll(newestBatch);
             newestBatch = null;
         }
-        return closed && snapshot.isEmpty() ? null : snapshot;
+        return closed && snapshot.isEmpty() ? null : String.join("", snapshot);
     }
 
     private void acceptBatch(Object source) {
@@ -88,12 +79,14 @@ final class Inbox {
         }
         // A batch locates lifts, and no item spots.
         boolean lift = source instanceof NavPoint && ((NavPoint) source).getLocation() != null;
-        Message message = lift ? null : Layouts.write(Layouts.BATCH, source);
+        String message = lift ? null : Layouts.write(Layouts.BATCH, source);
         if (message != null) {
             arrivingBatch.add(message);
         }
         if (source instanceof EndMessage) {
-            skippedBatches += newestBatch == null ? 0 : 1;
+            if (newestBatch != null) { // Its BEG and END stay, so that Python can count what it missed.
+                events.add(eventsBeforeBatch, newestBatch.get(0) + newestBatch.get(newestBatch.size() - 1));
+            }
             newestBatch = arrivingBatch;
             arrivingBatch = new ArrayList<>();
             eventsBeforeBatch = events.size();

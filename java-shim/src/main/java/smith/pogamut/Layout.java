@@ -11,11 +11,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import javax.vecmath.Tuple3d;
 
 /** Writes one class of Pogamut's messages back as the server wrote it. Pogamut names its getters after the keys. */
 final class Layout {
-    private static final String WHOLE_ON_THE_WIRE = "TimeLimit";
+    private static final Pattern ENDS_A_VALUE = Pattern.compile("[}\r\n]");
 
     private final String kind;
     private final Class<?> type;
@@ -39,8 +40,8 @@ final class Layout {
         return type.isInstance(source);
     }
 
-    Message write(Object source) {
-        Message message = new Message(kind);
+    String write(Object source) {
+        StringBuilder message = new StringBuilder(kind);
         copy(always, source, message);
         for (Map<String, Method> group : groups) {
             Object first = read(group.values().iterator().next(), source);
@@ -48,7 +49,7 @@ final class Layout {
                 copy(group, source, message);
             }
         }
-        return message;
+        return message.append('\n').toString();
     }
 
     private Map<String, Method> getters(String keys) {
@@ -69,13 +70,11 @@ final class Layout {
         throw new IllegalStateException("This Pogamut's " + type.getSimpleName() + " has no " + key);
     }
 
-    private static void copy(Map<String, Method> getters, Object source, Message message) {
+    private static void copy(Map<String, Method> getters, Object source, StringBuilder message) {
         getters.forEach((key, getter) -> {
             Object value = read(getter, source);
-            if (value instanceof Double && key.equals(WHOLE_ON_THE_WIRE)) {
-                message.with(key, format(Math.round((Double) value)));
-            } else if (value != null) {
-                message.with(key, format(value));
+            if (value != null) {
+                message.append(" {").append(key).append(' ').append(format(value)).append('}');
             }
         });
     }
@@ -109,6 +108,6 @@ final class Layout {
         } else if (value instanceof ItemType) {
             return ((ItemType) value).getName();
         }
-        return value.toString();
+        return ENDS_A_VALUE.matcher(value.toString()).replaceAll("_");
     }
 }

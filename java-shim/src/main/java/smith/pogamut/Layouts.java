@@ -11,7 +11,7 @@ final class Layouts {
             + " LocUpdateMultiplier ShowDebug ShowFocalPoint DrawTraceLines SynchronousOff AutoPickupOff");
 
     static final Layout[] HANDSHAKE = {
-        new Layout("NFO", GameInfo.class, "Gametype WeaponStay GamePaused BotsPaused Level FragLimit TimeLimit"),
+        new Layout("NFO", GameInfo.class, "Gametype WeaponStay GamePaused BotsPaused Level"),
         new Layout("NAV", NavPoint.class, "Id Location Visible", "InvSpot", "Item ItemClass ItemSpawned",
                 "PlayerStart TeamNumber", "Door", "LiftCenter", "LiftExit", "AIMarker", "JumpSpot", "JumpDest",
                 "JumpPad", "Teleporter"),
@@ -64,8 +64,8 @@ final class Layouts {
 
     private Layouts() {}
 
-    /** The message for {@code source}, or null if none of the layouts is for its class. */
-    static Message write(Layout[] layouts, Object source) {
+    /** The line for {@code source}, or null if none of the layouts is for its class. */
+    static String write(Layout[] layouts, Object source) {
         for (Layout layout : layouts) {
             if (layout.fits(source)) {
                 return layout.write(source);

@@ -9,33 +9,24 @@ import cz.cuni.amis.pogamut.ut2004.agent.navigation.NavigationState;
 import cz.cuni.amis.pogamut.ut2004.agent.navigation.UT2004Navigation;
 import cz.cuni.amis.pogamut.ut2004.bot.command.AdvancedLocomotion;
 import cz.cuni.amis.pogamut.ut2004.bot.impl.UT2004Bot;
-import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.NavPoint;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.Player;
 
-/** Pogamut's own navigation, steered by GOTO commands and reporting in NAVIGATION messages. */
+/** Pogamut's own navigation, steered by GOTO commands. */
 final class Navigation extends UT2004Navigation {
     private static final int AXES = 3;
 
-    private final Inbox inbox;
-
-    Navigation(UT2004Bot<?, ?, ?> bot, Inbox inbox) {
+    Navigation(UT2004Bot<?, ?, ?> bot) {
         super(bot, new UT2004AgentInfo(bot, new Game(bot)), new AdvancedLocomotion(bot, bot.getLog()));
-        this.inbox = inbox;
-        addStrongNavigationListener(this::report);
     }
 
     /** Pogamut carries on undisturbed when it is given the goal that it already has. */
-    void go(Message command) {
-        Location place = location(command.fields.get("Location"));
-        String focusPlace = command.fields.get("FocusLocation");
-        ILocated focus = visiblePlayer(command.fields.get("FocusTarget"));
+    void go(String command) {
+        Location place = location(field(command, "Location"));
+        String focusPlace = field(command, "FocusLocation");
+        ILocated focus = visiblePlayer(field(command, "FocusTarget"));
         setFocus(focus == null && focusPlace != null ? location(focusPlace) : focus);
-        Player quarry = visiblePlayer(command.fields.get("Player"));
-        if (bot.getWorldView().getAll(NavPoint.class).isEmpty()) {
-            report(NavigationState.PATH_COMPUTATION_FAILED);
-        } else {
-            navigate(quarry != null ? (ILocated) quarry : place);
-        }
+        Player quarry = visiblePlayer(field(command, "Player"));
+        navigate(quarry != null ? (ILocated) quarry : place);
     }
 
     /** Unlike stopNavigation this sends no STOP, which would brake the bot before its next MOVE. */
@@ -45,14 +36,9 @@ final class Navigation extends UT2004Navigation {
         }
     }
 
-    private void report(NavigationState reached) {
-        if (reached == NavigationState.TARGET_REACHED) {
-            inbox.add(new Message("NAVIGATION").with("State", "Arrived"));
-        } else if (reached == NavigationState.STUCK) {
-            inbox.add(new Message("NAVIGATION").with("State", "Stuck"));
-        } else if (reached == NavigationState.PATH_COMPUTATION_FAILED) {
-            inbox.add(new Message("NAVIGATION").with("State", "NoPath"));
-        }
+    private static String field(String command, String key) {
+        int start = command.indexOf("{" + key + " ");
+        return start < 0 ? null : command.substring(command.indexOf(' ', start) + 1, command.indexOf('}', start));
     }
 
     private Player visiblePlayer(String id) {

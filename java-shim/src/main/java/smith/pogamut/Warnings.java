@@ -1,14 +1,13 @@
 package smith.pogamut;
 
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
+import java.util.stream.Collectors;
 
 /** An agent's latest warnings, bounded by category so that a chatty one cannot push out the lexer's. */
 final class Warnings extends Handler {
@@ -16,7 +15,7 @@ final class Warnings extends Handler {
     private static final String LEVEL_NOTICE = "Log level set to";
 
     private final String agentName;
-    private final Map<String, Deque<Message>> byCategory = new TreeMap<>();
+    private final Map<String, Deque<String>> byCategory = new TreeMap<>();
 
     Warnings(String agentName) {
         this.agentName = agentName;
@@ -29,18 +28,17 @@ final class Warnings extends Handler {
             return;
         }
         String category = String.valueOf(entry.getLoggerName());
-        Deque<Message> kept = byCategory.computeIfAbsent(category, unseen -> new ArrayDeque<>());
+        Deque<String> kept = byCategory.computeIfAbsent(category, unseen -> new ArrayDeque<>());
         if (kept.size() == KEPT_PER_CATEGORY) {
             kept.removeFirst();
         }
-        kept.add(new Message(category).with("Level", entry.getLevel().getName()).with("Text", text));
+        kept.add(String.join("\t", category, entry.getLevel().getName(), text.replaceAll("\\s", " ")));
         System.err.println(agentName + " [" + category + "] " + text);
     }
 
-    synchronized List<Message> latest() {
-        List<Message> all = new ArrayList<>();
-        byCategory.values().forEach(all::addAll);
-        return all;
+    /** A line each: category, level and text, with tabs between. */
+    synchronized String latest() {
+        return byCategory.values().stream().flatMap(Deque::stream).collect(Collectors.joining("\n"));
     }
 
     @Override

@@ -26,6 +26,9 @@ import cz.cuni.amis.pogamut.ut2004.communication.translator.bot.BotFSM;
 import cz.cuni.amis.pogamut.ut2004.communication.translator.itemdescriptor.ItemTranslator;
 import cz.cuni.amis.pogamut.ut2004.communication.worldview.UT2004SyncLockableWorldView;
 import cz.cuni.amis.pogamut.ut2004.factory.guice.remoteagent.UT2004BotModule;
+import java.lang.reflect.Field;
+import java.net.Socket;
+import java.net.SocketException;
 
 /** Where the shim's bots differ from Pogamut's stock assembly. */
 @SuppressWarnings({"rawtypes", "unchecked"})
@@ -93,6 +96,17 @@ final class Wiring extends UT2004BotModule<UT2004BotParameters> {
                 @Named(CONNECTION_DEPENDENCY) ComponentDependencies dependencies, IComponentBus bus,
                 IAgentLogger logger) {
             super(address, dependencies, bus, logger);
+        }
+
+        /** Otherwise orders that follow a MOVE of the navigation's wait for that to be acknowledged. */
+        void sendAtOnce() {
+            try {
+                Field socket = SocketConnection.class.getDeclaredField("socket");
+                socket.setAccessible(true);
+                ((Socket) socket.get(this)).setTcpNoDelay(true);
+            } catch (ReflectiveOperationException | NullPointerException | SocketException closedOrRenamed) {
+                // It still works, if a tick later at times.
+            }
         }
 
         void hangUp() {

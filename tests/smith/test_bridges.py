@@ -1,0 +1,89 @@
+"""Choosing a bridge, and the commands through the real Pogamut."""
+
+import pytest
+
+from arena.mock.network import LOOPBACK, serving
+from arena.mock.server import MockServer
+from bridge.maps.load import load_map
+from evolution.live.player import warm_up
+
+TINY_RUN = (
+    *("--generations", 1, "--population", 2, "--seconds", 2),
+    *("--set", "live_playoff.finalists=1", "--set", "live_playoff.rounds=1"),
+    *("--set", "live_playoff.judging_rounds=1"),
+)
+HANDICAP = "A speed above 1 handicaps"
+
+
+@pytest.fixture
+def mock():
+    warm_up()
+    with serving(MockServer(load_map("columns")), speed=20) as network:
+        yield ":".join(map(str, [LOOPBACK, *network.ports])), network
+
+
+@pytest.fixture
+def no_jars(monkeypatch, tmp_path):
+    monkeypatch.setenv("POGAMUT_HOME", str(tmp_path))
+
+
+def test_without_jars_auto_takes_the_direct_client_and_says_so(smith, mock, no_jars):
+    address, _ = mock
+    outcome = smith("play", "idle", "--server", address, "--seconds", 1, "--json")
+    assert outcome.json["bridge"] == "direct"
+    assert "Bridge: direct" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "complaint"),
+    [
+        (("--bridge", "pogamut"), 3, "Put the jars of Pogamut 3.8"),
+        (("--pogamut", "."), 2, "or correct --pogamut"),
+        (("--pogamut", ".", "--bridge", "direct"), 2, "Leave one of them out"),
+    ],
+)
+def test_asking_for_a_pogamut_that_is_not_there_is_one_message(
+    smith, mock, no_jars, options, status, complaint
+):
+    address, _ = mock
+    outcome = smith("play", "idle", "--server", address, *options)
+    (line,) = outcome.err.splitlines()
+    assert (outcome.status, complaint in line) == (status, True), line
+
+
+def test_auto_plays_through_pogamut_and_captures_what_it_is_told(smith, installation, mock, tmp_path):
+    address, network = mock
+    options = ("--seconds", 30, "--speed", 1.5, "--capture", "traffic.txt", "--json")
+    outcome = smith("play", "hunter", "--server", address, *options)
+    assert outcome.json["bridge"] == "pogamut"
+    assert f"Bridge: Pogamut in {installation.folder}" in outcome.err
+    assert HANDICAP in outcome.err
+    traffic = (tmp_path / "traffic.txt").read_text()
+    assert "Smith > GOTO {Location" in traffic
+    assert "Smith < SLF {" in traffic
+    assert network.server.game.speed == 1
+
+
+def test_a_run_through_pogamut_resumes_with_the_same_jars(smith, installation, no_jars, mock):
+    address, _ = mock
+    options = ("--server", address, "--pogamut", installation.folder, *TINY_RUN, "--json")
+    assert smith("evolve", "--out", "run", *options).json["rounds"] == 2
+    resumed = smith("resume", "run", "--generations", 2, "--json")
+    assert resumed.json["rounds"] == 4
+    assert f"Bridge: Pogamut in {installation.folder}" in resumed.err
+
+
+def test_a_duel_through_pogamut_against_the_real_hunterbot(smith, pogamut, hunter_bot, mock):
+    address, network = mock
+    hunter = pogamut.host_bot(hunter_bot, LOOPBACK, network.ports.bot)
+    options = ("--server", address, "--bridge", "pogamut", "--seconds", 10, "--json")
+    assert smith("duel", "hunter", "external", *options).json["game_seconds"] == 20
+    assert hunter.ending() is None
+    assert not [warning for warning in hunter.warnings() if warning.from_lexer]
+
+
+def test_a_wrong_port_is_told_as_by_the_direct_client(smith, installation, mock):
+    _, network = mock
+    outcome = smith("play", "idle", "--server", f"{LOOPBACK}:{network.ports.control}", "--bridge", "pogamut")
+    assert outcome.status == 3
+    assert "is the server's control port, not its bot port" in outcome.err

@@ -6,10 +6,10 @@ import cz.cuni.amis.pogamut.base3d.worldview.object.Rotation;
 import cz.cuni.amis.pogamut.base3d.worldview.object.Velocity;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.ItemType;
 import java.lang.reflect.Method;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import javax.vecmath.Tuple3d;
@@ -91,10 +91,11 @@ final class Layout {
         if (value instanceof Boolean) {
             return (Boolean) value ? "True" : "False";
         } else if (value instanceof Double) {
-            return String.format(Locale.ROOT, "%.2f", value);
+            // Two decimals. String.format would take longer than all the rest of a tick.
+            return BigDecimal.valueOf(Math.round((Double) value * 100), 2).toPlainString();
         } else if (value instanceof Location) {
             Location place = (Location) value;
-            return String.format(Locale.ROOT, "%.2f,%.2f,%.2f", place.getX(), place.getY(), place.getZ());
+            return format(place.getX()) + "," + format(place.getY()) + "," + format(place.getZ());
         } else if (value instanceof Velocity) {
             return format(((Velocity) value).asLocation());
         } else if (value instanceof Tuple3d) {

@@ -9,6 +9,7 @@ Pogamut's. Exits with 1 if Pogamut could not parse a line, or if `hunter` takes 
 import argparse
 import contextlib
 import functools
+import string
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -51,7 +52,8 @@ def report_warnings(hunters: list[Client]) -> bool:
     warnings = [warning for hunter in hunters for warning in hunter.warnings()]
     unparsed = Counter(warning.text for warning in warnings if warning.from_lexer)
     print(f"Parse warnings: {unparsed.total()}", *unparsed, sep="\n  ")
-    print("Latest warnings by category:", dict(Counter(warning.category for warning in warnings)))
+    categories = Counter(warning.category.rstrip(string.digits) for warning in warnings)
+    print("Latest warnings by category:", dict(categories))
     return not unparsed
 
 

@@ -27,6 +27,8 @@ BOT_FORMAT = 1
 CHAMPION_FILE = "champion.json"
 HUNTER_SKILL = 5
 GRID_PERIOD = 0.1
+TEACHER = "teacher"  # the veteran, playing in a way that grid rules can imitate
+STOCK_NAMES = (*map(name_of, Stock), TEACHER)
 
 _GRID_PATTERN = f"^[{''.join(CELL_SIGNS.values())} ]+$"
 
@@ -144,9 +146,11 @@ _KINDS: dict[str, type[Bot]] = {"smith": SmithBot, "grid": GridBot, "hybrid": Hy
 def load_bot(name: str) -> Bot:
     """The bot that a user names: a stock bot with an optional skill, a bot file, or a run folder."""
     stock = re.fullmatch(r"\s*([A-Za-z]+)\s*(?::\s*(.*?)\s*)?", name)
-    if stock and stock[1].upper() in Stock.__members__:
+    if stock and stock[1].lower() in STOCK_NAMES:
         skill = {} if stock[2] is None else {"skill": stock[2]}
-        return validate(StockBot, {"name": stock[1], **skill}, f"Bot {name!r}")
+        teacher = {"name": Stock.VETERAN, "server_aim": False, "decision_period": GRID_PERIOD}
+        fields = teacher if stock[1].lower() == TEACHER else {"name": stock[1]}
+        return validate(StockBot, {**fields, **skill}, f"Bot {name!r}")
     path = Path(name)
     if os.path.isdir(path):  # noqa: PTH112 (unlike Path's, it never raises)
         if not (path / CHAMPION_FILE).is_file():
@@ -156,7 +160,7 @@ def load_bot(name: str) -> Bot:
         path /= CHAMPION_FILE
     elif not os.path.exists(path):  # noqa: PTH110
         raise InputError(
-            f"Bot {name!r} is not a file, a run folder or a stock bot. {suggest(name, map(name_of, Stock))}"
+            f"Bot {name!r} is not a file, a run folder or a stock bot. {suggest(name, STOCK_NAMES)}"
         )
     return parse_bot(read_json(path), path)
 

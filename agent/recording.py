@@ -37,6 +37,9 @@ class GridShape(Model):
     size: int
     width: GridWidth
 
+    def __str__(self) -> str:
+        return f"{self.size} x {self.size} cells, {self.width:g} units wide"
+
 
 class _About(Model):
     maps: Annotated[tuple[Map, ...], Field(min_length=1)]

@@ -84,7 +84,7 @@ class Chimera:
     def ask(self) -> list[Genome]:
         if not self._parents:
             places = range(len(self._founders), self._population)
-            return self._founders + [self._random_genome(self._dice(place)) for place in places]
+            return self._founders + [self.random_genome(self._dice(place)) for place in places]
         weights = roulette_weights(self._fitness, self._settings.selection_floor)
         mean = statistics.mean(self._fitness)  # exact, so that equals are neither above nor below it
         return [self._child(weights, mean, self._dice(place)) for place in range(self._population)]
@@ -101,7 +101,11 @@ class Chimera:
     def _child(self, weights: Sequence[float], mean: float, dice: Random) -> Genome:
         chosen = dice.choices(range(len(self._parents)), weights, k=2)
         parents = [self._parents[index] for index in chosen]
-        length = max(map(len, parents)) + _growth([self._fitness[index] for index in chosen], mean)
+        return self.breed(parents, [self._fitness[index] for index in chosen], mean, dice)
+
+    def breed(self, parents: Sequence[Genome], fitness: Sequence[float], mean: float, dice: Random) -> Genome:
+        """A child, which is longer than its parents if their `fitness` is above `mean`."""
+        length = max(map(len, parents)) + _growth(fitness, mean)
         length = min(max(length, self._settings.min_rules), self._settings.max_rules)
         genes = (self._inherited(parents, position, dice) for position in range(length))
         return tuple(
@@ -122,7 +126,7 @@ class Chimera:
         conditions[position] = _another(conditions[position], CONDITION_VALUES, dice)
         return gene._replace(conditions=tuple(conditions))
 
-    def _random_genome(self, dice: Random) -> Genome:
+    def random_genome(self, dice: Random) -> Genome:
         return tuple(self._random_gene(dice) for _ in range(self._settings.initial_rules))
 
     def _random_gene(self, dice: Random) -> Gene:

@@ -4,32 +4,43 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, Strict, StrictFloat, StrictInt
+from pydantic import BeforeValidator, Field, Strict, StrictFloat, StrictInt, model_validator
 
 from agent.bots import HUNTER_SKILL, DecisionPeriod, Limits, Skill
-from agent.performance import Performance
 from bridge.files import Model
 from evolution.chimera import ChimeraSettings
-from evolution.rounds import GameRules
+from evolution.grid_settings import GridSettings, RuleBaseSettings
+from evolution.presets import METHOD_DEFAULTS, overlaid
+from evolution.rounds import GameRules, RoundResult
 
 EXPERIMENT_FORMAT = 1
-DEFAULT_PRESET = "smith"
 
-# What each preset changes. The defaults below are Small's experiment.
-PRESETS: Mapping[str, Mapping[str, Any]] = MappingProxyType({"smith": {}})
+# The settings that a method has no use for.
+UNUSED_BY: Mapping[str, tuple[str, ...]] = MappingProxyType(
+    {"chimera": ("grid", "rule_base"), "grid": ("chimera", "limits"), "hybrid": ()}
+)
 
 Count = Annotated[StrictInt, Field(ge=1, le=10_000)]
 Weight = Annotated[StrictFloat, Field(ge=-1e6, le=1e6)]
 Name = Annotated[str, Field(min_length=1)]
-_ANY_CASE = BeforeValidator(lambda name: str(name).strip().lower())
+
+
+def _any_case(name: object) -> str:
+    return str(name).strip().lower()
 
 
 class Fitness(Model):
     kill: Weight = Field(2.0, description="Gained for each kill.")
     death: Weight = Field(1.0, description="Lost for each death.")
+    opponent_health: Weight = Field(
+        0.0, description="Gained for each point of health that the opponent loses. 2 to 1 is aggressive."
+    )
+    own_health: Weight = Field(0.0, description="Lost for each point of health that the bot loses.")
 
-    def of(self, performance: Performance) -> float:
-        return self.kill * performance.kills - self.death * performance.deaths
+    def of(self, result: RoundResult) -> float:
+        bot = result.bot
+        health = self.opponent_health * result.opponent.damage_taken - self.own_health * bot.damage_taken
+        return self.kill * bot.kills - self.death * bot.deaths + health
 
 
 class Technique(Model):
@@ -57,7 +68,9 @@ class LivePlayoff(Playoff):
 
 class Experiment(Model):
     format: Literal[1] = 1
-    method: Annotated[Literal["chimera"], _ANY_CASE] = Field("chimera", description="The search algorithm.")
+    method: Annotated[Literal["chimera", "grid", "hybrid"], BeforeValidator(_any_case)] = Field(
+        "chimera", description="What evolves: Smith rules (chimera), grid rules (grid), or both (hybrid)."
+    )
     seed: StrictInt = Field(1, ge=0, lt=2**63, description="In the arena, the same seed gives the same run.")
     generations: StrictInt = Field(50, ge=1, le=1_000_000, description="`smith resume` can add more later.")
     population: StrictInt = Field(10, ge=2, le=10_000, description="Bots in a generation.")
@@ -68,7 +81,7 @@ class Experiment(Model):
     map: Name = Field("duel", description="A name from `smith map list`, a map file or a .navmesh.")
     opponent: Name = Field(
         "hunter",
-        description="hunter, veteran:7, idle, a bot file, a run folder; on a server, native:4 or external.",
+        description="hunter, veteran:7, teacher, idle, a bot file or run; on a server, native:4 or external.",
     )
     seed_bots: tuple[Name, ...] = Field(
         (), description="Bot files or run folders whose rules join the first generation."
@@ -80,8 +93,23 @@ class Experiment(Model):
         default_factory=Limits,
         description="The conditions: low is below the limit, and a good weapon is one of these in hand.",
     )
+    grid: GridSettings = Field(default_factory=GridSettings, description="Grid rules, and how they are bred.")
+    rule_base: RuleBaseSettings = Field(
+        default_factory=RuleBaseSettings, description="The recording that the first grid rules come from."
+    )
     bot: Technique = Field(default_factory=Technique, description="What does not evolve.")
     playoff: Playoff = Field(default_factory=Playoff, description="How the champion is chosen and judged.")
     live_playoff: LivePlayoff = Field(
         default_factory=LivePlayoff, description="The same on a server, where rounds take real time."
     )
+
+    @property
+    def evolves_grids(self) -> bool:
+        return self.method != "chimera"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _start_from_the_method(cls, fields: Any) -> Any:
+        if not isinstance(fields, dict):
+            return fields
+        return overlaid(METHOD_DEFAULTS.get(_any_case(fields.get("method")), {}), fields)

@@ -8,7 +8,7 @@ from typing import Any
 
 from bridge.errors import InputError
 from bridge.files import Model, validate
-from evolution.experiment import Experiment
+from evolution.experiment import UNUSED_BY, Experiment
 
 _HEADER = (
     "# A Smith experiment. Run it with `smith evolve THIS_FILE`.",
@@ -39,13 +39,22 @@ def with_changes(experiment: Experiment, changes: Mapping[str, Any]) -> Experime
     for key, value in changes.items():
         section, _, name = key.rpartition(".")
         (content[section] if section else content)[name] = value
-    return validate(Experiment, content, "Command line")
+    changed = validate(Experiment, content, "Command line")
+    for key in changes:
+        if key.partition(".")[0] in UNUSED_BY[changed.method]:
+            raise InputError(
+                f"Command line: {key}: the method {changed.method!r} has no use for this. "
+                "Leave it out, or name another experiment, such as hybrid."
+            )
+    return changed
 
 
 def _lines(model: Model) -> Iterator[str]:
     """TOML's numbers, booleans, strings and arrays can all be written as JSON writes them."""
     values = model.model_dump(mode="json")
     for key, field in type(model).model_fields.items():
+        if isinstance(model, Experiment) and key in UNUSED_BY[model.method]:
+            continue
         comment = [f"# {field.description}"] if field.description else []
         if isinstance(section := getattr(model, key), Model):
             yield from ["", *comment, f"[{key}]", *_lines(section)]
@@ -64,7 +73,7 @@ def _settings(content: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[st
 
 def _suggest_key(wrong: str, known: Mapping[str, Any]) -> str:
     close = [key for key in known if key.endswith(f".{wrong}")] or difflib.get_close_matches(wrong, known)
-    return (f"Did you mean {close[0]!r}? " if close else "") + "`smith init` prints every setting."
+    return (f"Did you mean {close[0]!r}? " if close else "") + "`smith init hybrid` prints every setting."
 
 
 def _value(text: str, default: object) -> Any:

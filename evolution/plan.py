@@ -1,22 +1,25 @@
 """A plan: an experiment together with everything that it names, so that a run needs no outside file."""
 
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
 from pydantic import Field, JsonValue
 
-from agent.bots import Bot, SmithBot
+from agent.bots import Bot, GridBot, HybridBot, SmithBot
 from bridge.files import Model
 from bridge.maps.model import Map
 from evolution.experiment import Experiment, Playoff
 from evolution.rounds import Opponent, Round
 from evolution.seeds import Purpose, derive_seed
 
+SeedBot: TypeAlias = SmithBot | GridBot | HybridBot
+
 
 class Plan(Model):
     experiment: Experiment
     map: Map | None  # None where a server's map replaces it
     opponent: Annotated[Opponent, Field(discriminator="kind")]
-    seed_bots: tuple[SmithBot, ...] = ()
+    seed_bots: tuple[Annotated[SeedBot, Field(discriminator="kind")], ...] = ()
+    rule_base: str | None = Field(None, repr=False)  # a recording's file, in base64
 
     @property
     def live(self) -> bool:

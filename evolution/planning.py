@@ -9,18 +9,18 @@ from typing import Any
 
 import structlog
 
-from agent.bots import SmithBot, load_bot
-from agent.vocabulary import Stock
+from agent.bots import STOCK_NAMES, GridBot, HybridBot, SmithBot, StockBot, load_bot
 from bridge.errors import InputError
 from bridge.files import check_format, read_toml, suggest, validate
 from bridge.maps.load import BUILT_IN_MAPS, load_map
-from evolution.experiment import EXPERIMENT_FORMAT, PRESETS, Experiment
+from evolution.experiment import EXPERIMENT_FORMAT, Experiment
 from evolution.experiment_text import with_changes
-from evolution.plan import Plan
+from evolution.plan import Plan, SeedBot
+from evolution.presets import PRESETS
 from evolution.rounds import External, NativeBot, load_opponent
 from evolution.store import read_run
 
-_BOT_NAMES = frozenset(name.lower() for name in [*Stock.__members__, "native", "external"])
+_BOT_NAMES = frozenset([*STOCK_NAMES, "native", "external"])
 
 
 def load_experiment(name: str, changes: Mapping[str, Any]) -> Experiment:
@@ -51,7 +51,12 @@ def load_plan(name: str, changes: Mapping[str, Any], *, live: bool = False) -> P
         structlog.get_logger().warning("on a server, its own map is played", ignored=experiment.map)
     with blame("map"):
         game_map = None if live else parts.get("map") or load_map(experiment.map)
-    return Plan(experiment=experiment, map=game_map, opponent=opponent, seed_bots=seed_bots)
+    # A recording that the earlier run made itself follows from the settings, so it is made anew.
+    same_file = earlier and experiment.rule_base.file and "rule_base.file" not in changes
+    rule_base = earlier.rule_base if earlier and same_file else None
+    return Plan(
+        experiment=experiment, map=game_map, opponent=opponent, seed_bots=seed_bots, rule_base=rule_base
+    )
 
 
 def _load(name: str, changes: Mapping[str, Any]) -> tuple[Experiment, Plan | None]:
@@ -86,8 +91,11 @@ def _anchored(experiment: Experiment, folder: Path) -> Experiment:
         # A word that names no file is more likely a mistyped name, and the error should treat it as one.
         return name if word and not os.path.exists(path) else path  # noqa: PTH110
 
+    sources = {key: getattr(experiment.rule_base, key) for key in ("file", "teacher", "against")}
+    rule_base = {key: anchor(name, _BOT_NAMES) for key, name in sources.items() if name}
     return experiment.model_copy(
         update={
+            "rule_base": experiment.rule_base.model_copy(update=rule_base),
             "map": anchor(experiment.map, frozenset(BUILT_IN_MAPS)),
             "opponent": anchor(experiment.opponent, _BOT_NAMES),
             "seed_bots": tuple(anchor(name, _BOT_NAMES) for name in experiment.seed_bots),
@@ -95,29 +103,53 @@ def _anchored(experiment: Experiment, folder: Path) -> Experiment:
     )
 
 
-def _load_seed_bot(name: str) -> SmithBot:
+def _load_seed_bot(name: str) -> SeedBot:
     bot = load_bot(name)
-    if not isinstance(bot, SmithBot):
+    if isinstance(bot, StockBot):
         raise InputError(f"The seed bot {name!r} has no rules to breed from. Name a Smith bot's file.")
     return bot
 
 
-def _check_seed_bots(bots: tuple[SmithBot, ...], experiment: Experiment) -> None:
+def _check_seed_bots(bots: tuple[SeedBot, ...], experiment: Experiment) -> None:
     if len(bots) > experiment.population:
         raise InputError(
             f"{len(bots)} seed bots do not fit in a population of {experiment.population}. "
             "Raise the population or name fewer."
         )
-    wanted = (experiment.limits, experiment.bot.skill, experiment.bot.decision_period)
     for name, bot in zip(experiment.seed_bots, bots, strict=True):
-        if len(bot.rules) > experiment.chimera.max_rules:
+        gives_strategy = experiment.method != "grid" and not isinstance(bot, GridBot)
+        gives_grids = experiment.evolves_grids and not isinstance(bot, SmithBot)
+        if not (gives_strategy or gives_grids):
             raise InputError(
-                f"The seed bot {name} has {len(bot.rules)} rules, and chimera.max_rules is "
-                f"{experiment.chimera.max_rules}. Raise that, or shorten the bot."
+                f"The seed bot {name} is a {bot.kind} bot, and has no rules of the kind that the method "
+                f"{experiment.method!r} breeds. Name another bot, or another experiment."
             )
-        if (bot.limits, bot.skill, bot.decision_period) != wanted:
-            structlog.get_logger().warning(
-                "a seed bot gives only its rules: limits, skill and period are the experiment's", bot=name
+        if gives_strategy and not isinstance(bot, GridBot):
+            _check_seed_strategy(name, bot, experiment)
+        if gives_grids and not isinstance(bot, SmithBot):
+            _check_seed_grids(name, bot, experiment)
+
+
+def _check_seed_strategy(name: str, bot: SmithBot | HybridBot, experiment: Experiment) -> None:
+    if len(bot.rules) > experiment.chimera.max_rules:
+        raise InputError(
+            f"The seed bot {name} has {len(bot.rules)} rules, and chimera.max_rules is "
+            f"{experiment.chimera.max_rules}. Raise that, or shorten the bot."
+        )
+    wanted = (experiment.limits, experiment.bot.skill, experiment.bot.decision_period)
+    if (bot.limits, bot.skill, bot.decision_period) != wanted:
+        structlog.get_logger().warning(
+            "a seed bot gives only its rules: limits, skill and period are the experiment's", bot=name
+        )
+
+
+def _check_seed_grids(name: str, bot: GridBot | HybridBot, experiment: Experiment) -> None:
+    found = {"size": bot.grid.side, "width": bot.grid.width, "rules": len(bot.grid.rules)}
+    for key, value in found.items():
+        if value != (wanted := getattr(experiment.grid, key)):
+            raise InputError(
+                f"The seed bot {name} does not fit: grid.{key} is {wanted:g}, and the bot's is {value:g}. "
+                f"Add --set grid.{key}={value:g}."
             )
 
 

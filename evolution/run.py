@@ -154,4 +154,4 @@ class _Runner:
 
     def _mean_fitness(self, purpose: Purpose, place: Place) -> float:
         fitness = self._plan.experiment.fitness
-        return fmean(fitness.of(stored.result.bot) for stored in self._store.rounds(purpose, place))
+        return fmean(fitness.of(stored.result) for stored in self._store.rounds(purpose, place))

@@ -13,6 +13,7 @@ class Purpose(IntEnum):
     PLAYOFF = 2
     JUDGING = 3
     DUEL = 4
+    RECORDING = 5
 
 
 def derive_seed(

@@ -8,6 +8,7 @@ import hashlib
 import json
 import os
 import sqlite3
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,9 +26,11 @@ from evolution.seeds import Purpose
 
 STORE_FORMAT = 1
 
+_ID_LENGTH = 20
+
 _SCHEMA = """
 CREATE TABLE run (key TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE bots (id TEXT PRIMARY KEY, content TEXT NOT NULL);
+CREATE TABLE bots (id TEXT PRIMARY KEY, content BLOB NOT NULL);  -- JSON, compressed by zlib
 CREATE TABLE individuals (
     generation INTEGER NOT NULL,
     individual INTEGER NOT NULL,
@@ -82,6 +85,7 @@ class RunStore:
         self.folder = folder
         self._path = folder / STORE_FILE
         self._database = database
+        self._last_opponent: tuple[Opponent, str] | None = None
         check_format({"format": self._get("format")}, STORE_FORMAT, self._path)
         self.plan = validate(Plan, self._get("plan"), self._path)
         self.site = validate(Site, self._get("site"), self._path)
@@ -125,14 +129,14 @@ class RunStore:
             "SELECT content FROM individuals JOIN bots ON id = bot WHERE generation = ? ORDER BY individual",
             (generation,),
         )
-        return [parse_bot(json.loads(content), self._path) for (content,) in rows]
+        return [self._unpack(content) for (content,) in rows]
 
     def bot(self, place: Place) -> Bot:
         (content,) = self._database.execute(
             "SELECT content FROM individuals JOIN bots ON id = bot WHERE generation = ? AND individual = ?",
             place,
         ).fetchone()
-        return parse_bot(json.loads(content), self._path)
+        return self._unpack(content)
 
     def set_fitness(self, generation: int, fitness: Sequence[float]) -> None:
         with self._database:
@@ -173,7 +177,7 @@ class RunStore:
     ) -> None:
         with self._database:
             key = (name_of(purpose), *place, repeat)
-            setup = (self._add_bot(round_.opponent), self.site.map_name, round_.seed, round_.swapped)
+            setup = (self._opponent_id(round_.opponent), self.site.map_name, round_.seed, round_.swapped)
             performances = (json.dumps(vars(result.bot)), json.dumps(vars(result.opponent)))
             self._database.execute(
                 "INSERT INTO rounds VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -204,10 +208,21 @@ class RunStore:
         return rounds, seconds
 
     def _add_bot(self, bot: Opponent) -> str:
-        content = bot.model_dump_json()
-        digest = hashlib.blake2b(content.encode(), digest_size=10).hexdigest()
-        self._database.execute("INSERT OR IGNORE INTO bots VALUES (?, ?)", (digest, content))
+        content = bot.model_dump_json().encode()
+        digest = hashlib.sha256(content).hexdigest()[:_ID_LENGTH]
+        if not self._database.execute("SELECT 1 FROM bots WHERE id = ?", (digest,)).fetchone():
+            packed = zlib.compress(content, zlib.Z_BEST_SPEED)
+            self._database.execute("INSERT INTO bots VALUES (?, ?)", (digest, packed))
         return digest
+
+    def _opponent_id(self, opponent: Opponent) -> str:
+        """Round after round has the same opponent, and it may be large."""
+        if self._last_opponent is None or self._last_opponent[0] is not opponent:
+            self._last_opponent = (opponent, self._add_bot(opponent))
+        return self._last_opponent[1]
+
+    def _unpack(self, content: bytes) -> Bot:
+        return parse_bot(json.loads(zlib.decompress(content)), self._path)
 
     def _get(self, key: str) -> Any:
         row = self._database.execute("SELECT value FROM run WHERE key = ?", (key,)).fetchone()
@@ -268,7 +283,7 @@ def _existing_store(folder: Path) -> Path:
 def _explained(folder: Path) -> Iterator[None]:
     try:
         yield
-    except (sqlite3.Error, json.JSONDecodeError) as error:
+    except (sqlite3.Error, json.JSONDecodeError, zlib.error) as error:
         raise InputError(
             f"{folder / STORE_FILE}: cannot be used ({error}). Check its permissions and the free space; "
             "if the file is damaged, restore a copy or start a new run."

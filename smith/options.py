@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import typer
 
 MAX_WORKERS = 1024
-BOT_HELP = "A bot file, a run folder, or hunter, veteran or idle, with an optional skill: veteran:7."
-EXPERIMENT_HELP = "A preset, a TOML file or a run folder."
+BOT_HELP = "A bot file, a run folder, or hunter, veteran, teacher or idle, with an optional skill: veteran:7."
+EXPERIMENT_HELP = "A preset (smith, grid, hybrid), a TOML file or a run folder."
 
 ExperimentArgument = Annotated[str, typer.Argument(metavar="EXPERIMENT", help=EXPERIMENT_HELP)]
 RunArgument = Annotated[Path, typer.Argument(metavar="DIR", help="A run folder.")]

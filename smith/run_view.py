@@ -8,7 +8,7 @@ from typing import Any
 
 from rich.table import Table
 
-from agent.bots import SmithBot
+from agent.bots import HybridBot, SmithBot
 from evolution.plan import Plan, Site
 from evolution.store import GenerationFitness
 from evolution.summary import Champion, Summary, summarise
@@ -79,8 +79,9 @@ def _history_table(generations: Sequence[GenerationFitness]) -> Table:
 
 
 def _print_champion(summary: Summary, champion: Champion) -> None:
-    say(f"\nThe champion, from generation {champion.place.generation + 1}: {champion.file}\n", style="bold")
-    if isinstance(champion.bot, SmithBot):
+    say(f"\nThe champion, from generation {champion.place.generation + 1}: {champion.file}", style="bold")
+    if isinstance(champion.bot, SmithBot | HybridBot):
+        say()
         say(rules_table(champion.bot, champion.record.rule_usage))
     say(f"\nIts record on unseen rounds {matchup(summary.plan, summary.site)}:", style="bold")
     for line in record_lines(champion.record):
@@ -89,9 +90,11 @@ def _print_champion(summary: Summary, champion: Champion) -> None:
 
 def _print_next_steps(summary: Summary) -> None:
     folder, experiment = summary.folder, summary.plan.experiment
+    # A grid bot knows only the map and the weapon that it grew up with.
+    same_game = ("--experiment", folder) if experiment.method == "grid" else ()
     steps = {
         "What it does in each situation": command_line("show", folder),
-        "A harder opponent": command_line("duel", folder, "veteran"),
+        "A harder opponent": command_line("duel", folder, "veteran", *same_game),
         "Evolve it further": command_line("resume", folder, "--generations", 2 * experiment.generations),
         "An experiment of your own": f"{command_line('init', folder)} > mine.toml",
     }

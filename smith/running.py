@@ -10,6 +10,7 @@ from agent.bots import CHAMPION_FILE, save_bot
 from bridge.errors import InputError, UnreachableError
 from evolution.plan import Plan, Site
 from evolution.rounds import Venue
+from evolution.rule_base import with_rule_base
 from evolution.run import Progress, check_site, finish_run, set_generations
 from evolution.run_folder import FolderTakenError, append_to_log, check_free
 from evolution.seeds import Purpose
@@ -29,6 +30,7 @@ def start_run(plan: Plan, choice: VenueChoice, out: Path | None, name: str) -> P
         check_free(out)
     # The venue comes first, so that a bad map or a refused connection leaves no folder behind.
     with open_venue(choice, plan) as (venue, site):
+        plan = with_rule_base(plan)
         if out is None:
             out = _create_numbered_run(name, plan, site)
         else:

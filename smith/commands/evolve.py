@@ -36,6 +36,10 @@ def evolve(
     seconds: SecondsOption = None,
     map_name: MapOption = None,
     opponent: Annotated[str | None, typer.Option(metavar="BOT", help=f"{BOT_HELP} {ON_A_SERVER}")] = None,
+    rule_base: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="For grid rules: a recording. Default: the run records its own."),
+    ] = None,
     assignments: SetOption = None,
     workers: WorkersOption = None,
     servers: ServersOption = None,
@@ -48,7 +52,8 @@ def evolve(
     """Evolve a bot, and choose a champion.
 
     With no arguments this is Small's experiment: 50 generations of 10 rule sets, each playing one
-    ten-minute round against the hunter. Options override the experiment's settings.
+    ten-minute round against the hunter. The presets grid and grid-2 to grid-6 evolve grid rules from a
+    recording, and hybrid evolves both kinds. Options override the experiment's settings.
     """
     from evolution.planning import load_plan
     from smith.run_view import report_run
@@ -63,6 +68,7 @@ def evolve(
         seconds=seconds,
         map=map_name,
         opponent=opponent,
+        **{"rule_base.file": rule_base},
     )
     choice = VenueChoice(workers, tuple(servers or ()), ServerOptions(bridge, pogamut, speed, capture))
     plan = load_plan(experiment, changes, live=choice.live)

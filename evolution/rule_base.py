@@ -1,0 +1,125 @@
+"""The rule base: the recorded frames that a run's first grid rules are drawn from."""
+
+import base64
+from pathlib import Path
+
+import numpy as np
+
+from agent.bots import Bot, load_bot
+from agent.grid_table import GridTable
+from agent.recording import (
+    GridShape,
+    Recording,
+    load_recording,
+    parse_recording,
+    recording_bytes,
+    recording_of,
+)
+from agent.vocabulary import OPPONENT
+from arena.camera import film
+from arena.rounds import BotMatch, Stage
+from bridge.errors import InputError
+from bridge.maps.load import load_map
+from bridge.maps.model import Map
+from evolution.experiment import Experiment
+from evolution.plan import Plan
+from evolution.rounds import GameRules
+from evolution.seeds import Purpose, derive_seed
+
+_CELLS_AT_ONCE = 1 << 23
+
+
+def shape_of(experiment: Experiment) -> GridShape:
+    return GridShape(size=experiment.grid.size, width=experiment.grid.width)
+
+
+def record_in_arena(
+    bot: Bot, opponent: Bot, game_map: Map, rules: GameRules, seconds: float, seed: int, source: str
+) -> Recording:
+    """The play of `bot`. When it plays itself, both sides are recorded."""
+    match_seed = derive_seed(seed, Purpose.RECORDING)
+    match = BotMatch(Stage(game_map), [bot, opponent], match_seed, rules.weapon_stay, rules.only_weapon)
+    return recording_of(film(match, seconds, players=2 if bot == opponent else 1), game_map, source)
+
+
+def with_rule_base(plan: Plan) -> Plan:
+    """The plan, holding its rule base if its method needs one. One that cannot serve is refused here."""
+    if not plan.experiment.evolves_grids:
+        return plan
+    if plan.rule_base is None:
+        content = base64.b64encode(recording_bytes(_fetch(plan)))
+        plan = plan.model_copy(update={"rule_base": content.decode()})
+    RuleBase(plan)
+    return plan
+
+
+def opponent_on_grid(recording: Recording, shape: GridShape) -> np.ndarray:
+    """For each frame, whether its grid shows an opponent."""
+    shown = np.zeros(len(recording), bool)
+    in_view, step = np.flatnonzero(recording.frames["opponent_count"]), _CELLS_AT_ONCE // shape.size**2
+    for start in range(0, len(in_view), step):
+        part = in_view[start : start + step]
+        shown[part] = (recording.take(part).rules(shape).grids == OPPONENT).any(axis=(1, 2))
+    return shown
+
+
+class RuleBase:
+    def __init__(self, plan: Plan) -> None:
+        experiment = plan.experiment
+        self._name = experiment.rule_base.file or f"The recording of {experiment.rule_base.teacher}"
+        self._shape, self._rules = shape_of(experiment), experiment.grid.rules
+        stored = plan.rule_base
+        recording = parse_recording(base64.b64decode(stored), self._name) if stored else _fetch(plan)
+        self._check_shape(recording)
+        self._check_length(recording, "")
+        fights = opponent_on_grid(recording, self._shape)
+        self._check_opponent(recording, fights)
+        if experiment.rule_base.fights_only:
+            recording = recording.take(fights)
+            self._check_length(recording, " with an opponent on the grid")
+        self._recording = recording
+
+    def draw(self, dice: np.random.Generator) -> GridTable:
+        """One bot's rules."""
+        chosen = dice.choice(len(self._recording), self._rules, replace=False)
+        return self._recording.take(chosen).rules(self._shape)
+
+    def _check_shape(self, recording: Recording) -> None:
+        tied = recording.condensed_for
+        if tied not in (None, self._shape):
+            raise InputError(
+                f"{self._name}: condensed for another grid size: {tied}, where the experiment has "
+                f"{self._shape}. Change grid.size and grid.width, or use the recording that it was made from."
+            )
+
+    def _check_length(self, recording: Recording, which: str) -> None:
+        if len(recording) < self._rules:
+            raise InputError(
+                f"{self._name}: has {len(recording)} rules{which}, fewer than the {self._rules} that "
+                "grid.rules asks for. Record for longer, or lower grid.rules."
+            )
+
+    def _check_opponent(self, recording: Recording, fights: np.ndarray) -> None:
+        if not recording.frames["opponent_count"].any():
+            raise InputError(
+                f"{self._name}: no opponent is in view in any frame, so it holds no fighting to learn from. "
+                "Record for longer, or on a smaller map."
+            )
+        if not fights.any():
+            raise InputError(
+                f"{self._name}: no opponent is near enough to be on the grid in any frame. "
+                "Raise grid.width, or record closer fights."
+            )
+
+
+def _fetch(plan: Plan) -> Recording:
+    """The file that the experiment names, or else a recording made in the arena, even for a live run."""
+    experiment, settings = plan.experiment, plan.experiment.rule_base
+    if settings.file:
+        return load_recording(Path(settings.file))
+    teacher = load_bot(settings.teacher)
+    against = load_bot(settings.against) if settings.against else teacher
+    game_map = plan.map or load_map(experiment.map)
+    return record_in_arena(
+        teacher, against, game_map, experiment.game, settings.seconds, experiment.seed, settings.teacher
+    )

@@ -73,8 +73,13 @@ def test_a_file_as_windows_saves_it_and_names_in_any_case_are_read(lab):
     assert (plan.opponent, plan.map) == (load_bot("veteran:3"), load_map("columns"))
 
 
-def test_the_printed_file_holds_every_setting():
-    assert tomllib.loads(experiment_text(Experiment())) == Experiment().model_dump(mode="json")
+@pytest.mark.parametrize(
+    ("method", "unused"),
+    [("chimera", {"grid", "rule_base"}), ("grid", {"chimera", "limits"}), ("hybrid", set())],
+)
+def test_the_printed_file_holds_every_setting_that_its_method_uses(method, unused):
+    experiment = Experiment(method=method)
+    assert tomllib.loads(experiment_text(experiment)) == experiment.model_dump(mode="json", exclude=unused)
 
 
 @pytest.mark.parametrize(

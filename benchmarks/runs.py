@@ -1,0 +1,44 @@
+"""Whole runs in the arena, for the benchmarks of learning."""
+
+import contextlib
+import tempfile
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from evolution.arena_venue import ArenaVenue
+from evolution.plan import Site
+from evolution.planning import load_plan
+from evolution.rounds import RoundResult
+from evolution.run import finish_run
+from evolution.run_folder import STORE_FILE
+from evolution.seeds import Purpose
+from evolution.store import create_run, write_run
+from evolution.summary import Champion, Summary, summarise
+
+
+class FinishedRun(NamedTuple):
+    summary: Summary
+    champion: Champion
+    judging: list[RoundResult]  # the champion's unseen rounds
+    seconds: float  # once compiled
+    store_bytes: int
+
+
+def evolve(preset: str, changes: Mapping[str, Any], workers: int | None) -> FinishedRun:
+    plan = load_plan(preset, changes)
+    assert plan.map is not None
+    with tempfile.TemporaryDirectory() as name, contextlib.closing(ArenaVenue(plan.map, workers)) as venue:
+        folder = Path(name)
+        venue.warm_up()
+        started = time.perf_counter()
+        create_run(folder, plan, Site(map_name=venue.map_name))
+        with write_run(folder) as store:
+            finish_run(store, venue)
+            seconds = time.perf_counter() - started
+            assert store.champion is not None
+            judging = [stored.result for stored in store.rounds(Purpose.JUDGING, store.champion)]
+        summary = summarise(folder)
+        assert summary.champion is not None
+        return FinishedRun(summary, summary.champion, judging, seconds, (folder / STORE_FILE).stat().st_size)

@@ -8,19 +8,16 @@ unless each bot's ratio has its 95% interval inside the bounds.
 
 import argparse
 import contextlib
-import json
-import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import bootstrap
 
 from agent.bots import load_bot
-from bridge.gamebots.address import Address
-from bridge.gamebots.connection import Server
+from benchmarks.mocks import mock_server
 from bridge.maps.load import DEFAULT_MAP, load_map
 from evolution.arena_venue import ArenaVenue
 from evolution.live.venue import ServerVenue
@@ -30,22 +27,8 @@ from smith.terminal import set_up_output
 
 LOWEST, HIGHEST = 0.85, 1.15
 ARENA_ROUNDS_PER_LIVE_ROUND = 20  # they cost next to nothing, and narrow the interval
-PATIENCE = 120.0  # the mock may have to compile
 
 Rates = NDArray[np.float64]
-
-
-@contextlib.contextmanager
-def mock_server(map_name: str, speed: float) -> Iterator[Server]:
-    options = ["--map", map_name, "--port", "0", "--speed", str(speed), "--json"]
-    with subprocess.Popen([sys.executable, "-m", "smith", "mock", *options], stdout=subprocess.PIPE) as mock:
-        try:
-            assert mock.stdout
-            ports = json.loads(mock.stdout.readline())
-            address = Address("127.0.0.1", ports["bot_port"], ports["control_port"], ports["observer_port"])
-            yield Server(address, patience=PATIENCE)
-        finally:
-            mock.terminate()
 
 
 def damage_rates(venue: Venue, rounds: Sequence[Round]) -> Rates:

@@ -8,15 +8,19 @@ from typing import NamedTuple
 import structlog
 
 from bridge.errors import InputError
+from bridge.figures import GAME_SECONDS_PER_SECOND
 from bridge.gamebots.address import parse_address
 from bridge.gamebots.capture import Capture
 from bridge.gamebots.connection import Server
 from bridge.gamebots.control import NORMAL_SPEED
 from bridge.gamebots.direct import DirectLink
 from bridge.gamebots.link import Join
+from bridge.geometry import TINY
 from bridge.pogamut import Installation, NotInstalledError, Pogamut, PogamutLink, find_installation
 from smith.server_options import Bridge, ServerOptions
 from smith.terminal import note
+
+CLOCK_SLACK = 5.0  # game seconds, for batches that came before play began
 
 log = structlog.get_logger()
 
@@ -55,6 +59,12 @@ def warn_of_speed(speed: float) -> None:
             "A speed above 1 handicaps every bot that runs on Pogamut, whose timers follow the wall clock",
             speed=round(speed, 1),
         )
+
+
+def warn_of_pace(game_seconds: float, real_seconds: float) -> None:
+    """Without the control port, a server that runs fast by itself shows only in how its clock ran."""
+    if game_seconds > CLOCK_SLACK + GAME_SECONDS_PER_SECOND * real_seconds:
+        warn_of_speed(game_seconds / GAME_SECONDS_PER_SECOND / max(real_seconds, TINY))
 
 
 def _choose_bridge(options: ServerOptions) -> Installation | None:

@@ -98,7 +98,7 @@ def installation():
         pytest.skip(NO_POGAMUT)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def pogamut(installation):
     with Pogamut(installation) as started:
         yield started

@@ -1,6 +1,7 @@
 import contextlib
 import math
 import threading
+import time
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -43,7 +44,7 @@ def play(
     from agent.bots import load_bot
     from bridge.gamebots.control import game_speed
     from evolution.live.player import MatchOverError, Player, terms_of, warm_up
-    from smith.servers import open_access, warn_of_speed
+    from smith.servers import open_access, warn_of_pace, warn_of_speed
 
     if seconds is not None and not seconds > 0:
         raise InputError(f"--seconds: {seconds:g} is no time to play in. Give more than 0, or leave it out.")
@@ -58,6 +59,7 @@ def play(
             stack.enter_context(game_speed(access.server, speed))
         player = Player(access.server, access.join, name, terms_of(bot))
         stack.callback(player.leave)
+        started = time.monotonic()
         try:
             player.prepare(bot, seed, seconds or math.inf)
             note(f"{name} is playing on {player.map.name} at {access.server.address}. Ctrl-C leaves.")
@@ -65,6 +67,8 @@ def play(
         except MatchOverError as ending:
             note(str(ending))
         finally:
+            if access.bridge is Bridge.POGAMUT and speed is None:
+                warn_of_pace(player.perception.time, time.monotonic() - started)
             _report(player, access.bridge, as_json=as_json)
 
 

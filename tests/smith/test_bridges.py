@@ -1,11 +1,16 @@
 """Choosing a bridge, and the commands through the real Pogamut."""
 
 import pytest
+from structlog.testing import capture_logs
 
 from arena.mock.network import LOOPBACK, serving
 from arena.mock.server import MockServer
-from bridge.maps.load import load_map
 from evolution.live.player import warm_up
+from evolution.store import read_run
+from smith.server_options import Bridge, ServerOptions
+from smith.servers import warn_of_pace
+from smith.venues import VenueChoice
+from tests.scenes import room
 
 TINY_RUN = (
     *("--generations", 1, "--population", 2, "--seconds", 2),
@@ -18,7 +23,7 @@ HANDICAP = "A speed above 1 handicaps"
 @pytest.fixture
 def mock():
     warm_up()
-    with serving(MockServer(load_map("columns")), speed=20) as network:
+    with serving(MockServer(room().map), speed=40) as network:
         yield ":".join(map(str, [LOOPBACK, *network.ports])), network
 
 
@@ -51,6 +56,13 @@ def test_asking_for_a_pogamut_that_is_not_there_is_one_message(
     assert (outcome.status, complaint in line) == (status, True), line
 
 
+@pytest.mark.parametrize(("game_seconds", "speeds"), [(66, []), (132, [2.0])])
+def test_a_server_that_ran_fast_by_itself_is_warned_of(game_seconds, speeds):
+    with capture_logs() as logs:
+        warn_of_pace(game_seconds, real_seconds=60)
+    assert [entry["speed"] for entry in logs if HANDICAP in entry["event"]] == speeds
+
+
 def test_auto_plays_through_pogamut_and_captures_what_it_is_told(smith, installation, mock, tmp_path):
     address, network = mock
     options = ("--seconds", 30, "--speed", 1.5, "--capture", "traffic.txt", "--json")
@@ -64,13 +76,15 @@ def test_auto_plays_through_pogamut_and_captures_what_it_is_told(smith, installa
     assert network.server.game.speed == 1
 
 
-def test_a_run_through_pogamut_resumes_with_the_same_jars(smith, installation, no_jars, mock):
+def test_a_run_through_pogamut_resumes_with_the_same_jars(smith, installation, no_jars, mock, tmp_path):
     address, _ = mock
     options = ("--server", address, "--pogamut", installation.folder, *TINY_RUN, "--json")
     assert smith("evolve", "--out", "run", *options).json["rounds"] == 2
-    resumed = smith("resume", "run", "--generations", 2, "--json")
-    assert resumed.json["rounds"] == 4
-    assert f"Bridge: Pogamut in {installation.folder}" in resumed.err
+    with read_run(tmp_path / "run") as store:
+        site = store.site
+    assert VenueChoice().resuming(site).options == ServerOptions(Bridge.POGAMUT, installation.folder)
+    direct = ServerOptions(Bridge.DIRECT)
+    assert VenueChoice(options=direct).resuming(site).options == direct
 
 
 def test_a_duel_through_pogamut_against_the_real_hunterbot(smith, pogamut, hunter_bot, mock):

@@ -8,7 +8,7 @@ from queue import SimpleQueue
 
 from agent.bots import StockBot
 from agent.vocabulary import Stock
-from arena.rounds import Stage, play_round
+from arena.rounds import BotMatch, Stage
 from bridge.maps.model import Map
 from evolution.rounds import External, GameRules, NativeBot, Round, RoundResult
 
@@ -21,15 +21,18 @@ def available_cores() -> int:
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
-def play_in_arena(stage: Stage, round_: Round) -> RoundResult:
+def start_match(stage: Stage, round_: Round) -> BotMatch:
+    """The round before its first tick. Its bot is player 1 if the sides are swapped, and otherwise 0."""
     if isinstance(round_.opponent, NativeBot | External):
         raise ValueError(f"the arena has no {round_.opponent.kind} opponent; only a server has")
-    sides = slice(None, None, -1 if round_.swapped else 1)
-    bots = [round_.bot, round_.opponent][sides]
-    rules = round_.rules
-    played = play_round(stage, bots, round_.seconds, round_.seed, rules.weapon_stay, rules.only_weapon)
-    bot, opponent = played[sides]
-    return RoundResult(bot, opponent, round_.seconds)
+    bots = [round_.opponent, round_.bot] if round_.swapped else [round_.bot, round_.opponent]
+    return BotMatch(stage, bots, round_.seed, round_.rules.weapon_stay, round_.rules.only_weapon)
+
+
+def play_in_arena(stage: Stage, round_: Round) -> RoundResult:
+    match, side = start_match(stage, round_), int(round_.swapped)
+    match.play(round_.seconds)
+    return RoundResult(match.performance(side), match.performance(1 - side), round_.seconds)
 
 
 class ArenaVenue:

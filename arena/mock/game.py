@@ -30,6 +30,7 @@ LONGEST_NATIVE_NAME = 20
 class Brain:
     """What drives a native bot."""
 
+    bot: Bot
     mind: Mind
     period: int  # ticks
     next_decision: int = 0
@@ -74,6 +75,9 @@ class Game:
     def player_in(self, slot: int) -> Player | None:
         return next((player for player in self.players if player.slot == slot), None)
 
+    def brain_of(self, player: Player) -> Brain | None:
+        return self._brains.get(player)
+
     def id_in(self, slot: int) -> str:
         player = self.player_in(slot)
         return NONE if player is None else player.id
@@ -99,7 +103,7 @@ class Game:
             name = next(spare for spare in spare_names if not self.player_named(spare))
         player = self._add("GBxBot", name, bot.skill if skill is None else skill, connection=None)
         mind = new_mind(bot, self._seed + next(self._object_numbers))
-        self._brains[player] = Brain(mind, max(1, round(bot.decision_period / TICK)))
+        self._brains[player] = Brain(bot, mind, max(1, round(bot.decision_period / TICK)))
         return player
 
     def remove(self, player: Player) -> None:

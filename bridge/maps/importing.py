@@ -64,10 +64,10 @@ def _import_file(path: Path) -> Imported:
     check_layout(map)
     if len(map.floors) > 1:
         map, lost = flatten_map(map)
-    return Imported(_completed(map), lost)
+    return Imported(completed(map), lost)
 
 
-def _completed(map: Map) -> Map:
+def completed(map: Map) -> Map:
     """`map`, which has one floor, with everything at a body's height and a sound graph."""
     if len(map.starts) < LEAST_STARTS:
         raise MapError(
@@ -126,7 +126,7 @@ def _furnished(name: str, floor: Floor, starts: Spots, item_spots: Spots, random
         "starts": furnish.make_starts(starts, floor),
         "items": furnish.make_items(item_spots, floor, random),
     }
-    return _completed(validate(Map, content, name))
+    return completed(validate(Map, content, name))
 
 
 def _most_detailed(parts: list[Shapes], name: str) -> Shapes:

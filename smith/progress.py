@@ -31,18 +31,18 @@ class Pace:
         return duration((self._clock() - started) / (done - done_at_start) * (total - done))
 
 
-def showing_progress() -> contextlib.AbstractContextManager[ShowProgress]:
-    return _bar() if console(stderr=True).is_interactive else contextlib.nullcontext(_log_lines())
+def showing_progress(unit: str = "rounds") -> contextlib.AbstractContextManager[ShowProgress]:
+    return _bar(unit) if console(stderr=True).is_interactive else contextlib.nullcontext(_log_lines(unit))
 
 
 @contextlib.contextmanager
-def _bar() -> Iterator[ShowProgress]:
+def _bar(unit: str) -> Iterator[ShowProgress]:
     pace = Pace()
     bar = Progress(
         TextColumn("{task.description}", markup=False),
         BarColumn(),
         MofNCompleteColumn(),
-        TextColumn("rounds, {task.fields[left]} left", markup=False),
+        TextColumn(unit + ", {task.fields[left]} left", markup=False),
         console=console(stderr=True),
         transient=True,
         refresh_per_second=_REFRESHES_PER_SECOND,
@@ -58,7 +58,7 @@ def _bar() -> Iterator[ShowProgress]:
         yield show
 
 
-def _log_lines() -> ShowProgress:
+def _log_lines(unit: str) -> ShowProgress:
     pace = Pace()
     due = time.monotonic() + _SECONDS_BETWEEN_LINES
 
@@ -67,6 +67,6 @@ def _log_lines() -> ShowProgress:
         left = pace.time_left(done, total)
         if time.monotonic() >= due or done == total:
             due = time.monotonic() + _SECONDS_BETWEEN_LINES
-            structlog.get_logger().info(f"{label}: {done}/{total} rounds, {left} left")
+            structlog.get_logger().info(f"{label}: {done}/{total} {unit}, {left} left")
 
     return show

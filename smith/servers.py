@@ -12,7 +12,7 @@ from bridge.figures import GAME_SECONDS_PER_SECOND
 from bridge.gamebots.address import parse_address
 from bridge.gamebots.capture import Capture
 from bridge.gamebots.connection import Server
-from bridge.gamebots.control import NORMAL_SPEED
+from bridge.gamebots.control import NORMAL_SPEED, game_speed
 from bridge.gamebots.direct import DirectLink
 from bridge.gamebots.link import Join
 from bridge.geometry import TINY
@@ -50,6 +50,18 @@ def open_access(address: str, options: ServerOptions) -> Iterator[Access]:
             )
         pogamut = stack.enter_context(Pogamut(installation))
         yield Access(server, functools.partial(PogamutLink, pogamut), Bridge.POGAMUT)
+
+
+@contextlib.contextmanager
+def open_directly(address: str, options: ServerOptions) -> Iterator[Server]:
+    """For work that joins no bot, and so needs no bridge. The game runs at the speed asked for meanwhile."""
+    if options.bridge is Bridge.POGAMUT or options.pogamut:
+        note("No bot joins for this, so Pogamut is not needed: Smith's own client does it.")
+    with (
+        open_access(address, ServerOptions(Bridge.DIRECT, capture=options.capture)) as access,
+        game_speed(access.server, options.speed) if options.speed else contextlib.nullcontext(),
+    ):
+        yield access.server
 
 
 def warn_of_speed(speed: float) -> None:

@@ -13,6 +13,7 @@ from evolution.plan import Plan, Site
 from evolution.rounds import External, Venue
 from smith.server_options import Bridge, ServerOptions
 from smith.servers import open_access, warn_of_speed
+from smith.surveys import survey_with_progress
 from smith.terminal import compile_notice, note
 from smith.wording import counted, duration
 
@@ -80,7 +81,9 @@ def _open_server(choice: VenueChoice, plan: Plan) -> Iterator[tuple[Venue, Site]
     options = choice.options
     with (
         open_access(address, options) as access,
-        contextlib.closing(ServerVenue(access.server, access.join, options.speed)) as venue,
+        contextlib.closing(
+            ServerVenue(access.server, access.join, options.speed, survey_with_progress)
+        ) as venue,
     ):
         if access.bridge is Bridge.POGAMUT or isinstance(plan.opponent, External):
             warn_of_speed(venue.speed())

@@ -122,3 +122,11 @@ def pytest_runtest_makereport():
     if report.skipped and isinstance(report.longrepr, tuple) and NO_POGAMUT in report.longrepr[-1]:
         report.longrepr = (str(CHECKOUT / "docs" / "pogamut.md"), None, NO_POGAMUT)
     return report
+
+
+@pytest.fixture(autouse=True)
+def survey_cache(monkeypatch, tmp_path_factory):
+    """Every test starts with no map surveyed, and leaves nothing in the user's cache."""
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.setattr("bridge.survey.surveying.cache_folder", lambda: folder)
+    return folder

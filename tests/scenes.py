@@ -93,3 +93,16 @@ def at_player(player):
 
 def at_place(position, z=82):
     return new(Aim, mark=Mark.PLACE, position=position, z=z)
+
+
+def closet(side=800):
+    """A Map that is quickly surveyed: a small room with one pillar."""
+    nodes = [(100, 100, 44), (side - 100, 100, 44), (side - 100, side - 100, 44)]
+    pillar = [(310, 330), (470, 330), (470, 490), (310, 490)]
+    return Map(
+        name="closet",
+        floors=[{"outline": [(0, 0), (side, 0), (side, side), (0, side)], "holes": [pillar]}],
+        nodes=nodes,
+        links=[(0, 1), (1, 0), (1, 2), (2, 1)],
+        starts=[{"position": node} for node in nodes],
+    )

@@ -76,30 +76,20 @@ def read_game(messages: Iterable[Message]) -> Game:
     )
 
 
+def read_map(messages: Sequence[Message]) -> Map:
+    """From NFO, the navigation graph and the items, on whichever port they came."""
+    return _map_of(messages, *_read_places(messages))
+
+
 def read_handshake(messages: Sequence[Message]) -> Handshake:
-    """Whatever a Map has no room or no use for is left out."""
-    points = _within(MAX_NODES, "navigation points", _read_points(messages), _matters)
-    pickups = _within(MAX_ITEMS, "items", _read_pickups(messages), lambda pickup: bool(pickup.item.kind))
-    if not points:
-        raise UnreachableError(
-            "The server sent no navigation points, and bots cannot find their way without them. "
-            "Set bExportNavPoints=True in its GameBots2004.ini, and run a map that has paths."
-        )
+    points, pickups = _read_places(messages)
     item_by_id = {item_id: index for index, item_id in enumerate(pickups)}
     item_by_spot = {pickup.spot_id: item_by_id[key] for key, pickup in pickups.items() if pickup.spot_id}
     item_by_spot |= {
         key: item_by_id[point.item_id] for key, point in points.items() if point.item_id in pickups
     }
     return Handshake(
-        map=Map(
-            name=read_game(messages).map_name,
-            nodes=tuple(point.position for point in points.values()),
-            links=_links(points),
-            starts=tuple(Start(position=point.position) for point in points.values() if point.is_start)[
-                :MAX_STARTS
-            ],
-            items=tuple(pickup.item for pickup in pickups.values()),
-        ),
+        map=_map_of(messages, points, pickups),
         own_id=_first(messages, "INITED", "Join again.", key="BotId").text("BotId"),
         player_ids=tuple(line.text("Id") for line in messages if line.kind == "PLR" and "Id" in line.fields),
         item_by_id=item_by_id,
@@ -109,6 +99,31 @@ def read_handshake(messages: Sequence[Message]) -> Handshake:
 
 def skip(line: Message, error: GarbledError) -> None:
     log.warning("Skipped a garbled line", kind=line.kind, reason=str(error))
+
+
+def _read_places(messages: Sequence[Message]) -> tuple[dict[str, _NavPoint], dict[str, _Pickup]]:
+    """Whatever a Map has no room or no use for is left out."""
+    points = _within(MAX_NODES, "navigation points", _read_points(messages), _matters)
+    pickups = _within(MAX_ITEMS, "items", _read_pickups(messages), lambda pickup: bool(pickup.item.kind))
+    if not points:
+        raise UnreachableError(
+            "The server sent no navigation points, and bots cannot find their way without them. "
+            "Set bExportNavPoints=True in its GameBots2004.ini, and run a map that has paths."
+        )
+    return points, pickups
+
+
+def _map_of(
+    messages: Sequence[Message], points: Mapping[str, _NavPoint], pickups: Mapping[str, _Pickup]
+) -> Map:
+    starts = tuple(Start(position=point.position) for point in points.values() if point.is_start)
+    return Map(
+        name=read_game(messages).map_name,
+        nodes=tuple(point.position for point in points.values()),
+        links=_links(points),
+        starts=starts[:MAX_STARTS],
+        items=tuple(pickup.item for pickup in pickups.values()),
+    )
 
 
 def _first(messages: Iterable[Message], kind: str, cure: str, key: str = "") -> Message:

@@ -75,7 +75,9 @@ def _simplified(floors: Sequence[tuple[float, Polygon]]) -> tuple[Floor, ...]:
     if not floors:
         raise InputError("The server's map has no floor with room to move on. Run another map.")
     for tolerance in TOLERANCES:
-        rounded = [(z, shapely.set_precision(polygon.simplify(tolerance), PRECISION)) for z, polygon in floors]
+        rounded = [
+            (z, shapely.set_precision(polygon.simplify(tolerance), PRECISION)) for z, polygon in floors
+        ]
         parts = [(z, shapes.largest_piece(shape)) for z, shape in rounded]
         if sum(shapely.get_num_coordinates(part) for _, part in parts) <= MAX_WALLS:
             return tuple(shapes.floor_of(part, z) for z, part in parts)

@@ -36,7 +36,9 @@ def polygons_of(sheet: Sheet) -> list[Polygon]:
     squares = dict.fromkeys(column - corner for column in sheet for corner in CORNERS)
     whole = {square for square in squares if all(_joined_edges(sheet, square))}
     patches = [patch for square in squares if square not in whole for patch in _patches(sheet, square)]
-    parts = [part for part in pieces(shapely.union_all([*_strips(whole), *patches])) if part.area >= LEAST_AREA]
+    parts = [
+        part for part in pieces(shapely.union_all([*_strips(whole), *patches])) if part.area >= LEAST_AREA
+    ]
     to_map = (SPACING, 0, 0, SPACING, ORIGIN.real, ORIGIN.imag)
     return [affinity.affine_transform(part, to_map) for part in sorted(parts, key=lambda part: -part.area)]
 

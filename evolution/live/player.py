@@ -10,6 +10,7 @@ from agent.mind import Mind, new_mind, rule_usage, think
 from agent.vocabulary import Stock
 from bridge.atlas import build_atlas
 from bridge.errors import UnreachableError
+from bridge.floors import lay_floors
 from bridge.gamebots.codec import GarbledError, Message
 from bridge.gamebots.commands import commands_for, halt
 from bridge.gamebots.connection import Server
@@ -20,6 +21,7 @@ from bridge.gamebots.perception import Perception
 from bridge.maps.model import Map
 from bridge.records import new
 from bridge.world import Observation
+from evolution.live.equipment import NO_EQUIPMENT, Armourer, Equipment
 
 POLL = 0.2  # real seconds between looks at whether to give up
 _UNUSED = frozenset({"UPD", "PLS", "PRJ", "MOV", "HRN", "HRP", "WAL", "BMP"})  # most of the traffic
@@ -63,14 +65,17 @@ class Player:
         self.decisions = 0
         self._counts_at_bell: Counts | None = None  # once the time is up
         self._mind: Mind | None = None
+        self._armourer = Armourer(NO_EQUIPMENT.only_weapon, str(server.address))
         self._seconds = math.inf
         self._rivals: Collection[str] = ()
         self._awaits_restart = False
         self._last_batch = time.monotonic()
 
-    def prepare(self, bot: Bot, seed: int, seconds: float) -> None:
+    def prepare(self, bot: Bot, seed: int, seconds: float, equipment: Equipment = NO_EQUIPMENT) -> None:
         """Make ready to play in the match as it is, with the time counted from the next batch."""
-        self._mind = new_mind(bot, seed)
+        self._mind = new_mind(bot, seed, equipment.only_weapon)
+        self._armourer = Armourer(equipment.only_weapon, str(self._server.address))
+        lay_floors(self._atlas.floors, equipment.floors)
         self.catch_up()
         self.perception.begin_round()
         self._seconds = seconds
@@ -78,9 +83,11 @@ class Player:
         self.decisions = 0
         self._counts_at_bell = None
 
-    def prepare_round(self, bot: Bot, seed: int, seconds: float, rivals: Collection[str]) -> None:
+    def prepare_round(
+        self, bot: Bot, seed: int, seconds: float, rivals: Collection[str], equipment: Equipment
+    ) -> None:
         """Make ready for a round that begins with the next restart, and that is spoiled if a rival leaves."""
-        self.prepare(bot, seed, seconds)
+        self.prepare(bot, seed, seconds, equipment)
         self._rivals = rivals
         self._awaits_restart = True
 
@@ -121,7 +128,8 @@ class Player:
         think(mind, self._atlas, perception.observation)
         self.decisions += 1
         route = mind.action if self._link.navigates else None
-        return commands_for(mind.orders, perception.roster, perception.inventory, route)
+        supplies = self._armourer.supplies(perception.inventory)
+        return supplies + commands_for(mind.orders, perception.roster, perception.inventory, route)
 
     def _exchange(self, commands: Sequence[Message], timeout: float) -> None:
         for line in self._link.exchange(commands, timeout):

@@ -2,7 +2,7 @@
 
 import contextlib
 import threading
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import structlog
@@ -16,6 +16,9 @@ from bridge.gamebots.connection import Server
 from bridge.gamebots.control import NORMAL_SPEED, Control
 from bridge.gamebots.direct import DirectLink
 from bridge.gamebots.link import Join
+from bridge.kinds import Weapon
+from bridge.survey.surveying import Survey, survey_server
+from evolution.live.equipment import Equipment, needs_floors
 from evolution.live.lineup import Lineup
 from evolution.live.player import Player, SpoiledError, warm_up
 from evolution.live.scoring import performance_of, performance_of_others
@@ -37,14 +40,22 @@ class ServerVenue:
 
     live = True
 
-    def __init__(self, server: Server, join: Join = DirectLink, speed: float | None = None) -> None:
+    def __init__(
+        self,
+        server: Server,
+        join: Join = DirectLink,
+        speed: float | None = None,
+        surveyor: Callable[[Server], Survey] = survey_server,
+    ) -> None:
         self._server = server
         self._join = join
         self._speed = speed
         self._control = Control(server)
         self._lineup: Lineup | None = None
         self._game_as_found = game = self._control.game
-        self._warned_of_skipping = False
+        self._surveyor = surveyor
+        self._survey: Survey | None = None
+        self._warned_of_skipping = self._warned_of_pickups = False
         self.map_name = game.map_name
         if game.frag_limit or game.time_limit:
             log.warning(
@@ -56,6 +67,11 @@ class ServerVenue:
 
     def warm_up(self) -> None:
         warm_up()
+
+    def survey(self) -> Survey:
+        """The server's map with its floors. On an unknown map the first call takes minutes."""
+        self._survey = self._survey or self._surveyor(self._server)
+        return self._survey
 
     def speed(self) -> float:
         """How fast the game runs, roughly. It need not be what was asked for: a mock has its own speed."""
@@ -97,6 +113,7 @@ class ServerVenue:
     def _set_up(self, round_: Round) -> tuple[Lineup, list[Player], set[str]]:
         """The players are the bot's, then the opponent's if it has one."""
         lineup = self._lineup or self._reconnect()
+        equipment = self._equipment_for(round_)
         self._control.set_weapon_stay(round_.rules.weapon_stay)
         sides = slice(None, None, -1 if round_.swapped else 1)
         bots = _our_bots(round_)[sides]
@@ -104,8 +121,17 @@ class ServerVenue:
         fighters = lineup.field(round_.opponent)
         for side, (player, bot) in enumerate(zip(players, bots, strict=True)):
             seed = int(new_dice(round_.seed, side).state)
-            player.prepare_round(bot, seed, round_.seconds, fighters - {player.id})
+            player.prepare_round(bot, seed, round_.seconds, fighters - {player.id}, equipment)
         return lineup, players[sides], fighters
+
+    def _equipment_for(self, round_: Round) -> Equipment:
+        floors = self.survey().map.floors if needs_floors(round_.bot, round_.opponent) else ()
+        if not isinstance(round_.opponent, NativeBot | External):
+            return Equipment(floors, round_.rules.only_weapon)
+        if round_.rules.only_weapon is not Weapon.NONE and not self._warned_of_pickups:
+            self._warned_of_pickups = True
+            log.warning("Only Smith's own bots can be held to one weapon, so all play with the map's pickups")
+        return Equipment(floors)
 
     def _fight(
         self, round_: Round, lineup: Lineup, players: list[Player], fighters: set[str]

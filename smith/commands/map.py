@@ -1,4 +1,4 @@
-"""`smith map`: list, draw and import maps."""
+"""`smith map`: list, draw, import and survey maps."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -6,12 +6,21 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from bridge.errors import InputError
+from smith.server_options import (
+    BridgeOption,
+    CaptureOption,
+    PogamutOption,
+    ServerOption,
+    ServerOptions,
+    SpeedOption,
+)
 from smith.terminal import JsonOption, print_json, say
+from smith.wording import counted
 
 if TYPE_CHECKING:
     from bridge.maps.model import Map
 
-app = typer.Typer(no_args_is_help=True, help="List, draw and import maps.")
+app = typer.Typer(no_args_is_help=True, help="List, draw, import and survey maps.")
 
 MapArgument = Annotated[
     str, typer.Argument(metavar="MAP", help="A built-in name, a map file or a .navmesh.", show_default=False)
@@ -88,11 +97,8 @@ def import_(
 
     source = find_map(name)
     out = out or Path(f"{source.stem}.json")
-    if out.suffix.lower() != ".json":
-        raise InputError(f"--out {out}: a map file is JSON. Give a name that ends in .json.")
     imported = import_map(source, points, seed)
-    if out.exists() and not force:
-        raise InputError(f"{out}: it exists already. Choose another name with --out, or add --force.")
+    _check_out(out, force)
     save_map(imported.map, out)
     if as_json:
         origin = {"lost": imported.lost, "islands": imported.islands, "points": imported.points}
@@ -104,6 +110,49 @@ def import_(
     if imported.points:
         say(f"Starts and item spots from {imported.points}")
     say(f"Wrote {out}. Draw it with `smith map show`, or play on it with `--map`.")
+
+
+@app.command()
+def survey(
+    address: ServerOption,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", help="Also write a map file that the arena can play.")
+    ] = None,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Trace again, even if the map is known.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace the map file if it exists.")] = False,
+    bridge: BridgeOption = None,
+    pogamut: PogamutOption = None,
+    speed: SpeedOption = None,
+    capture: CaptureOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Find the floors and walls of a server's map by traces, and remember them."""
+    from bridge.maps.file import save_map
+    from smith.servers import open_directly
+    from smith.surveys import arena_map, survey_with_progress
+
+    if out:
+        _check_out(out, force)
+    with open_directly(address, ServerOptions(bridge, pogamut, speed, capture)) as server:
+        found = survey_with_progress(server, fresh=fresh)
+    if out:
+        save_map(arena_map(found), out)
+    floors = len(found.map.floors)
+    if as_json:
+        details = {"floors": floors, "traces": found.traces, "lost": found.lost, "file": out}
+        print_json(_facts(found.map) | details)
+        return
+    say(_summary(found.map))
+    say(f"{counted(floors, 'floor')}, from {counted(found.traces, 'trace')}. Grid bots will use this survey.")
+    if out:
+        say(f"Wrote {out}. Draw it with `smith map show`, or evolve on it with `--map`.")
+
+
+def _check_out(out: Path, force: bool) -> None:
+    if out.suffix.lower() != ".json":
+        raise InputError(f"--out {out}: a map file is JSON. Give a name that ends in .json.")
+    if out.exists() and not force:
+        raise InputError(f"{out}: it exists already. Choose another name with --out, or add --force.")
 
 
 def _facts(map: "Map") -> dict[str, Any]:

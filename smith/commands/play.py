@@ -17,6 +17,7 @@ from smith.server_options import (
     ServerOptions,
     SpeedOption,
 )
+from smith.surveys import survey_with_progress
 from smith.terminal import JsonOption, compile_notice, note, print_json, say
 from smith.wording import counted
 
@@ -43,6 +44,7 @@ def play(
     """Join a match on a server and play. The match is left as it is: nobody is added or restarted."""
     from agent.bots import load_bot
     from bridge.gamebots.control import game_speed
+    from evolution.live.equipment import Equipment, needs_floors
     from evolution.live.player import MatchOverError, Player, terms_of, warm_up
     from smith.servers import open_access, warn_of_pace, warn_of_speed
 
@@ -53,6 +55,7 @@ def play(
         access = stack.enter_context(open_access(address, ServerOptions(bridge, pogamut, speed, capture)))
         with compile_notice(COMPILE_SECONDS):
             warm_up()
+        floors = survey_with_progress(access.server).map.floors if needs_floors(bot) else ()
         if speed is not None:
             if access.bridge is Bridge.POGAMUT:
                 warn_of_speed(speed)
@@ -61,7 +64,7 @@ def play(
         stack.callback(player.leave)
         started = time.monotonic()
         try:
-            player.prepare(bot, seed, seconds or math.inf)
+            player.prepare(bot, seed, seconds or math.inf, Equipment(floors))
             note(f"{name} is playing on {player.map.name} at {access.server.address}. Ctrl-C leaves.")
             player.play(threading.Event())
         except MatchOverError as ending:

@@ -7,7 +7,7 @@ from bridge.figures import BODY_RADIUS
 from bridge.geometry import Vector
 
 SPACING = 2 * BODY_RADIUS  # so that every passage which a body fits through holds a row of footholds
-ORIGIN = 0.37 + 0.61j  # walls stand at round coordinates, and a trace along a wall's face is unreliable
+ORIGIN = 13.37 + 21.61j  # walls stand at round coordinates, and a trace along a wall's face is unreliable
 DIRECTIONS = (1 + 0j, 1j, -1 + 0j, -1j)
 
 Column: TypeAlias = complex  # a point of the lattice, in whole steps

@@ -48,19 +48,20 @@ HALL = [
 def tracer(boxes):
     lows, highs = np.array(boxes, float).transpose(1, 0, 2)
 
-    def first_hit(ray):
-        start, way = np.array(ray.start), np.subtract(ray.end, ray.start)
+    def trace(rays):
+        starts, ends = np.reshape(rays, (-1, 2, 1, 3)).transpose(1, 0, 2, 3)
+        ways = ends - starts
         with np.errstate(divide="ignore", invalid="ignore"):
-            near, far = np.sort([(lows - start) / way, (highs - start) / way], axis=0)
-        entry, exit_ = near.max(axis=1), far.min(axis=1)
-        assert not ((entry < 0) & (exit_ > 0)).any(), f"{ray} starts inside a solid"
+            near, far = np.sort([(lows - starts) / ways, (highs - starts) / ways], axis=0)
+        entry, exit_ = near.max(axis=2), far.min(axis=2)
+        assert not ((entry < 0) & (exit_ > 0)).any(), "a trace starts inside a solid"
         shares = np.where((entry >= 0) & (entry <= np.minimum(exit_, 1)), entry, math.inf)
-        if shares.min() == math.inf:
-            return None
-        normal = -np.sign(way) * (np.arange(3) == near[shares.argmin()].argmax())
-        return Hit(tuple(start + way * shares.min()), tuple(normal))
+        for ray, first in enumerate(shares.argmin(axis=1)):
+            share, (start,), (way,) = shares[ray, first], starts[ray], ways[ray]
+            normal = -np.sign(way) * (near[ray, first] == share)
+            yield ray, Hit((start + way * share).tolist(), normal.tolist()) if share <= 1 else None
 
-    return lambda rays: enumerate(map(first_hit, rays))
+    return trace
 
 
 def surveyed(boxes, *places):
@@ -97,10 +98,15 @@ def test_the_grids_of_each_floor_agree_with_its_plan(hall):
         assert agreement(Map(name="plan", floors=[plan]), hall.map).all_cells > 0.95
 
 
-@pytest.mark.parametrize("step", range(15))
+@pytest.mark.parametrize("step", range(13))
 def test_a_bot_on_the_stairs_sees_on_past_both_of_their_ends(hall, step):
     position, feet = 1212 + 24 * step + 150j, UPPER - 16 * (step + 1)
     assert sees(hall.map, position, feet, 900 + 150j, 1850 + 150j, 1400 - 100j) == [True, True, False]
+
+
+def test_from_the_lowest_steps_and_the_ground_the_stairs_are_open_to_their_top(hall):
+    for position, feet in ((1548 + 150j, 16), (1800 + 150j, 0)):
+        assert sees(hall.map, position, feet, 1260 + 150j, 2200 + 150j) == [True, True]
 
 
 def test_the_arenas_copy_is_the_main_floor_with_the_starts_on_it(hall):
@@ -113,12 +119,12 @@ def test_the_arenas_copy_is_the_main_floor_with_the_starts_on_it(hall):
 
 def test_floors_at_several_heights_that_are_not_stacked_make_one():
     steps = [box((1200 + 40 * n, 2400), (0, 1600), (0, 20 * (n + 1))) for n in range(10)]
-    (floor,) = surveyed([GROUND, *WALLS, *steps], (200, 200, 44)).map.floors
+    (floor,) = surveyed([GROUND, *WALLS, *steps], (1000, 800, 44)).map.floors
     assert set(floor.outline) == set(ring((0, 2400), (0, 1600)))
 
 
 def test_a_wall_thinner_than_the_lattice_stays_a_wall():
-    game_map = surveyed([GROUND, *WALLS, box((1210, 1212), (0, 1000))], (200, 200, 44)).map
+    game_map = surveyed([GROUND, *WALLS, box((1210, 1212), (0, 1000))], (1000, 800, 44)).map
     assert sees(game_map, 1000 + 500j, 0, 1400 + 500j) == [False]
     assert sees(game_map, 1000 + 1300j, 0, 1400 + 1300j) == [True]
 

@@ -52,7 +52,8 @@ def test_walls_stand_where_the_traces_hit_them():
 
 
 def test_a_map_is_traced_once_and_another_of_the_same_name_is_not_taken_for_it():
-    assert traced(closet()) == (True, first := traced(closet())[1])
+    at_first, first = traced(closet())
+    assert at_first
     assert traced(closet()) == (False, first)
     assert traced(closet(), fresh=True) == (True, first)
     again, other = traced(closet(side=900))

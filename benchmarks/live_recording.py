@@ -76,7 +76,7 @@ class Streamed(Stakeout):
 
 
 def follow(
-    server: Server, bot: Bot, seconds: float, kinds: Sequence[type[Stakeout]] = (Stakeout,)
+    server: Server, bot: Bot, seconds: float, kinds: Sequence[type[Stakeout]]
 ) -> tuple[list[Given], list[Footage]]:
     links: list[TappedLink] = []
     warm_up()

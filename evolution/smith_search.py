@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Sequence
-from typing import Protocol
 
 from agent.bots import Bot, HybridBot, Rule, SmithBot
 from agent.vocabulary import Behaviour, Condition

@@ -2,6 +2,8 @@
 
 import functools
 
+from agent.bots import GridBot
+from agent.vocabulary import CELL_SIGNS, HIDDEN, OPEN
 from arena.match import join, new_world, spawn_at, step
 from arena.obey import obey
 from arena.pickups import give
@@ -106,3 +108,14 @@ def closet(side=800):
         links=[(0, 1), (1, 0), (1, 2), (2, 1)],
         starts=[{"position": node} for node in nodes],
     )
+
+
+def wall_watcher():
+    """A grid bot that stands and fires. Its second rule fires wherever a wall is near, as in the closet."""
+    everything_open = " ".join([CELL_SIGNS[OPEN] * 5] * 5)
+    walled_in = " ".join(
+        CELL_SIGNS[HIDDEN] * 2 + CELL_SIGNS[OPEN if row == 2 else HIDDEN] + CELL_SIGNS[HIDDEN] * 2
+        for row in range(5)
+    )
+    rules = [{"grid": grid, "attack": True} for grid in (everything_open, walled_in)]
+    return GridBot(grid={"width": 6000, "rules": rules})

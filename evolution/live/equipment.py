@@ -46,7 +46,7 @@ class Armourer:
         if self._unmet > MOST_REQUESTS_UNMET:
             raise UnreachableError(
                 f"{self._where} hands out no weapons. Set bAllowCheats=True in its GameBots2004.ini, "
-                "or play with the map's pickups: --set rules.only_weapon=none"
+                "or play with the map's pickups: --set game.only_weapon=none"
             )
         kind = ItemKind.AMMO if weapon in inventory.ids else ItemKind.WEAPON
         return [message("ADDINV", Type=PICKUP_CLASSES[kind, weapon])]

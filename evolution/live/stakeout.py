@@ -87,6 +87,9 @@ class Stakeout:
                     f"{self._server.address} has stood still for {self._server.patience:g} s. "
                     "Check that the server is running and is not paused."
                 )
+        self._control.send([message("PING")])  # answered after the last traces
+        self._control.wait_for("PONG")
+        self._listen(self._control, 0, self._hear_traces)
 
     def close(self) -> None:
         self._connections.close()
@@ -129,14 +132,18 @@ class Stakeout:
                 self._streamed[line.text("Id")] = _pose_in(line, self._stream_time)  # the dead have no Weapon
             case "END":
                 self._glance()
-            case "FTR" if line.text("Id") in self._traces:
-                glance, other = self._traces.pop(line.text("Id"))
-                if not line.flag("Result"):
-                    glance.in_sight.append(other)
+            case "FTR":
+                self._hear_traces(line)
             case "LEFT" if line.text("Id") == self._player.id:
                 raise GoneError(f"{self._player.name} has left the match.")
             case "FIN" | "MAPCHANGE":
                 raise GoneError(f"{self._server.address} ended the match.")
+
+    def _hear_traces(self, line: Message) -> None:
+        if line.kind == "FTR" and line.text("Id") in self._traces:
+            glance, other = self._traces.pop(line.text("Id"))
+            if not line.flag("Result"):
+                glance.in_sight.append(other)
 
     def _glance(self) -> None:
         """Ask the server which of the nearest others no wall hides. That holds on stacked floors too."""

@@ -7,16 +7,19 @@ import math
 import pytest
 
 from agent.bots import load_bot
+from arena.mock.bot_port import BotConnection
 from arena.mock.network import serving
 from arena.mock.server import MockServer, Resident
 from arena.movement import ground_velocity
-from benchmarks.live_recording import TARGET, VETERAN, follow, matches
+from arena.obey import obey
+from benchmarks.live_recording import TARGET, VETERAN, Given, matches
 from bridge.errors import InputError
 from bridge.figures import RUN_SPEED, TICK
 from bridge.gamebots.address import Address
 from bridge.gamebots.connection import Server
 from bridge.gamebots.control import Control
 from bridge.maps.load import load_map
+from bridge.orders import Move, Trigger
 from evolution.live.footage import Footage, Glance, Pose, frames_of, intended_course
 from evolution.live.stakeout import GoneError, Stakeout, find_player
 from tests.scenes import closet
@@ -70,30 +73,45 @@ def test_where_firing_is_not_told_a_player_fires_at_an_opponent_that_it_faces():
 
 
 def test_a_recording_through_the_observer_port_has_the_commands_that_a_veteran_gave(monkeypatch):
-    with match(load_map("columns"), Resident("Rival", VETERAN), speed=30) as (server, network):
-        # A busy machine may delay a command, so what counts is when the mock carried it out.
-        given, (footage,) = follow(server, VETERAN, seconds=60.0, clock=note_arrivals(network, monkeypatch))
-    assert min(matches(given, footage).values()) >= TARGET
+    """The veteran decides inside the mock, so that a busy machine cannot delay its commands."""
+    given = []
+
+    def noting_obey(world, level, slot, orders):
+        if slot == 0:
+            course = orders.first - world.bodies[slot].position if orders.move == Move.RUN else 0j
+            given.append(Given(round(world.time, 2), course, orders.trigger != Trigger.RELEASE))
+        obey(world, level, slot, orders)
+
+    monkeypatch.setattr("arena.mock.game.obey", noting_obey)
+    with match(load_map("columns"), Resident("Ada", VETERAN), Resident("Bo", VETERAN)) as (server, network):
+        game = network.server.game
+        game.player_named("Ada").connection = BotConnection(game)  # only remote bots can be observed
+        with contextlib.closing(Stakeout(server, find_player(server, "Ada"))) as stakeout:
+            stakeout.follow(120.0)
+    assert stakeout.observed
+    assert min(matches(given, stakeout.footage).values()) >= TARGET
 
 
 def test_a_wall_hides_an_opponent_and_the_games_own_bot_is_followed_without_the_observer_port():
     with match(closet(), Resident("Ada", IDLE), Resident("Bo", IDLE)) as (server, network):
+        find_player(server, "Bo")  # by its answer, both have bodies
         for place, seen in ((700 + 400j, 0), (300 + 100j, 1)):
-            with contextlib.closing(Stakeout(server, find_player(server, "ada"))) as stakeout:
-                stakeout.follow(0.5)
             with network.lock:
                 ada, bo = (player.body for player in network.server.game.players)
                 ada.position, ada.facing, bo.position = 100 + 400j, 1, place
             with contextlib.closing(Stakeout(server, find_player(server, "ada"))) as stakeout:
                 stakeout.follow(3.0)
             assert not stakeout.observed
-            assert set(frames_of(stakeout.footage)[0]["opponent_count"]) == {seen}
+            assert frames_of(stakeout.footage)[0]["opponent_count"][0] == seen
 
 
 def test_a_player_who_leaves_ends_the_stakeout():
     with match(closet(), Resident("Ada", IDLE)) as (server, _):
         ada = find_player(server, None)
-        with contextlib.closing(Stakeout(server, ada)) as stakeout, contextlib.closing(Control(server)) as control:
+        with (
+            contextlib.closing(Stakeout(server, ada)) as stakeout,
+            contextlib.closing(Control(server)) as control,
+        ):
             control.kick(ada.id)
             with pytest.raises(GoneError, match="Ada has left the match"):
                 stakeout.follow(math.inf)

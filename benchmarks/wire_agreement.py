@@ -1,9 +1,11 @@
 """The same duel in process and through the mock server: do the damage rates agree?
 
     python -m benchmarks.wire_agreement [--map MAP] [--rounds N] [--speed X]
+    python -m benchmarks.wire_agreement --run RUN [--bridge pogamut --mocks N]
 
-The mock runs as a process of its own, and the client learns the map from its handshake alone. Exits with 1
-unless each bot's ratio has its 95% interval inside the bounds.
+With --run, a run's champion plays that run's opponent, on its map and under its rules. Each mock is a
+process of its own, and the client learns the map from its handshake and a survey alone. Exits with 1 unless
+each bot's ratio has its 95% interval inside the bounds.
 """
 
 import argparse
@@ -11,77 +13,139 @@ import contextlib
 import sys
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import bootstrap
 
-from agent.bots import load_bot
+from agent.bots import Bot, HybridBot, load_bot
 from benchmarks.mocks import mock_server
 from bridge.maps.load import DEFAULT_MAP, load_map
 from evolution.arena_venue import ArenaVenue
+from evolution.live.equipment import needs_floors
 from evolution.live.venue import ServerVenue
+from evolution.planning import load_plan
 from evolution.referee import play_until_valid
 from evolution.rounds import GameRules, Round, RoundResult, Venue
+from smith.server_options import Bridge, ServerOptions
+from smith.servers import open_access
 from smith.terminal import set_up_output
 
-LOWEST, HIGHEST = 0.85, 1.15
+BOUNDS = (0.85, 1.15)
+GRID_BOUNDS = (0.8, 1.2)
 ARENA_ROUNDS_PER_LIVE_ROUND = 20  # they cost next to nothing, and narrow the interval
+STOCK_SECONDS = 300.0
+DIRECT_SPEED = 30.0
 
 Rates = NDArray[np.float64]
 
 
-def damage_rates(venue: Venue, rounds: Sequence[Round]) -> Rates:
-    """Damage dealt in a game minute: a row for each of the two bots, a column for each round."""
+class Duel(NamedTuple):
+    names: Sequence[str]
+    map_name: str
+    round: Round
+
+
+def choose_duel(options: argparse.Namespace) -> Duel:
+    if options.run is None:
+        round_ = Round(*map(load_bot, options.bots), options.seconds or STOCK_SECONDS, GameRules(), seed=0)
+        return Duel(options.bots, options.map or DEFAULT_MAP, round_)
+    plan, champion = load_plan(options.run, {}), load_bot(options.run)
+    experiment = plan.experiment
+    round_ = Round(champion, plan.opponent, options.seconds or experiment.seconds, experiment.game, seed=0)
+    return Duel([champion.kind, experiment.opponent], options.map or experiment.map, round_)
+
+
+def play(venue: Venue, rounds: Sequence[Round]) -> list[RoundResult]:
     results: list[RoundResult] = []
     with contextlib.closing(venue):
         play_until_valid(venue, rounds, lambda _, result: results.append(result))
+    return results
+
+
+def open_mocks(stack: contextlib.ExitStack, duel: Duel, options: argparse.Namespace) -> list[ServerVenue]:
+    speed = options.speed or (1.0 if options.bridge is Bridge.POGAMUT else DIRECT_SPEED)
+    servers = [stack.enter_context(mock_server(duel.map_name, speed, seed)) for seed in range(options.mocks)]
+    access = stack.enter_context(open_access(str(servers[0].address), ServerOptions(options.bridge)))
+    venues = [ServerVenue(server, access.join) for server in servers]
+    venues[0].warm_up()
+    if needs_floors(duel.round.bot, duel.round.opponent):
+        venues[0].survey()  # the others find it in the cache
+    return venues
+
+
+def damage_rates(results: Sequence[RoundResult]) -> Rates:
+    """Damage dealt in a game minute: a row for each of the two bots, a column for each round."""
     dealt = np.array([(result.bot.damage_dealt, result.opponent.damage_dealt) for result in results])
     return dealt.T / [result.game_seconds / 60 for result in results]
 
 
-def report(name: str, wire: Rates, arena: Rates) -> bool:
+def decisions(bot: Bot, results: Sequence[RoundResult]) -> float:
+    """In an average round. A stock bot counts none, and a hybrid's grid rules count some twice."""
+    counted = len(bot.rules) if isinstance(bot, HybridBot) else None
+    return float(np.mean([sum(result.bot.rule_usage[:counted]) for result in results]))
+
+
+def report(name: str, wire: Rates, arena: Rates, bounds: tuple[float, float]) -> bool:
     def ratio(wire: Rates, arena: Rates, axis: int = -1) -> Rates:
         return wire.mean(axis) / arena.mean(axis)
 
     low, high = bootstrap((wire, arena), ratio, method="percentile", random_state=0).confidence_interval
-    agrees = bool(low >= LOWEST and high <= HIGHEST)
+    lowest, highest = bounds
+    agrees = bool(low >= lowest and high <= highest)
     print(
         f"{name:12} {arena.mean():6.1f} {wire.mean():6.1f}  {ratio(wire, arena):.3f} "
-        f"({low:.3f} to {high:.3f})  {'inside' if agrees else 'NOT inside'} {LOWEST} to {HIGHEST}"
+        f"({low:.3f} to {high:.3f})  {'inside' if agrees else 'NOT inside'} {lowest} to {highest}"
     )
     return agrees
 
 
-def main() -> int:
+def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--map", default=DEFAULT_MAP, help="a built-in map, a map file or a .navmesh")
-    parser.add_argument("--bots", nargs=2, default=["hunter", "veteran"], metavar="BOT")
-    parser.add_argument("--rounds", type=int, default=40, help="through the mock")
-    parser.add_argument("--seconds", type=float, default=300.0)
-    parser.add_argument("--speed", type=float, default=30.0, help="the mock's; lower it on a busy machine")
-    options = parser.parse_args()
-    set_up_output()
+    parser.add_argument("--map", help="a built-in map, a map file or a .navmesh")
+    who = parser.add_mutually_exclusive_group()
+    who.add_argument("--bots", nargs=2, default=["hunter", "veteran"], metavar="BOT")
+    who.add_argument("--run", help="a finished run's folder")
+    parser.add_argument("--rounds", type=int, default=40, help="through the mocks, in all")
+    parser.add_argument("--seconds", type=float, help=f"default: the run's, or {STOCK_SECONDS:g}")
+    parser.add_argument("--bridge", type=Bridge, default="direct", choices=[Bridge.DIRECT, Bridge.POGAMUT])
+    parser.add_argument("--mocks", type=int, default=1, help="how many play at once")
+    parser.add_argument(
+        "--speed", type=float, help=f"the mocks': {DIRECT_SPEED:g}, for Pogamut 1. Lower it on a busy machine"
+    )
+    return parser.parse_args()
 
-    bot, opponent = map(load_bot, options.bots)
+
+def main() -> int:
+    options = parse_options()
+    set_up_output()
+    duel = choose_duel(options)
+    bot, opponent = duel.round.bot, duel.round.opponent
     rounds = [
-        Round(bot, opponent, options.seconds, GameRules(), seed, swapped=seed % 2 == 1)
+        replace(duel.round, seed=seed, swapped=seed % 2 == 1)
         for seed in range(options.rounds * ARENA_ROUNDS_PER_LIVE_ROUND)
     ]
-    arena = damage_rates(ArenaVenue(load_map(options.map)), rounds)
-    with mock_server(options.map, options.speed) as server:
-        venue = ServerVenue(server)
-        venue.warm_up()
+    arena = play(ArenaVenue(load_map(duel.map_name)), rounds)
+    with contextlib.ExitStack() as stack, ThreadPoolExecutor(options.mocks) as pool:
+        venues = open_mocks(stack, duel, options)
+        shares = [[rounds[n] for n in part] for part in np.array_split(range(options.rounds), options.mocks)]
         started, worked = time.perf_counter(), time.process_time()
-        wire = damage_rates(venue, rounds[: options.rounds])
+        wire = [result for results in pool.map(play, venues, shares) for result in results]
         wall, work = time.perf_counter() - started, time.process_time() - worked
 
-    game_seconds = options.rounds * options.seconds
+    game_seconds = options.rounds * duel.round.seconds
     batches = game_seconds / bot.decision_period + game_seconds / opponent.decision_period
-    print(f"{venue.map_name}: {options.rounds} rounds through the mock and {len(rounds)} in process")
+    print(f"{venues[0].map_name}: {len(wire)} rounds through the mock and {len(arena)} in process")
     print(f"{game_seconds / wall:.0f} game seconds a second; a batch cost {work / batches * 1000:.2f} ms")
+    if in_process := decisions(bot, arena):
+        print(f"{duel.names[0]} answered {decisions(bot, wire) / in_process:.1%} of its batches")
     print("Damage a minute: in process, through the mock, and their ratio with its 95% interval")
-    verdicts = [report(*row) for row in zip(options.bots, wire, arena, strict=True)]
+    bounds = GRID_BOUNDS if needs_floors(bot, opponent) else BOUNDS
+    rows = zip(duel.names, damage_rates(wire), damage_rates(arena), strict=True)
+    verdicts = [report(*row, bounds) for row in rows]
     return 0 if all(verdicts) else 1
 
 

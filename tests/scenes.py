@@ -3,7 +3,7 @@
 import functools
 
 from agent.bots import GridBot
-from agent.vocabulary import CELL_SIGNS, HIDDEN, OPEN
+from agent.vocabulary import CELL_SIGNS, HIDDEN, OPEN, OPPONENT
 from arena.match import join, new_world, spawn_at, step
 from arena.obey import obey
 from arena.pickups import give
@@ -111,11 +111,11 @@ def closet(side=800):
 
 
 def wall_watcher():
-    """A grid bot that stands and fires. Its second rule fires wherever a wall is near, as in the closet."""
-    everything_open = " ".join([CELL_SIGNS[OPEN] * 5] * 5)
-    walled_in = " ".join(
-        CELL_SIGNS[HIDDEN] * 2 + CELL_SIGNS[OPEN if row == 2 else HIDDEN] + CELL_SIGNS[HIDDEN] * 2
-        for row in range(5)
-    )
-    rules = [{"grid": grid, "attack": True} for grid in (everything_open, walled_in)]
+    """A grid bot that stands and fires. Its odd rules match in the closet, its even ones with no walls."""
+    rules = []
+    for opponent in (None, 1, 3, 5, 7):  # the whole closet lies within the centre cell
+        for around in (OPEN, HIDDEN):
+            cells = [OPEN if cell == 4 else OPPONENT if cell == opponent else around for cell in range(9)]
+            signs = "".join(CELL_SIGNS[cell] for cell in cells)
+            rules.append({"grid": f"{signs[:3]} {signs[3:6]} {signs[6:]}", "attack": True})
     return GridBot(grid={"width": 6000, "rules": rules})

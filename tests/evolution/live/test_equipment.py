@@ -52,7 +52,7 @@ def test_a_server_that_allows_no_cheats_is_named_with_the_cure():
     armourer = Armourer(FLAK, "there")
     for _ in range(MOST_REQUESTS_UNMET):
         armourer.supplies(Inventory())
-    with pytest.raises(UnreachableError, match="there hands out no weapons. Set bAllowCheats=True"):
+    with pytest.raises(UnreachableError, match=r"there hands out no weapons\. Set bAllowCheats=True"):
         armourer.supplies(Inventory())
 
 
@@ -60,9 +60,9 @@ def test_a_grid_bot_sees_the_surveyed_walls_and_is_kept_in_ammunition(monkeypatc
     with venue_on_mock() as (venue, game):
         given, give = [], game.give
         monkeypatch.setattr(game, "give", lambda player, item: (given.append(item), give(player, item)))
-        ((_, result),) = venue.play([Round(wall_watcher(), IDLE, 60.0, FLAK_ONLY, seed=0)])
-    in_the_open, among_walls = result.bot.rule_usage
-    assert in_the_open == 0 < among_walls
+        ((_, result),) = venue.play([Round(wall_watcher(), IDLE, 20.0, FLAK_ONLY, seed=0)])
+    usage = result.bot.rule_usage
+    assert sum(usage[::2]) == 0 < sum(usage[1::2])
     assert {(kind.name, weapon) for kind, weapon in given} == {("WEAPON", FLAK), ("AMMO", FLAK)}
 
 

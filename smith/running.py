@@ -10,7 +10,6 @@ from agent.bots import CHAMPION_FILE, save_bot
 from bridge.errors import InputError, UnreachableError
 from evolution.plan import Plan, Site
 from evolution.rounds import Venue
-from evolution.rule_base import with_rule_base
 from evolution.run import Progress, check_site, finish_run, set_generations
 from evolution.run_folder import FolderTakenError, append_to_log, check_free
 from evolution.seeds import Purpose
@@ -18,7 +17,7 @@ from evolution.store import RunStore, create_run, write_run
 from smith.progress import showing_progress
 from smith.run_view import matchup
 from smith.terminal import note
-from smith.venues import VenueChoice, open_venue, tell_duration, warm_up
+from smith.venues import VenueChoice, open_venue, ready_for, survey_for, tell_duration, warm_up
 from smith.wording import command_line, counted
 
 RUNS_FOLDER = Path("runs")
@@ -30,7 +29,7 @@ def start_run(plan: Plan, choice: VenueChoice, out: Path | None, name: str) -> P
         check_free(out)
     # The venue comes first, so that a bad map or a refused connection leaves no folder behind.
     with open_venue(choice, plan) as (venue, site):
-        plan = with_rule_base(plan)
+        plan = ready_for(venue, plan)
         if out is None:
             out = _create_numbered_run(name, plan, site)
         else:
@@ -77,6 +76,7 @@ def _play(store: RunStore, venue: Venue, event: str) -> None:
     size = f"{counted(experiment.generations, 'generation')} of {experiment.population} bots"
     note(f"{store.folder}: {size}, rounds of {experiment.seconds:g} s, seed {experiment.seed}")
     note(f"Evolving {matchup(store.plan, store.site)}.")
+    survey_for(venue, store.plan.opponent, evolves_grids=experiment.evolves_grids)
     warm_up(venue)
     tell_duration(venue, _rounds_left(store), experiment.seconds)
     with showing_progress() as show:

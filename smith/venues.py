@@ -8,12 +8,14 @@ from pathlib import Path
 from arena.rounds import RULES_VERSION
 from bridge.errors import InputError
 from evolution.arena_venue import ArenaVenue
+from evolution.live.equipment import needs_floors
 from evolution.live.venue import ServerVenue
 from evolution.plan import Plan, Site
-from evolution.rounds import External, Venue
+from evolution.rounds import External, Opponent, Venue
+from evolution.rule_base import with_rule_base
 from smith.server_options import Bridge, ServerOptions
 from smith.servers import open_access, warn_of_speed
-from smith.surveys import survey_with_progress
+from smith.surveys import arena_map, survey_with_progress
 from smith.terminal import compile_notice, note
 from smith.wording import counted, duration
 
@@ -48,6 +50,22 @@ def open_venue(choice: VenueChoice, plan: Plan) -> Iterator[tuple[Venue, Site]]:
     """The venue, and what the run store remembers of it. Any compiling inside the block is announced."""
     with compile_notice(), (_open_server if choice.live else _open_arena)(choice, plan) as opened:
         yield opened
+
+
+def ready_for(venue: Venue, plan: Plan) -> Plan:
+    """The plan with its rule base. For a server, a missing one is recorded on a copy of its map."""
+    experiment = plan.experiment
+    needs_recording = experiment.evolves_grids and not (plan.rule_base or experiment.rule_base.file)
+    if not (isinstance(venue, ServerVenue) and needs_recording):
+        return with_rule_base(plan)
+    on_copy = with_rule_base(plan.model_copy(update={"map": arena_map(venue.survey())}))
+    return on_copy.model_copy(update={"map": plan.map})
+
+
+def survey_for(venue: Venue, *players: Opponent, evolves_grids: bool = False) -> None:
+    """If a grid will need it, survey a server's map now, and not inside the first round."""
+    if isinstance(venue, ServerVenue) and (evolves_grids or needs_floors(*players)):
+        venue.survey()
 
 
 def warm_up(venue: Venue) -> None:

@@ -65,7 +65,7 @@ def duel(
     from smith.bot_view import record_lines
     from smith.progress import showing_progress
     from smith.run_view import matchup
-    from smith.venues import VenueChoice, open_venue, tell_duration, warm_up
+    from smith.venues import VenueChoice, open_venue, survey_for, tell_duration, warm_up
 
     bot = load_opponent(first)
     if isinstance(bot, NativeBot | External):
@@ -77,6 +77,7 @@ def duel(
     plan = load_plan(experiment, changes, live=choice.live)
     total = rounds or (LIVE_ROUNDS if choice.live else ARENA_ROUNDS)
     with open_venue(choice, plan) as (venue, site):
+        survey_for(venue, bot, plan.opponent)
         warm_up(venue)
         tell_duration(venue, total, plan.experiment.seconds)
         with showing_progress() as show:

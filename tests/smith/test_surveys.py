@@ -1,0 +1,69 @@
+"""The commands that survey a server's map, against the mock."""
+
+import base64
+import contextlib
+
+import pytest
+
+from agent.bots import load_bot, save_bot
+from agent.recording import parse_recording
+from arena.mock.network import serving
+from arena.mock.server import MockServer, Resident
+from evolution.live.player import warm_up
+from evolution.store import read_run
+from tests.scenes import closet, wall_watcher
+
+DIRECT = ("--bridge", "direct")
+SURVEYING = "Surveying the map"
+
+
+@pytest.fixture
+def mock():
+    """Starts a mock and returns its address."""
+    warm_up()
+    with contextlib.ExitStack() as stack:
+
+        def start(*bots):
+            residents = [Resident(name, load_bot(name)) for name in bots]
+            network = stack.enter_context(serving(MockServer(closet(), residents), speed=100))
+            return ":".join(map(str, ["127.0.0.1", *network.ports]))
+
+        yield start
+
+
+def test_a_survey_is_saved_as_a_map_that_the_arena_plays_and_is_not_made_twice(smith, mock):
+    address = mock()
+    first = smith("map", "survey", "--server", address, "--out", "copy.json", "--json")
+    assert (first.json["size"], first.json["floors"], first.json["lost"]) == ([800, 800], 1, 0)
+    assert SURVEYING in first.err
+    assert smith("duel", "hunter", "idle", "--map", "copy.json", "--rounds", 2, "--json").json["wins"] == 2
+    assert SURVEYING not in smith("map", "survey", "--server", address).err
+
+
+def test_an_existing_map_file_is_refused_before_any_connection(smith, tmp_path):
+    (tmp_path / "copy.json").write_text("mine")
+    outcome = smith("map", "survey", "--server", "127.0.0.1", "--out", "copy.json")
+    assert (outcome.status, "exists already" in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize("command", [("play",), ("duel", "idle", "--rounds", 1)])
+def test_a_grid_bot_surveys_an_unknown_map_by_itself(smith, mock, tmp_path, command):
+    save_bot(wall_watcher(), tmp_path / "watcher.json")
+    name, *more = command
+    outcome = smith(name, "watcher.json", *more, "--server", mock(), *DIRECT, "--seconds", 2, "--json")
+    assert outcome.json["map"] == "closet"
+    assert SURVEYING in outcome.err
+
+
+@pytest.mark.parametrize("preset", ["grid", "hybrid"])
+def test_evolving_on_a_server_records_its_rule_base_on_the_surveyed_map(smith, mock, tmp_path, preset):
+    settings = ("rule_base.seconds=60", "live_playoff.finalists=1")
+    settings += ("live_playoff.rounds=1", "live_playoff.judging_rounds=1")
+    tiny = ("--generations", 1, "--population", 2, "--seconds", 2, *(f"--set={each}" for each in settings))
+    assert smith("evolve", preset, "--server", mock(), *DIRECT, *tiny, "--out", "run", "--json").json[
+        "complete"
+    ]
+    with read_run(tmp_path / "run") as store:
+        (recorded_on,) = parse_recording(base64.b64decode(store.plan.rule_base), "run").maps
+    assert recorded_on.name == "closet"
+    assert load_bot(str(tmp_path / "run")).kind == preset

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from agent.bots import Bot, load_bot
+from agent.bots import load_bot
 from agent.grid_table import GridTable
 from agent.recording import (
     GridShape,
@@ -20,10 +20,9 @@ from arena.camera import film
 from arena.rounds import BotMatch, Stage
 from bridge.errors import InputError
 from bridge.maps.load import load_map
-from bridge.maps.model import Map
 from evolution.experiment import Experiment
+from evolution.grid_settings import RuleBaseSettings
 from evolution.plan import Plan
-from evolution.rounds import GameRules
 from evolution.seeds import Purpose, derive_seed
 
 _CELLS_AT_ONCE = 1 << 23
@@ -33,13 +32,15 @@ def shape_of(experiment: Experiment) -> GridShape:
     return GridShape(size=experiment.grid.size, width=experiment.grid.width)
 
 
-def record_in_arena(
-    bot: Bot, opponent: Bot, game_map: Map, rules: GameRules, seconds: float, seed: int, source: str
-) -> Recording:
-    """The play of `bot`. When it plays itself, both sides are recorded."""
-    match_seed = derive_seed(seed, Purpose.RECORDING)
-    match = BotMatch(Stage(game_map), [bot, opponent], match_seed, rules.weapon_stay, rules.only_weapon)
-    return recording_of(film(match, seconds, players=2 if bot == opponent else 1), game_map, source)
+def record_in_arena(plan: Plan, settings: RuleBaseSettings) -> Recording:
+    """The teacher's play, on the experiment's map and under its rules, even if the run is on a server."""
+    experiment, teacher = plan.experiment, load_bot(settings.teacher)
+    against = load_bot(settings.against) if settings.against else teacher
+    stage, rules = Stage(plan.map or load_map(experiment.map)), experiment.game
+    seed = derive_seed(experiment.seed, Purpose.RECORDING)
+    match = BotMatch(stage, [teacher, against], seed, rules.weapon_stay, rules.only_weapon)
+    frames = film(match, settings.seconds, players=2 if against == teacher else 1)
+    return recording_of(frames, stage.map, Path(settings.teacher).name)
 
 
 def with_rule_base(plan: Plan) -> Plan:
@@ -113,13 +114,5 @@ class RuleBase:
 
 
 def _fetch(plan: Plan) -> Recording:
-    """The file that the experiment names, or else a recording made in the arena, even for a live run."""
-    experiment, settings = plan.experiment, plan.experiment.rule_base
-    if settings.file:
-        return load_recording(Path(settings.file))
-    teacher = load_bot(settings.teacher)
-    against = load_bot(settings.against) if settings.against else teacher
-    game_map = plan.map or load_map(experiment.map)
-    return record_in_arena(
-        teacher, against, game_map, experiment.game, settings.seconds, experiment.seed, settings.teacher
-    )
+    settings = plan.experiment.rule_base
+    return load_recording(Path(settings.file)) if settings.file else record_in_arena(plan, settings)

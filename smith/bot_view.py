@@ -8,7 +8,7 @@ from rich.table import Table
 from agent.bots import HybridBot, Rule, SmithBot
 from bridge.names import name_of
 from evolution.scorecard import CONFIDENCE, Scorecard, Totals
-from smith.wording import counted
+from smith.wording import counted, percentage
 
 
 def plain_table(*headings: str, numbers: Sequence[str] = ()) -> Table:
@@ -24,7 +24,7 @@ def rules_table(bot: SmithBot | HybridBot, usage: Sequence[int] = ()) -> Table:
     decisions = sum(usage[: len(bot.rules)])  # a hybrid's grid rules follow
     table = plain_table("Rule", "When", "Do", *(["Fired"] if decisions else []), numbers=("Rule", "Fired"))
     for index, rule in enumerate(bot.rules):
-        fired = [_share(usage[index], decisions)] if decisions else []
+        fired = [percentage(usage[index] / decisions) if usage[index] else "never"] if decisions else []
         style = "dim" if decisions and not usage[index] else None
         table.add_row(str(index + 1), _conditions(rule), name_of(rule.do), *fired, style=style)
     return table
@@ -48,10 +48,3 @@ def _conditions(rule: Rule) -> str:
         f"{'' if wanted else 'not '}{name_of(condition)}" for condition, wanted in sorted(rule.when.items())
     ]
     return ", ".join(words) or "always"
-
-
-def _share(count: int, total: int) -> str:
-    if not count:
-        return "never"
-    text = f"{count / total:.0%}"
-    return "<1%" if text == "0%" else text

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bridge.errors import InputError, UnreachableError
-from smith.commands import duel, evolve, init, mock, play, resume, show, status
+from smith.commands import duel, evolve, init, mock, play, record, resume, show, status
 from smith.commands.map import app as map_app
 from smith.terminal import note, say, set_up_output
 
@@ -28,6 +28,7 @@ app.command()(status.status)
 app.command()(init.init)
 app.command()(duel.duel)
 app.command()(show.show)
+app.command()(record.record)
 app.command()(play.play)
 app.command()(mock.mock)
 

@@ -1,6 +1,6 @@
 """What `smith show` says about a bot."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
@@ -41,17 +41,20 @@ def explanation(bot: Bot) -> dict[str, Any]:
     }
 
 
-def print_explanation(name: str, bot: Bot) -> None:
+def print_explanation(name: str, bot: Bot, usage: Sequence[int] = ()) -> None:
+    """All but the grid rules. `usage` is how often each rule fired, where that is known."""
     technique = f"skill {bot.skill}, deciding every {bot.decision_period:g} s"
     if isinstance(bot, StockBot):
         say(f"{name}: a stock bot, {technique}.", style="bold")
         say(_STOCK_HABITS[bot.name])
+        if not bot.server_aim:
+            say("It does without the server's aim: it turns to its enemy and fires along its view.")
         return
     if isinstance(bot, GridBot):
         say(f"{name}: {counted(len(bot.grid.rules), 'grid rule')}, {technique}.", style="bold")
         return
     say(f"{name}: {counted(len(bot.rules), 'rule')}, {technique}.\n", style="bold")
-    say(rules_table(bot))
+    say(rules_table(bot, usage))
     say("\nThe rule that fires is the least contradicted, then most specific, then first:\n")
     _print_situations(bot)
     say(f"\nlow_health is below {bot.limits.low_health}, and low_armor below {bot.limits.low_armor}.")

@@ -1,20 +1,60 @@
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from smith.options import BOT_HELP
-from smith.terminal import JsonOption, print_json
+from bridge.errors import InputError
+from smith.options import BOT_HELP, EXPERIMENT_HELP
+from smith.terminal import JsonOption, print_json, say
+
+MOST_PICTURES = 100
 
 
 def show(
-    name: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)], as_json: JsonOption = False
+    name: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)],
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", metavar="FILE", help="Draw the grid rules to a PNG too.")
+    ] = None,
+    top: Annotated[
+        int, typer.Option(metavar="N", min=1, max=MOST_PICTURES, help="How many grid rules to draw.")
+    ] = 6,
+    experiment: Annotated[
+        str | None,
+        typer.Option(metavar="E", help=f"Count grid rules' use in rounds of this. {EXPERIMENT_HELP}"),
+    ] = None,
+    as_json: JsonOption = False,
 ) -> None:
-    """Print a bot's rules, and what it does in each situation."""
-    from agent.bots import load_bot
+    """Print a bot's rules, and what it does in each situation.
+
+    Of grid rules, the most used are drawn. For a run folder their use is counted in its judging rounds,
+    and for a bot file in a few rounds in the arena.
+    """
+    from agent.bots import GridBot, HybridBot, load_bot
     from smith.explanation import explanation, print_explanation
 
     bot = load_bot(name)
+    if not isinstance(bot, GridBot | HybridBot):
+        if out is not None:
+            raise InputError(f"--out {out}: only grid rules are drawn, and {name} has none. Leave it out.")
+        if as_json:
+            print_json(explanation(bot))
+        else:
+            print_explanation(name, bot)
+        return
+    if out is not None and out.suffix.lower() != ".png":
+        raise InputError(f"--out {out}: the picture is a PNG. Give a name that ends in .png.")
+
+    from smith.grid_explanation import find_usage, print_grid_explanation, usage_as_json
+
+    usage = find_usage(name, bot, experiment)
+    if out is not None:
+        from smith.grid_picture import save_rules_picture
+
+        save_rules_picture(bot.grid, usage.grid_rules[:top], f"{name}: the most used grid rules", out)
     if as_json:
-        print_json(explanation(bot))
-    else:
-        print_explanation(name, bot)
+        print_json(explanation(bot) | usage_as_json(usage) | {"picture": out})
+        return
+    print_explanation(name, bot, usage.counts)
+    print_grid_explanation(bot, usage, top)
+    if out is not None:
+        say(f"Drew {out}")

@@ -1,0 +1,107 @@
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bridge.errors import InputError
+from smith.options import BOT_HELP, EXPERIMENT_HELP, MapOption, SeedOption, SetOption, experiment_changes
+from smith.terminal import JsonOption, compile_notice
+
+if TYPE_CHECKING:
+    from agent.recording import Recording
+    from evolution.plan import Plan
+
+SUFFIX = ".npz"
+DEFAULT_FILE = Path(f"recording{SUFFIX}")
+
+
+def record(
+    sources: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[SOURCE]...",
+            help=f"A recording ({SUFFIX}), or a bot to record. {BOT_HELP} Default: the experiment's teacher.",
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", metavar="FILE", help=f"Default: {DEFAULT_FILE}.")
+    ] = None,
+    opponent: Annotated[
+        str | None, typer.Option(metavar="BOT", help="Default: the bot itself, with both sides recorded.")
+    ] = None,
+    experiment: Annotated[
+        str, typer.Option(metavar="E", help=f"Gives the map, the rules and the grid. {EXPERIMENT_HELP}")
+    ] = "grid",
+    seconds: Annotated[
+        float | None, typer.Option(metavar="S", help="Game seconds to record. Default: the experiment's.")
+    ] = None,
+    map_name: MapOption = None,
+    seed: SeedOption = None,
+    assignments: SetOption = None,
+    condense: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Keep N typical frames, found by clustering.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Record play as a rule base for `smith evolve grid --rule-base`.
+
+    Several sources are joined into one file. One recording alone, without --out, is only described.
+    """
+    from agent.recording import joined, load_recording, save_recording
+    from evolution.planning import load_plan
+    from smith.recording_view import report_recording
+
+    # The experiment's own opponent plays no part, and may be one that only a server has.
+    changes = experiment_changes(assignments, opponent="idle", seed_bots=[], map=map_name, seed=seed)
+    plan = load_plan(experiment, changes)
+    names = sources or [plan.experiment.rule_base.teacher]
+    only_describes = len(names) == 1 and _is_recording(names[0]) and out is None and condense is None
+    file = Path(names[0]) if only_describes else _free_file(out or DEFAULT_FILE, force)
+    with compile_notice():
+        parts = [
+            load_recording(Path(name)) if _is_recording(name) else _record_bot(name, opponent, plan, seconds)
+            for name in names
+        ]
+        recording = joined(parts) if condense is None else _condense(joined(parts), plan, condense)
+        if not only_describes:
+            save_recording(recording, file)
+        report_recording(recording, file, plan.experiment, as_json=as_json)
+
+
+def _is_recording(name: str) -> bool:
+    return name.lower().endswith(SUFFIX)
+
+
+def _free_file(file: Path, force: bool) -> Path:
+    """Checked before recording, since a person's play cannot be had again."""
+    if not _is_recording(file.name):
+        raise InputError(f"--out {file}: a recording is an {SUFFIX} file. Give a name that ends in {SUFFIX}.")
+    if not os.path.isdir(file.parent):  # noqa: PTH112 (unlike Path's, it never raises)
+        raise InputError(f"--out {file}: the folder {file.parent} does not exist. Make it first.")
+    if os.path.lexists(file) and not force:
+        raise InputError(f"{file}: it exists already. Choose another name with --out, or add --force.")
+    return file
+
+
+def _record_bot(name: str, opponent: str | None, plan: "Plan", seconds: float | None) -> "Recording":
+    from bridge.files import validate
+    from evolution.grid_settings import RuleBaseSettings
+    from evolution.rule_base import record_in_arena
+
+    given = {"teacher": name, "against": opponent, "seconds": seconds}
+    fields = dict(plan.experiment.rule_base) | {
+        key: value for key, value in given.items() if value is not None
+    }
+    return record_in_arena(plan, validate(RuleBaseSettings, fields, "Command line"))
+
+
+def _condense(recording: "Recording", plan: "Plan", count: int) -> "Recording":
+    from agent.condensing import condensed
+    from evolution.rule_base import opponent_on_grid, shape_of
+
+    shape = shape_of(plan.experiment)
+    if plan.experiment.rule_base.fights_only:
+        recording = recording.take(opponent_on_grid(recording, shape))
+    return condensed(recording, shape, count, plan.experiment.seed)

@@ -1,4 +1,5 @@
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -6,6 +7,14 @@ import typer
 
 from bridge.errors import InputError
 from smith.options import BOT_HELP, EXPERIMENT_HELP, MapOption, SeedOption, SetOption, experiment_changes
+from smith.server_options import (
+    SERVER_HELP,
+    BridgeOption,
+    CaptureOption,
+    PogamutOption,
+    ServerOptions,
+    SpeedOption,
+)
 from smith.terminal import JsonOption, compile_notice
 
 if TYPE_CHECKING:
@@ -34,7 +43,10 @@ def record(
         str, typer.Option(metavar="E", help=f"Gives the map, the rules and the grid. {EXPERIMENT_HELP}")
     ] = "grid",
     seconds: Annotated[
-        float | None, typer.Option(metavar="S", help="Game seconds to record. Default: the experiment's.")
+        float | None,
+        typer.Option(
+            metavar="S", help="Game seconds to record. Default: the experiment's; on a server, until Ctrl-C."
+        ),
     ] = None,
     map_name: MapOption = None,
     seed: SeedOption = None,
@@ -43,6 +55,17 @@ def record(
         int | None, typer.Option(metavar="N", min=1, help="Keep N typical frames, found by clustering.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+    address: Annotated[
+        str | None, typer.Option("--server", metavar="SERVER", help=f"Record a player there. {SERVER_HELP}")
+    ] = None,
+    player: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Whom to record on the server. Default: its only player."),
+    ] = None,
+    bridge: BridgeOption = None,
+    pogamut: PogamutOption = None,
+    speed: SpeedOption = None,
+    capture: CaptureOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Record play as a rule base for `smith evolve grid --rule-base`.
@@ -56,6 +79,16 @@ def record(
     # The experiment's own opponent plays no part, and may be one that only a server has.
     changes = experiment_changes(assignments, opponent="idle", seed_bots=[], map=map_name, seed=seed)
     plan = load_plan(experiment, changes)
+    options = ServerOptions(bridge, pogamut, speed, capture)
+    if address is not None:
+        arena_options = {"SOURCE": sources, "--opponent": opponent, "--map": map_name, "--condense": condense}
+        _refuse(arena_options, "does not go with --server. Record a --player first; join or condense later.")
+        _record_player(
+            address, options, player, seconds, _free_file(out or DEFAULT_FILE, force), plan, as_json
+        )
+        return
+    live_options = {f"--{name}": value for name, value in {"player": player, **options._asdict()}.items()}
+    _refuse(live_options, "is for recording on a server. Add --server, or leave it out.")
     names = sources or [plan.experiment.rule_base.teacher]
     only_describes = len(names) == 1 and _is_recording(names[0]) and out is None and condense is None
     file = Path(names[0]) if only_describes else _free_file(out or DEFAULT_FILE, force)
@@ -67,6 +100,31 @@ def record(
         recording = joined(parts) if condense is None else _condense(joined(parts), plan, condense)
         if not only_describes:
             save_recording(recording, file)
+        report_recording(recording, file, plan.experiment, as_json=as_json)
+
+
+def _refuse(options: Mapping[str, object], reason: str) -> None:
+    for name, value in options.items():
+        if value:
+            raise InputError(f"{name} {reason}")
+
+
+def _record_player(
+    address: str,
+    options: ServerOptions,
+    player: str | None,
+    seconds: float | None,
+    file: Path,
+    plan: "Plan",
+    as_json: bool,
+) -> None:
+    from agent.recording import save_recording
+    from smith.live_recording import record_on_server
+    from smith.recording_view import report_recording
+
+    with compile_notice():
+        recording = record_on_server(address, options, player, seconds)
+        save_recording(recording, file)
         report_recording(recording, file, plan.experiment, as_json=as_json)
 
 

@@ -6,10 +6,12 @@ import contextlib
 import pytest
 
 from agent.bots import load_bot, save_bot
-from agent.recording import parse_recording
+from agent.recording import load_recording, parse_recording
 from arena.mock.network import serving
 from arena.mock.server import MockServer, Resident
+from bridge.errors import UnreachableError
 from evolution.live.player import warm_up
+from evolution.live.stakeout import Stakeout
 from evolution.store import read_run
 from tests.scenes import closet, wall_watcher
 
@@ -67,3 +69,36 @@ def test_evolving_on_a_server_records_its_rule_base_on_the_surveyed_map(smith, m
         (recorded_on,) = parse_recording(base64.b64decode(store.plan.rule_base), "run").maps
     assert recorded_on.name == "closet"
     assert load_bot(str(tmp_path / "run")).kind == preset
+
+
+def test_the_games_own_bot_is_recorded_with_a_word_on_what_is_missing(smith, mock, tmp_path):
+    address = mock("veteran", "idle")
+    outcome = smith("record", "--server", address, "--player", "Veteran", "--seconds", 10, "--json")
+    assert (outcome.json["maps"], outcome.json["sources"]) == (["closet"], ["veteran (attack guessed)"])
+    assert "does not tell when it fires" in outcome.err
+    assert len(load_recording(tmp_path / "recording.npz")) == outcome.json["frames"] > 80
+
+
+@pytest.mark.parametrize("ending", [KeyboardInterrupt(), UnreachableError("Lost the connection.")])
+def test_a_recording_that_is_cut_short_is_saved(smith, mock, monkeypatch, ending):
+    follow = Stakeout.follow
+
+    def cut_short(stakeout, _seconds):
+        follow(stakeout, 2.0)
+        raise ending
+
+    monkeypatch.setattr(Stakeout, "follow", cut_short)
+    assert smith("record", "--server", mock("idle"), "--json").json["frames"] > 10
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (("--player", "Ada"), "--player is for recording on a server"),
+        (("--server", "127.0.0.1", "--condense", 9), "--condense does not go with --server"),
+        (("--server", "127.0.0.1", "--seconds", 0), "--seconds: give more than 0"),
+    ],
+)
+def test_options_that_cannot_serve_are_refused_before_any_connection(smith, arguments, complaint):
+    outcome = smith("record", *arguments)
+    assert (outcome.status, complaint in outcome.err) == (2, True)

@@ -11,9 +11,10 @@ import random
 import time
 
 from arena.mock.rehearsal import rehearse
-from arena.mock.server import MockServer, Port
+from arena.mock.server import MockServer
 from bridge.figures import GAME_SECONDS_PER_SECOND, TICK
 from bridge.gamebots.codec import encode, message
+from bridge.gamebots.connection import Port
 from bridge.maps.load import DEFAULT_MAP, load_map
 
 

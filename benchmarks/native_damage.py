@@ -8,10 +8,10 @@ import threading
 from collections.abc import Sequence
 
 from agent.bots import load_bot
-from arena.mock.server import MockServer, Port, Resident
+from arena.mock.server import MockServer, Resident
 from bridge.gamebots.address import parse_address
 from bridge.gamebots.codec import Message, MessageReader, encode, message
-from bridge.gamebots.connection import Server
+from bridge.gamebots.connection import Port, Server
 from bridge.gamebots.link import Terms
 from bridge.maps.load import DEFAULT_MAP, load_map
 from evolution.live.player import Player, terms_of, warm_up

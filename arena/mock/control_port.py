@@ -96,7 +96,7 @@ class ControlConnection(Connection):
             lists.whereabouts(player)
             for player in self._game.players
             if (self._lists_native_bots if player.connection is None else self._lists_remote_bots)
-        ]
+        ] + lists.spectators(self._game)
 
 
 def _handle_for_game(game: Game, command: Command) -> None:
@@ -122,7 +122,7 @@ def _handle_for_player(game: Game, player: Player, command: Command) -> None:
     remote = player.connection is not None
     match command.kind:
         case "KICK":
-            _kick(game, player)
+            management.kick(game, player)
         case "KILL":
             management.kill(game, player)
         case "RESPAWN":
@@ -135,16 +135,6 @@ def _handle_for_player(game: Game, player: Player, command: Command) -> None:
             management.change_attributes(player, command)
 
 
-def _kick(game: Game, player: Player) -> None:
-    if player.connection is not None:
-        player.send(message("FIN"))
-        player.connection.close()
-    else:
-        management.kill(game, player)
-        deliver_news(game)
-        game.remove(player)
-
-
 def _configure_game(game: Game, command: Command) -> None:
     """The restart comes first, so it winds the match clock by the old TimeLimit."""
     if command.flag("Restart"):
@@ -153,6 +143,7 @@ def _configure_game(game: Game, command: Command) -> None:
         for player in game.players:  # those with ManualSpawn too
             match.spawn(game.world, game.level, player.slot)
         game.wind_match_clock()
+        game.last_restart = game.time
         deliver_news(game)
         game.broadcast(message("GAMERESTART", Finished=True))
     if command.has("WeaponStay"):

@@ -44,6 +44,7 @@ class Game:
         self.layout = Layout(stage.map, stage.level.walls)
         self.world = match.new_world(stage.level, seed, weapon_stay)
         self.players: list[Player] = []  # in the order that they joined
+        self.spectators: dict[str, str] = {}  # names, by id
         self.audience: list[Connection] = []  # told of what concerns everyone
         self.controllers: list[Connection] = []  # the control connections among them
         self.clock = 0  # in ticks. Connections sleep by it, and it runs on through a pause
@@ -54,6 +55,7 @@ class Game:
         self.goal_score = 0
         self.time_limit = 0  # real minutes
         self.remaining_ticks = 0  # the match clock, in server ticks
+        self.last_restart: float | None = None  # a time
         self.next_map: str | None = None
         self.view = new(Observation)  # for whoever looks next
         self._seed = seed
@@ -111,6 +113,15 @@ class Game:
         self.players.remove(player)
         self._brains.pop(player, None)
         self.broadcast(message("LEFT", Id=player.id, Name=player.name))
+
+    def add_spectator(self, name: str) -> str:
+        spectator_id = self.layout.id_of(f"ObservedPlayer{next(self._player_numbers)}")
+        self.spectators[spectator_id] = name
+        self.broadcast(message("JOIN", Id=spectator_id, Name=name))
+        return spectator_id
+
+    def remove_spectator(self, spectator_id: str) -> None:
+        self.broadcast(message("LEFT", Id=spectator_id, Name=self.spectators.pop(spectator_id)))
 
     def give(self, player: Player, item: ItemClass) -> None:
         give(self.world, player.slot, *map(int, item))  # type: ignore[arg-type]  # typed as records are

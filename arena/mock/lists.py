@@ -38,7 +38,7 @@ def handshake(game: Game, *, for_bot: bool) -> list[Message]:
             *(nav_points(game) if for_bot else ()),
             *bracketed("MOV", ()),
             *pickups(game),
-            *bracketed("PLR", players),
+            *bracketed("PLR", [*players, *spectators(game)]),
         ],
     )
 
@@ -87,6 +87,13 @@ def scores(game: Game) -> list[Message]:
     return [
         message("PLS", Id=player.id, Score=player.score, Deaths=player.body.tally.deaths)
         for player in game.players
+    ] + [message("PLS", Id=spectator_id, Score=0, Deaths=0) for spectator_id in game.spectators]
+
+
+def spectators(game: Game) -> list[Message]:
+    return [
+        message("PLR", Id=spectator_id, Spectator=True, Name=name, Team=NO_TEAM)
+        for spectator_id, name in game.spectators.items()
     ]
 
 

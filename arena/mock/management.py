@@ -5,6 +5,7 @@ from arena.mock import catalogue
 from arena.mock.game import Game
 from arena.mock.layout import flat
 from arena.mock.lists import game_info
+from arena.mock.news import deliver_news
 from arena.mock.players import PASSES_PER_BATCH, Player
 from arena.mock.sights import ORIGIN
 from arena.mock.traces import place_in
@@ -76,6 +77,16 @@ def kill(game: Game, player: Player) -> None:
     match.kill(game.world, game.level, player.slot)
 
 
+def kick(game: Game, player: Player) -> None:
+    if player.connection is not None:
+        player.send(message("FIN"))
+        player.connection.close()
+    else:
+        kill(game, player)
+        deliver_news(game)
+        game.remove(player)
+
+
 def respawn(game: Game, player: Player, command: Command) -> None:
     kill(game, player)
     if player.connection is None:  # a native bot cannot be placed
@@ -107,13 +118,18 @@ def change_attributes(player: Player, command: Command) -> None:
 
 
 def pause(game: Game, command: Command) -> None:
+    set_pause(
+        game,
+        everything=command.flag("PauseAll") if command.has("PauseAll") else game.paused,
+        bots=command.flag("PauseBots") if command.has("PauseBots") else game.bots_paused,
+    )
+
+
+def set_pause(game: Game, *, everything: bool, bots: bool) -> None:
     """Only the first pause and the last resumption are announced."""
     was_paused = game.paused or game.bots_paused
-    if command.has("PauseBots"):
-        game.bots_paused = command.flag("PauseBots")
-    if command.has("PauseAll"):
-        game.paused = command.flag("PauseAll")
-    if (game.paused or game.bots_paused) != was_paused:
+    game.paused, game.bots_paused = everything, bots
+    if (everything or bots) != was_paused:
         game.broadcast(message("RESUMED" if was_paused else "PAUSED"), game_info(game))
 
 

@@ -13,11 +13,14 @@ from typing import NamedTuple, Self
 
 import structlog
 
-from arena.mock.connection import Connection
+from arena.mock.faults import NO_FAULTS, FaultPlan
+from arena.mock.injector import Injector, Report
 from arena.mock.rehearsal import rehearse
-from arena.mock.server import MockServer, Port
+from arena.mock.server import MockServer
+from arena.mock.wire import Wire
 from bridge.errors import InputError
 from bridge.figures import GAME_SECONDS_PER_SECOND, TICK
+from bridge.gamebots.connection import Port
 
 LOOPBACK = "127.0.0.1"
 ANY_FREE_PORT = 0
@@ -65,7 +68,13 @@ class Network:
     """Listens once it is made. `speed` multiplies the tick rate, so no batch is lost to it."""
 
     def __init__(
-        self, server: MockServer, host: str = LOOPBACK, port: int = ANY_FREE_PORT, speed: float = 1.0
+        self,
+        server: MockServer,
+        host: str = LOOPBACK,
+        port: int = ANY_FREE_PORT,
+        speed: float = 1.0,
+        faults: FaultPlan = NO_FAULTS,
+        report: Report = lambda _: None,
     ) -> None:
         rehearse(server.game.stage)
         self.server = server
@@ -73,7 +82,9 @@ class Network:
         self._period = TICK / GAME_SECONDS_PER_SECOND / speed
         self._stopping = False
         self._selector = selectors.DefaultSelector()
-        self._clients: dict[socket.socket, Connection] = {}
+        self._clients: dict[socket.socket, Wire] = {}
+        self.injector = Injector(server, self._clients.values(), 1 / self._period, faults, report)
+        self._ticks = 0
         self._farewells: dict[socket.socket, int] = {}
         self._listeners: list[socket.socket] = []
         try:
@@ -98,8 +109,10 @@ class Network:
         deadline = time.perf_counter()
         while not self._stopping:
             with self.lock:
+                self._ticks += 1
                 self._receive()
                 self.server.tick()
+                self.injector.tick()
                 self._transmit()
             now = time.perf_counter()
             deadline = next_deadline(deadline, now, self._period)
@@ -124,6 +137,8 @@ class Network:
                 self._accept(key.fileobj, key.data)
             else:
                 self._read(key.fileobj, key.data)
+        for wire in self._clients.values():
+            wire.carry_in(self._ticks)
 
     def _accept(self, listener: socket.socket, kind: Port) -> None:
         try:
@@ -134,34 +149,34 @@ class Network:
         client.setblocking(False)
         with contextlib.suppress(OSError):  # macOS refuses this once the client has gone
             client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._clients[client] = self.server.connect(kind)
+        self._clients[client] = Wire(self.server.connect(kind))
         self._selector.register(client, selectors.EVENT_READ, self._clients[client])
 
-    def _read(self, client: socket.socket, connection: Connection) -> None:
+    def _read(self, client: socket.socket, wire: Wire) -> None:
         """No more than the next tick will use, so that a flood waits in the sender's buffer."""
+        if wire.stalled:
+            return
         try:
             data = client.recv(self.server.read_limit)
         except BlockingIOError:
             return
         except OSError:
             data = b""
-        if data:
-            connection.feed(data)
-        else:
-            connection.hang_up()
+        wire.arrive(data, self._ticks)
 
     def _transmit(self) -> None:
-        for client, connection in list(self._clients.items()):
-            if connection.unread:
+        for client, wire in list(self._clients.items()):
+            wire.carry_out(self._ticks)
+            if wire.outbox:
                 try:
-                    del connection.unread[: client.send(connection.unread)]
+                    del wire.outbox[: client.send(wire.outbox)]
                 except BlockingIOError:
                     pass
                 except OSError:  # reading will find that it has gone, after its last commands
-                    connection.unread.clear()
-            if connection.closed:
+                    wire.outbox.clear()
+            if wire.connection.closed and not wire.severed:
                 self._farewells[client] = self._farewells.get(client, 0) + 1
-                if not connection.unread or self._farewells[client] > FAREWELL_TICKS:
+                if wire.drained or self._farewells[client] > FAREWELL_TICKS:
                     self._drop(client)
 
     def _drop(self, client: socket.socket) -> None:
@@ -173,9 +188,18 @@ class Network:
 
 
 @contextlib.contextmanager
-def serving(server: MockServer, speed: float = 1.0, port: int = ANY_FREE_PORT) -> Iterator[Network]:
+def serving(
+    server: MockServer,
+    speed: float = 1.0,
+    port: int = ANY_FREE_PORT,
+    faults: FaultPlan = NO_FAULTS,
+    report: Report = lambda _: None,
+) -> Iterator[Network]:
     """Serve on loopback from a thread while the block runs. If that thread failed, leaving raises why."""
-    with Network(server, port=port, speed=speed) as network, ThreadPoolExecutor(1, "mock") as thread:
+    with (
+        Network(server, LOOPBACK, port, speed, faults, report) as network,
+        ThreadPoolExecutor(1, "mock") as thread,
+    ):
         running = thread.submit(network.run)
         try:
             yield network

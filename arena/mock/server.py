@@ -10,7 +10,6 @@ A test drives it in lockstep::
 """
 
 from collections.abc import Sequence
-from enum import Enum
 from typing import NamedTuple
 
 import structlog
@@ -27,6 +26,7 @@ from arena.mock.steering import make_second_jumps
 from arena.rounds import Stage
 from bridge.errors import InputError
 from bridge.gamebots.codec import message
+from bridge.gamebots.connection import Port
 from bridge.geometry import TINY
 from bridge.limits import MAX_PLAYERS
 from bridge.maps.load import BUILT_IN_MAPS, load_map
@@ -38,14 +38,6 @@ MAX_OBSERVER_CONNECTIONS = 16
 TICKS_BETWEEN_MATCHES = 30 * SERVER_TICKS_PER_SECOND
 
 log = structlog.get_logger()
-
-
-class Port(Enum):
-    """By its greeting, in the order of the port numbers."""
-
-    BOT = "HELLO_BOT"
-    CONTROL = "HELLO_CONTROL_SERVER"
-    OBSERVER = "HELLO_OBSERVER"
 
 
 class Resident(NamedTuple):
@@ -68,6 +60,7 @@ class MockServer:
         if len(residents) > MAX_PLAYERS:
             raise InputError(f"--bot: the arena holds {MAX_PLAYERS} players, not {len(residents)}.")
         self.read_limit = read_limit
+        self.turns_bots_away = False  # as if it were full
         self.map_names = tuple(dict.fromkeys([level_name(world_map), *BUILT_IN_MAPS]))
         self._stages = {level_name(world_map): Stage(world_map)}
         self._residents = residents
@@ -78,19 +71,27 @@ class MockServer:
         self._next_match: int | None = None  # the tick on which it starts, once this one is over
         self.game = self._new_game(level_name(world_map), weapon_stay)
 
+    @property
+    def is_between_matches(self) -> bool:
+        return self._next_match is not None
+
+    def is_resident(self, bot: Bot) -> bool:
+        return any(resident.bot is bot for resident in self._residents)
+
     def connect(self, port: Port) -> Connection:
         """A new connection, with its greeting ready to take. One that is refused is already closed."""
         connection: Connection
         others = list(self._connections.values()).count(port)
         match port:
             case Port.BOT:
-                connection, full = BotConnection(self.game), self.game.is_full or others >= MAX_PLAYERS
+                connection = BotConnection(self.game)
+                full = self.turns_bots_away or self.game.is_full or others >= MAX_PLAYERS
             case Port.CONTROL:
                 connection = ControlConnection(self.game, self.map_names)
                 full = others >= MAX_CONTROL_CONNECTIONS
             case Port.OBSERVER:
                 connection, full = ObserverConnection(self.game), others >= MAX_OBSERVER_CONNECTIONS
-        if self._next_match is not None or (full and port != Port.BOT):
+        if self.is_between_matches or (full and port != Port.BOT):
             connection.closed = True  # the real server would not be listening
         elif full:
             connection.send(message(port.value, ServerFull=True))
@@ -114,6 +115,11 @@ class MockServer:
         elif self._ticks >= self._next_match:
             self._travel(self.game.layout.name)
 
+    def end_match(self) -> None:
+        log.info("The match is over", scores={player.name: player.score for player in self.game.players})
+        self.close()
+        self._next_match = self._ticks + TICKS_BETWEEN_MATCHES
+
     def close(self) -> None:
         """End every connection. None is told that the others leave."""
         for connection, port in self._connections.items():
@@ -135,9 +141,7 @@ class MockServer:
         if not game.paused:
             game.remaining_ticks -= 1
         if self._ticks % SERVER_TICKS_PER_SECOND == 0 and game.is_decided():
-            log.info("The match is over", scores={player.name: player.score for player in game.players})
-            self.close()
-            self._next_match = self._ticks + TICKS_BETWEEN_MATCHES
+            self.end_match()
 
     def _change_map(self, name: str) -> None:
         for connection, port in self._connections.items():

@@ -1,13 +1,17 @@
 """`smith mock`: the arena as a GameBots2004 server."""
 
 import contextlib
+import json
 import signal
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
+import structlog
 import typer
 
+from arena.mock.faults import DEFAULT_RATE, MOST_RATE, Fault, FaultPlan, parse_faults
 from bridge.errors import InputError
 from smith.options import MapOption
 from smith.terminal import JsonOption, compile_notice, note, print_json, say
@@ -39,7 +43,7 @@ def mock(
         list[str] | None,
         typer.Option("--bot", metavar="BOT", help="A bot that plays as one of the game's own. Repeatable."),
     ] = None,
-    seed: Annotated[int, typer.Option(metavar="N", min=0, help="For the arena's dice.")] = 0,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, help="For the arena's dice and the faults.")] = 0,
     weapon_stay: Annotated[
         bool, typer.Option("--weapon-stay", help="Weapons stay on their bases when taken.")
     ] = False,
@@ -52,11 +56,27 @@ def mock(
             help="Read at most this much from a client in a tick. The real server probably reads 1000.",
         ),
     ] = None,
+    faults: Annotated[
+        str | None,
+        typer.Option(
+            metavar="KINDS",
+            help=f"Inject faults: all, harmless, spoiling, or a list with commas of: {', '.join(Fault)}.",
+        ),
+    ] = None,
+    fault_rate: Annotated[
+        float | None, typer.Option(metavar="N", help=f"Faults in a real minute. Default: {DEFAULT_RATE:g}.")
+    ] = None,
+    fault_log: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Add a line of JSON to this file for each fault and each restart."),
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Serve the arena over GameBots2004, as a UT2004 server would, until Ctrl-C."""
     if not LEAST_SPEED <= speed <= MOST_SPEED:
         raise InputError(f"--speed: give a number from {LEAST_SPEED:g} to {MOST_SPEED:g}, not {speed:g}.")
+    plan = _plan_faults(faults, fault_rate, seed)
+    report = _reporter(fault_log)
 
     from agent.bots import load_bot
     from arena.mock.network import Network
@@ -68,7 +88,7 @@ def mock(
     read_limit = read_limit or DEFAULT_READ_LIMIT
     with compile_notice():
         server = MockServer(world_map, residents, seed=seed, weapon_stay=weapon_stay, read_limit=read_limit)
-        network = Network(server, host, port, speed)
+        network = Network(server, host, port, speed, plan, report)
     with network, _stopping_on_signals(network.stop):
         ports = network.ports
         if as_json:
@@ -80,6 +100,35 @@ def mock(
             )
             note(f"Join it with: smith play hunter --server {host}:{':'.join(map(str, ports))}")
         network.run()
+
+
+def _plan_faults(kinds: str | None, rate: float | None, seed: int) -> FaultPlan:
+    if rate is not None and not 0 < rate <= MOST_RATE:
+        raise InputError(f"--fault-rate: give more than 0 and at most {MOST_RATE:g} a minute, not {rate:g}.")
+    if rate is not None and kinds is None:
+        raise InputError("--fault-rate says how often, and --faults says which. Add --faults all.")
+    return FaultPlan(() if kinds is None else parse_faults(kinds), rate or DEFAULT_RATE, seed)
+
+
+def _reporter(path: Path | None) -> Callable[[dict[str, Any]], None]:
+    def append(text: str) -> None:
+        if path is None:
+            return
+        try:
+            with path.open("a", encoding="utf-8") as file:
+                file.write(text)
+        except OSError as error:
+            raise InputError(
+                f"--fault-log: cannot write {path}: {error.strerror}. Name a file in a folder that exists."
+            ) from error
+
+    def report(entry: dict[str, Any]) -> None:
+        if entry["event"] == "fault":
+            structlog.get_logger().info("Injected a fault", fault=entry["fault"], spoils=entry["spoils"])
+        append(json.dumps({"time": round(time.time(), 3), **entry}) + "\n")
+
+    append("")  # a bad path is told now, and not at the first fault
+    return report
 
 
 @contextlib.contextmanager

@@ -5,7 +5,7 @@ import time
 
 from arena import match
 from arena.mock.network import LOOPBACK, serving
-from arena.mock.server import MockServer, Port
+from arena.mock.server import MockServer
 from arena.obey import obey
 from arena.pickups import reset_pickups
 from arena.senses import observe
@@ -15,7 +15,7 @@ from bridge.figures import DEFAULT_BATCH_PERIOD, TICK
 from bridge.gamebots.address import Address
 from bridge.gamebots.codec import encode, message
 from bridge.gamebots.commands import commands_for
-from bridge.gamebots.connection import Server
+from bridge.gamebots.connection import Port, Server
 from bridge.gamebots.handshake import read_handshake
 from bridge.gamebots.link import Terms
 from bridge.gamebots.perception import Perception

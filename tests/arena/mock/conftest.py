@@ -12,8 +12,9 @@ import re
 
 import pytest
 
-from arena.mock.server import MockServer, Port
+from arena.mock.server import MockServer
 from bridge.gamebots.codec import Message, parse_line
+from bridge.gamebots.connection import Port
 from bridge.maps.model import Map
 
 HALL = Map.model_validate(

@@ -2,7 +2,8 @@ import pytest
 
 from agent.bots import load_bot
 from arena.mock.game import SERVER_TICKS_PER_MINUTE, SERVER_TICKS_PER_SECOND
-from arena.mock.server import MAX_CONTROL_CONNECTIONS, TICKS_BETWEEN_MATCHES, Port, Resident
+from arena.mock.server import MAX_CONTROL_CONNECTIONS, TICKS_BETWEEN_MATCHES, Resident
+from bridge.gamebots.connection import Port
 from bridge.maps.load import BUILT_IN_MAPS
 
 

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from arena.mock.server import Port
 from bridge.gamebots.classes import item_of
+from bridge.gamebots.connection import Port
 from bridge.kinds import ItemKind
 from bridge.limits import MAX_PLAYERS
 from bridge.maps.load import BUILT_IN_MAPS, load_map

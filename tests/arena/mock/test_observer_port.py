@@ -1,6 +1,6 @@
 import pytest
 
-from arena.mock.server import Port
+from bridge.gamebots.connection import Port
 
 
 @pytest.fixture

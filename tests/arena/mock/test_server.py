@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from agent.bots import load_bot
 from arena.mock import connection
-from arena.mock.server import Port, Resident
+from arena.mock.server import Resident
 from bridge.errors import InputError
+from bridge.gamebots.connection import Port
 from bridge.limits import MAX_PLAYERS
 
 COMMANDS = """

@@ -4,11 +4,12 @@ from structlog.testing import capture_logs
 
 from agent.bots import load_bot
 from agent.mind import new_mind, think
-from arena.mock.server import MockServer, Port, Resident
+from arena.mock.server import MockServer, Resident
 from arena.senses import observe
 from bridge.atlas import build_atlas
 from bridge.gamebots.codec import MessageReader, encode, message
 from bridge.gamebots.commands import commands_for
+from bridge.gamebots.connection import Port
 from bridge.gamebots.handshake import read_handshake
 from bridge.gamebots.perception import Perception
 from bridge.kinds import Weapon

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bridge.errors import InputError, UnreachableError
-from smith.commands import duel, evolve, init, mock, play, record, resume, show, status
+from smith.commands import doctor, duel, evolve, init, mock, play, record, resume, server, show, status
 from smith.commands.map import app as map_app
 from smith.terminal import note, say, set_up_output
 
@@ -31,6 +31,8 @@ app.command()(show.show)
 app.command()(record.record)
 app.command()(play.play)
 app.command()(mock.mock)
+app.command()(server.server)
+app.command()(doctor.doctor)
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,10 +1,8 @@
 """`smith mock`: the arena as a GameBots2004 server."""
 
-import contextlib
 import json
-import signal
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,6 +12,7 @@ import typer
 from arena.mock.faults import DEFAULT_RATE, MOST_RATE, Fault, FaultPlan, parse_faults
 from bridge.errors import InputError
 from smith.options import MapOption
+from smith.signals import stopping_on_signals
 from smith.terminal import JsonOption, compile_notice, note, print_json, say
 
 LEAST_SPEED = 0.1
@@ -89,7 +88,7 @@ def mock(
     with compile_notice():
         server = MockServer(world_map, residents, seed=seed, weapon_stay=weapon_stay, read_limit=read_limit)
         network = Network(server, host, port, speed, plan, report)
-    with network, _stopping_on_signals(network.stop):
+    with network, stopping_on_signals(network.stop):
         ports = network.ports
         if as_json:
             print_json({f"{kind}_port": number for kind, number in ports._asdict().items()})
@@ -129,22 +128,3 @@ def _reporter(path: Path | None) -> Callable[[dict[str, Any]], None]:
 
     append("")  # a bad path is told now, and not at the first fault
     return report
-
-
-@contextlib.contextmanager
-def _stopping_on_signals(stop: Callable[[], None]) -> Iterator[None]:
-    """Ctrl-C is held back until the tick is over, so that no client is left with half a batch."""
-    received: list[int] = []
-
-    def handle(number: int, _frame: object) -> None:
-        received.append(number)
-        stop()
-
-    before = {number: signal.signal(number, handle) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
-    if signal.SIGINT in received:
-        raise KeyboardInterrupt

@@ -1,0 +1,95 @@
+"""`smith doctor`: find out in a minute what would otherwise show in the morning."""
+
+import contextlib
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from bridge.errors import InputError, UnreachableError
+from smith.doctor.findings import Finding, Verdict
+from smith.server_options import (
+    SERVER_HELP,
+    Bridge,
+    BridgeOption,
+    CaptureOption,
+    PogamutOption,
+    ServerOptions,
+    SpeedOption,
+)
+from smith.terminal import JsonOption, print_json, say
+
+_STYLES = ((Verdict.WARN, "yellow"), (Verdict.FAIL, "red"), (Verdict.SKIP, "dim"))
+_CHECK_WIDTH = 12
+
+
+def doctor(
+    server: Annotated[str | None, typer.Option("--server", metavar="SERVER", help=SERVER_HELP)] = None,
+    bridge: BridgeOption = None,
+    pogamut: PogamutOption = None,
+    speed: SpeedOption = None,
+    capture: CaptureOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Check this machine and, with --server, a server. The output is fit for a bug report.
+
+    On the server a bot joins, moves, turns, fires, traces and leaves. That spoils any round under way there.
+    """
+    from smith.doctor.machine import versions
+
+    if server is None and (speed is not None or capture is not None):
+        raise InputError("--speed and --capture are for a server. Add --server, or leave them out.")
+    if not as_json:
+        say(", ".join(f"{name} {version}" for name, version in versions().items()), style="bold")
+    findings = []
+    for finding in map(_without_home, _examine(server, ServerOptions(bridge, pogamut, speed, capture))):
+        findings.append(finding)
+        if not as_json:
+            line = f"{finding.verdict.upper()}  {finding.check:{_CHECK_WIDTH}} {finding.detail}"
+            say(line, style=dict(_STYLES).get(finding.verdict))
+    failed = [finding.check for finding in findings if finding.verdict is Verdict.FAIL]
+    if as_json:
+        checks = [{"check": one.check, "verdict": one.verdict, "detail": one.detail} for one in findings]
+        measured = {key: value for finding in findings for key, value in finding.measured.items()}
+        print_json({"ok": not failed, "versions": versions(), "checks": checks, "measured": measured})
+    else:
+        count = Counter(finding.verdict for finding in findings)
+        say(
+            f"{count[Verdict.PASS]} passed, {count[Verdict.WARN]} warned, {len(failed)} failed.", style="bold"
+        )
+    if failed:
+        raise UnreachableError(f"These checks failed: {', '.join(failed)}.")
+
+
+def _examine(address: str | None, options: ServerOptions) -> Iterator[Finding]:
+    from bridge.gamebots.address import parse_address
+    from bridge.gamebots.capture import Capture
+    from bridge.gamebots.connection import Server
+    from smith.doctor import machine
+    from smith.doctor.visit import visit
+
+    parsed = None if address is None else parse_address(address)
+    with contextlib.ExitStack() as stack:
+        capture = (
+            stack.enter_context(contextlib.closing(Capture(options.capture))) if options.capture else None
+        )
+        yield machine.check_cache()
+        pogamut = None
+        if options.bridge is not Bridge.DIRECT:
+            required = options.bridge is Bridge.POGAMUT or options.pogamut is not None
+            yield machine.check_java(required)
+            finding, pogamut = machine.start_pogamut(options.pogamut, required, stack)
+            yield finding
+        if parsed:
+            yield from visit(Server(parsed, capture), pogamut, options.speed)
+    yield machine.check_simulation()  # last, since the first compile is slow
+
+
+def _without_home(finding: Finding) -> Finding:
+    """The home folder's path usually holds the user's name."""
+    home = os.path.expanduser("~").rstrip(os.sep)  # noqa: PTH111 (pathlib's raises where there is no home)
+    return replace(finding, detail=re.sub(rf"{re.escape(home)}\b", "~", finding.detail)) if home else finding

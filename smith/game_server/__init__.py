@@ -1,0 +1,1 @@
+"""Running the user's own UT2004 as a GameBots server."""

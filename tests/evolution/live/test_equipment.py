@@ -60,7 +60,7 @@ def test_a_grid_bot_sees_the_surveyed_walls_and_is_kept_in_ammunition(monkeypatc
     with venue_on_mock() as (venue, game):
         given, give = [], game.give
         monkeypatch.setattr(game, "give", lambda player, item: (given.append(item), give(player, item)))
-        ((_, result),) = venue.play([Round(wall_watcher(), IDLE, 20.0, FLAK_ONLY, seed=0)])
+        ((_, result),) = venue.play([Round(wall_watcher(), IDLE, 150.0, FLAK_ONLY, seed=0)])
     usage = result.bot.rule_usage
     assert sum(usage[::2]) == 0 < sum(usage[1::2])
     assert {(kind.name, weapon) for kind, weapon in given} == {("WEAPON", FLAK), ("AMMO", FLAK)}

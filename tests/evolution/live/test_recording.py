@@ -97,11 +97,12 @@ def test_a_wall_hides_an_opponent_and_the_games_own_bot_is_followed_without_the_
         for place, seen in ((700 + 400j, 0), (300 + 100j, 1)):
             with network.lock:
                 ada, bo = (player.body for player in network.server.game.players)
-                ada.position, ada.facing, bo.position = 100 + 400j, 1, place
+                ada.position, bo.position = 100 + 400j, place
             with contextlib.closing(Stakeout(server, find_player(server, "ada"))) as stakeout:
                 stakeout.follow(3.0)
             assert not stakeout.observed
-            assert frames_of(stakeout.footage)[0]["opponent_count"][0] == seen
+            assert {len(glance.in_sight) for glance in stakeout.footage.glances} == {seen}
+            assert stakeout.footage.lives[0][0].position == 100 + 400j
 
 
 def test_a_player_who_leaves_ends_the_stakeout():

@@ -29,6 +29,13 @@ Trace: TypeAlias = Callable[[Sequence[Ray]], Iterator[tuple[int, Hit | None]]]
 Progress: TypeAlias = Callable[[int, int], None]  # traces answered, and traces known to be needed
 
 
+def describe(connection: Connection) -> list[Message]:
+    """NFO, the navigation graph and the items. A control connection gets the last two on request."""
+    game = [line for line in connection.handshake() if line.kind == "NFO"]
+    connection.send([message("ENDPLRS"), message("GETNAVS"), message("GETINVS")])
+    return game + connection.take_through("ENAV") + connection.take_through("EINV")
+
+
 class Probe:
     """Connected once made. It needs no body, so a match in progress is not disturbed."""
 
@@ -38,11 +45,7 @@ class Probe:
         self._asked = 0
 
     def describe(self) -> list[Message]:
-        """NFO, the navigation graph and the items. A control connection gets the last two on request."""
-        connection = self._connection
-        game = [line for line in connection.handshake() if line.kind == "NFO"]
-        connection.send([message("ENDPLRS"), message("GETNAVS"), message("GETINVS")])
-        return game + connection.take_through("ENAV") + connection.take_through("EINV")
+        return describe(self._connection)
 
     def trace(self, rays: Sequence[Ray]) -> Iterator[tuple[int, Hit | None]]:
         """A `Trace`."""

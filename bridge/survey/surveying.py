@@ -37,11 +37,10 @@ def survey_server(server: Server, progress: Progress = ignore_progress, *, fresh
     """`progress` is called only if there is tracing to do."""
     with contextlib.closing(Probe(server)) as probe:
         description = probe.describe()
-        path = cache_folder() / "surveys" / f"{fingerprint(description)}.json"
-        if not fresh and (known := _recall(path)):
+        if not fresh and (known := recall_survey(description)):
             return known
         survey = survey_map(read_map(description), probe.trace, progress)
-    _keep(survey, path)
+    _keep(survey, _cache_file(description))
     return survey
 
 
@@ -76,7 +75,13 @@ def fingerprint(description: Sequence[Message]) -> str:
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:32]
 
 
-def _recall(path: Path) -> Survey | None:
+def _cache_file(description: Sequence[Message]) -> Path:
+    return cache_folder() / "surveys" / f"{fingerprint(description)}.json"
+
+
+def recall_survey(description: Sequence[Message]) -> Survey | None:
+    """An earlier survey of the map that a server describes, if there is one."""
+    path = _cache_file(description)
     if not path.is_file():
         return None
     try:

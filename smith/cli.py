@@ -6,7 +6,21 @@ from typing import Annotated
 import typer
 
 from bridge.errors import InputError, UnreachableError
-from smith.commands import doctor, duel, evolve, init, mock, play, record, resume, server, show, status
+from smith.commands import (
+    challenge,
+    doctor,
+    duel,
+    evolve,
+    init,
+    mock,
+    play,
+    record,
+    resume,
+    server,
+    show,
+    status,
+    watch,
+)
 from smith.commands.map import app as map_app
 from smith.terminal import note, say, set_up_output
 
@@ -29,6 +43,8 @@ app.command()(init.init)
 app.command()(duel.duel)
 app.command()(show.show)
 app.command()(record.record)
+app.command()(watch.watch)
+app.command()(challenge.challenge)
 app.command()(play.play)
 app.command()(mock.mock)
 app.command()(server.server)

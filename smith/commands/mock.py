@@ -1,10 +1,12 @@
 """`smith mock`: the arena as a GameBots2004 server."""
 
+import contextlib
+import functools
 import json
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import structlog
 import typer
@@ -14,6 +16,10 @@ from bridge.errors import InputError
 from smith.options import MapOption
 from smith.signals import stopping_on_signals
 from smith.terminal import JsonOption, compile_notice, note, print_json, say
+from smith.web.options import PortOption
+
+if TYPE_CHECKING:
+    from arena.mock.network import Network
 
 LEAST_SPEED = 0.1
 MOST_SPEED = 1000.0
@@ -69,6 +75,10 @@ def mock(
         Path | None,
         typer.Option(metavar="FILE", help="Add a line of JSON to this file for each fault and each restart."),
     ] = None,
+    page: Annotated[
+        bool, typer.Option("--page", help="Serve a page too, where people can watch the match and join it.")
+    ] = False,
+    page_port: PortOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Serve the arena over GameBots2004, as a UT2004 server would, until Ctrl-C."""
@@ -81,24 +91,44 @@ def mock(
     from arena.mock.network import Network
     from arena.mock.server import DEFAULT_READ_LIMIT, MockServer, Resident
     from bridge.maps.load import DEFAULT_MAP, load_map
+    from smith.web.mock_show import HostServer
 
     residents = [Resident(Path(name).stem, load_bot(name)) for name in bot_names or ()]
     world_map = load_map(map_name or DEFAULT_MAP)
     read_limit = read_limit or DEFAULT_READ_LIMIT
+    page = page or page_port is not None
     with compile_notice():
-        server = MockServer(world_map, residents, seed=seed, weapon_stay=weapon_stay, read_limit=read_limit)
+        kind = HostServer if page else MockServer
+        server = kind(world_map, residents, seed=seed, weapon_stay=weapon_stay, read_limit=read_limit)
         network = Network(server, host, port, speed, plan, report)
-    with network, stopping_on_signals(network.stop):
+    with network, _page_of(network, host, page_port) as url, stopping_on_signals(network.stop):
         ports = network.ports
         if as_json:
-            print_json({f"{kind}_port": number for kind, number in ports._asdict().items()})
+            numbers = {f"{name}_port": number for name, number in ports._asdict().items()}
+            print_json(numbers | ({"url": url} if url else {}))
         else:
             say(
                 f"Serving {world_map.name} on {host}: "
                 f"bot port {ports.bot}, control port {ports.control}, observer port {ports.observer}."
             )
+            if url:
+                say(f"People can watch and join at {url}")
             note(f"Join it with: smith play hunter --server {host}:{':'.join(map(str, ports))}")
         network.run()
+
+
+def _page_of(
+    network: "Network", host: str, port: int | None
+) -> contextlib.AbstractContextManager[str | None]:
+    """Yields the page's URL, if the server is one that has a page."""
+    from smith.web.mock_show import HostServer, MockShow
+
+    if not isinstance(network.server, HostServer):
+        return contextlib.nullcontext()
+
+    from smith.web.server import serve_page
+
+    return serve_page(functools.partial(MockShow, network.server, network.lock), host, port)
 
 
 def _plan_faults(kinds: str | None, rate: float | None, seed: int) -> FaultPlan:

@@ -1,0 +1,119 @@
+"""`smith challenge`: play against a bot, in the browser or from the game's own client."""
+
+import functools
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bridge.errors import InputError
+from bridge.gamebots.address import LAST_PORT
+from smith.options import BOT_HELP, MapOption, SeedOption, SetOption
+from smith.server_options import (
+    SERVER_HELP,
+    BridgeOption,
+    CaptureOption,
+    PogamutOption,
+    ServerOptions,
+    SpeedOption,
+)
+from smith.terminal import JsonOption, compile_notice
+from smith.web.launch import PageChoice, serve_until_interrupted
+from smith.web.options import LOOPBACK, HostOption, NoBrowserOption, PortOption
+from smith.web.setting import ExperimentOption, Setting, refuse
+
+USUAL_SECONDS = 180.0
+USUAL_GAME_PORT = 7777
+
+
+def challenge(
+    bot_name: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)],
+    name: Annotated[
+        str | None,
+        typer.Option(
+            "--name", metavar="NAME", help="Your name in the page. With --server, the bot's in the game."
+        ),
+    ] = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save your play as a rule base, without being asked.")
+    ] = None,
+    experiment: ExperimentOption = None,
+    seconds: Annotated[
+        float | None,
+        typer.Option(metavar="S", help=f"The match's length, in game seconds. Default: {USUAL_SECONDS:g}."),
+    ] = None,
+    map_name: MapOption = None,
+    seed: SeedOption = None,
+    assignments: SetOption = None,
+    address: Annotated[str | None, typer.Option("--server", metavar="SERVER", help=SERVER_HELP)] = None,
+    game_port: Annotated[
+        int | None,
+        typer.Option(
+            metavar="P",
+            min=1,
+            max=LAST_PORT,
+            help=f"The server's port for players. Default: {USUAL_GAME_PORT}.",
+        ),
+    ] = None,
+    bridge: BridgeOption = None,
+    pogamut: PogamutOption = None,
+    speed: SpeedOption = None,
+    capture: CaptureOption = None,
+    port: PortOption = None,
+    host: HostOption = LOOPBACK,
+    no_browser: NoBrowserOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Play against a bot with keyboard and mouse, and teach a new bot from your play.
+
+    With --server the bot waits for you on that server instead, until Ctrl-C.
+    """
+    setting = Setting(experiment, map_name, seconds, seed, assignments)
+    server_options = ServerOptions(bridge, pogamut, speed, capture)
+    if address is None:
+        for_server = {**server_options._asdict(), "game-port": game_port}
+        refuse("is for a server. Add --server, or leave it out.", **for_server)
+        setting = setting._replace(seconds=USUAL_SECONDS if seconds is None else seconds)
+        _in_browser(bot_name, name or "You", setting, record, PageChoice(host, port, no_browser, as_json))
+        return
+
+    from agent.bots import load_bot
+    from smith.standing_challenge import Challenger, stand
+
+    refuse("is for the browser. On a server, `smith record --server` records a player.", record=record)
+    refuse("is for the browser. Leave it out with --server.", port=port, **setting._asdict())
+    challenger = Challenger(load_bot(bot_name), name or "Smith")
+    stand(challenger, address, server_options, game_port or USUAL_GAME_PORT, as_json=as_json)
+
+
+def _in_browser(bot_name: str, name: str, setting: Setting, record: Path | None, page: PageChoice) -> None:
+    from agent.bots import load_bot
+    from arena.rounds import Stage
+    from smith.web.challenge_show import ChallengeShow, Terms, rehearse
+    from smith.web.lesson import Lesson
+    from smith.web.scene import short_name
+
+    if record is not None:
+        _check_free(record)
+    bot, plan = load_bot(bot_name), setting.plan(bot_name, bot_name)
+    assert plan.map is not None
+    experiment = plan.experiment
+    with compile_notice():
+        stage = Stage(plan.map)
+        terms = Terms(
+            stage, bot, short_name(bot_name), name, experiment.seconds, experiment.game, experiment.seed
+        )
+        rehearse(terms)
+    lesson = Lesson(plan.map, record, experiment.map if setting.map else None)
+    serve_until_interrupted(functools.partial(ChallengeShow, terms, lesson), page)
+
+
+def _check_free(path: Path) -> None:
+    """Now, and not after the match has been played."""
+    if os.path.lexists(path):
+        raise InputError(f"--record: {path} exists already. Choose another name.")
+    if not (os.path.isdir(path.parent) and os.access(path.parent, os.W_OK)):  # noqa: PTH112 (it never raises)
+        raise InputError(
+            f"--record: {path.parent} is not a folder that can be written. Choose another place."
+        )

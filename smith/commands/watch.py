@@ -1,0 +1,133 @@
+"""`smith watch`: a duel, a run or a server's match, in the browser."""
+
+import functools
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bridge.errors import InputError
+from smith.options import BOT_HELP, MapOption, SecondsOption, SeedOption, SetOption
+from smith.server_options import (
+    SERVER_HELP,
+    BridgeOption,
+    CaptureOption,
+    PogamutOption,
+    ServerOptions,
+    SpeedOption,
+)
+from smith.terminal import JsonOption, compile_notice, note
+from smith.web.launch import PageChoice, serve_until_interrupted
+from smith.web.options import LOOPBACK, HostOption, NoBrowserOption, PortOption
+from smith.web.setting import ExperimentOption, Setting, is_run, refuse
+
+USUAL_BOT, USUAL_OPPONENT = "veteran", "hunter"
+MOST_COUNTED = 10**9
+
+
+def _counting_option(help_text: str, *names: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(
+        *names, metavar="N", min=1, max=MOST_COUNTED, help=help_text
+    )
+    return option
+
+
+def watch(
+    first: Annotated[
+        str | None, typer.Argument(metavar="[BOT]", help=f"{BOT_HELP} A run folder alone shows the run.")
+    ] = None,
+    second: Annotated[
+        str | None, typer.Argument(metavar="[OPPONENT]", help=f"Another bot. Default: {USUAL_OPPONENT}.")
+    ] = None,
+    generation: Annotated[
+        int | None, _counting_option("Of a run. Default: the champion's, or the latest.")
+    ] = None,
+    individual: Annotated[int | None, _counting_option("Of that generation. Default: the fittest.")] = None,
+    round_number: Annotated[
+        int | None, _counting_option("Which of that individual's rounds, or of `smith duel`'s.", "--round")
+    ] = None,
+    experiment: ExperimentOption = None,
+    seconds: SecondsOption = None,
+    map_name: MapOption = None,
+    seed: SeedOption = None,
+    assignments: SetOption = None,
+    address: Annotated[str | None, typer.Option("--server", metavar="SERVER", help=SERVER_HELP)] = None,
+    bridge: BridgeOption = None,
+    pogamut: PogamutOption = None,
+    speed: SpeedOption = None,
+    capture: CaptureOption = None,
+    port: PortOption = None,
+    host: HostOption = LOOPBACK,
+    no_browser: NoBrowserOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Watch a duel, a run or a server's match in the browser, with the bot's mind beside it."""
+    page = PageChoice(host, port, no_browser, as_json)
+    setting = Setting(experiment, map_name, seconds, seed, assignments)
+    server_options = ServerOptions(bridge, pogamut, speed, capture)
+    place = {"generation": generation, "individual": individual}
+    if address is not None:
+        if first is not None:
+            raise InputError(
+                f"--server shows whoever is there. Leave out {first!r}, or add it with `smith play`."
+            )
+        refuse(
+            "is for the arena. Leave it out with --server.", round=round_number, **place, **setting._asdict()
+        )
+        _watch_server(address, server_options, page)
+        return
+    refuse("is for a server. Add --server, or leave it out.", **server_options._asdict())
+    if first is not None and second is None and is_run(first):
+        refuse("cannot change a stored round. Name an opponent too, for a new one.", **setting._asdict())
+        _watch_run(Path(first), generation, individual, round_number, page)
+    else:
+        refuse("chooses a round of a run. Name a run folder alone, or leave it out.", **place)
+        _watch_duel(first or USUAL_BOT, second or USUAL_OPPONENT, setting, round_number or 1, page)
+
+
+def _watch_duel(first: str, second: str, setting: Setting, number: int, page: PageChoice) -> None:
+    from agent.bots import load_bot
+    from arena.rounds import Stage
+    from evolution.seeds import Purpose
+    from smith.web.replay import Bill, ReplayShow, rehearse
+    from smith.web.scene import short_name
+
+    bot, plan = load_bot(first), setting.plan(first, second)
+    assert plan.map is not None
+    name, opponent = short_name(first), short_name(second)
+    opponent += " 2" if opponent == name else ""
+    detail = f"{plan.map.name} · seed {plan.experiment.seed} · round {number}"
+    round_ = plan.round(bot, Purpose.DUEL, repeat=number - 1)
+    with compile_notice():
+        bill = Bill(Stage(plan.map), round_, name, opponent, f"{name} against {opponent}", detail)
+        rehearse(bill.stage)
+    serve_until_interrupted(functools.partial(ReplayShow, bill), page)
+
+
+def _watch_run(
+    folder: Path, generation: int | None, individual: int | None, number: int | None, page: PageChoice
+) -> None:
+    from arena.rounds import Stage
+    from bridge.maps.load import DEFAULT_MAP, load_map
+    from smith.web.replay import rehearse
+    from smith.web.run_show import RunShow
+    from smith.web.stored import choice_of, read_progress
+
+    choice = choice_of(folder, generation, individual, number)
+    if obstacle := read_progress(folder).obstacle:
+        note(obstacle)
+    else:
+        with compile_notice():
+            rehearse(Stage(load_map(DEFAULT_MAP)))
+    serve_until_interrupted(functools.partial(RunShow, folder, choice), page)
+
+
+def _watch_server(address: str, options: ServerOptions, page: PageChoice) -> None:
+    from smith.servers import open_directly
+    from smith.web.spectator import Spectator, SpectatorShow
+
+    refuse("would disturb the match that is watched. Leave it out.", speed=options.speed)
+    with open_directly(address, options) as server:
+        spectator = Spectator(server)
+        with spectator.watching():
+            serve_until_interrupted(functools.partial(SpectatorShow, spectator), page)

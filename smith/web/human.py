@@ -1,0 +1,131 @@
+"""A person in the arena: from hands on keys to the same Action as any bot's, and no more sight than one."""
+
+import cmath
+import math
+from collections.abc import Mapping
+
+from arena.obey import obey
+from arena.rounds import Stage
+from arena.senses import observe, sees_player
+from arena.state import World
+from arena.weapons import best_weapon
+from bridge.figures import PLAYER_SIGHT_COSINE
+from bridge.kinds import ALL_WEAPONS, Fire, Weapon
+from bridge.names import name_of
+from bridge.orders import Orders
+from bridge.pilot import Pilot, give_orders
+from bridge.records import new
+from bridge.walls import NO_WALL, first_wall
+from bridge.world import NOBODY, Action, Observation
+from smith.web.protocol import Command, Hands, Message, Wield
+from smith.web.snapshot import snapshot
+
+_PUBLIC = ("id", "name", "score", "deaths")  # what the scoreboard tells of anybody
+
+
+class Human:
+    def __init__(self, stage: Stage, world: World, player: int) -> None:
+        self.player = player
+        self.attacks = False  # on the last tick
+        self._stage = stage
+        self._world = world
+        self._body = world.bodies[player]
+        self._hands = Hands()
+        self._click = Fire.HOLD  # kept until a tick has used it, however short it was
+        self._wanted = Weapon.NONE
+        self._weapon_count = 0
+        self._known_items = [1] * len(stage.map.items)
+        self._projectiles_in_sight: set[int] = set()
+        self._view, self._pilot, self._orders = new(Observation), new(Pilot), new(Orders)
+        self._action = new(Action, target=NOBODY)
+
+    def take(self, command: Command) -> None:
+        if isinstance(command, Hands):
+            self._hands, self._click = command, command.fire or self._click
+        elif isinstance(command, Wield):
+            self._wanted = command.weapon
+
+    def act(self) -> None:
+        """Call before each tick. It uses up the body's notices."""
+        if not self._body.alive:
+            return
+        world, level, action, hands = self._world, self._stage.level, self._action, self._hands
+        observe(world, level, self.player, self._view)
+        facing = complex(self._body.facing)
+        gaze = facing if hands.aim is None else cmath.rect(1, hands.aim)
+        course = complex(hands.x, hands.y) / gaze
+        action.forward, action.right = course.real, course.imag
+        action.turn = math.degrees(cmath.phase(gaze / facing))
+        action.fire, self._click = hands.fire or self._click, Fire.HOLD
+        action.weapon = self._next_weapon()
+        self.attacks = bool(action.fire != Fire.HOLD)
+        self._pilot.steering = False  # the turn counts from the facing reached
+        give_orders(self._pilot, self._stage.atlas, self._view, action, self._orders)
+        obey(world, level, self.player, self._orders)
+
+    def frame(self, names: Mapping[int, str]) -> Message:
+        """What this player can see. A pickup out of sight stays as it was last seen."""
+        whole = snapshot(self._world, self._stage.level, names)
+        seen = {player for player in names if self._sees_player(player)}
+        for index, item in enumerate(self._stage.map.items):
+            x, y, _ = item.position
+            if whole["items"][index] != self._known_items[index] and self._sees({"x": x, "y": y}):
+                self._known_items[index] = whole["items"][index]
+        in_flight, were_in_sight = whole["projectiles"], self._projectiles_in_sight
+        self._projectiles_in_sight = {shot["id"] for shot in in_flight if self._sees(shot)}
+        lost = were_in_sight - self._projectiles_in_sight
+        return whole | {
+            "players": [self._as_known(player, player["id"] in seen) for player in whole["players"]],
+            "items": list(self._known_items),
+            "dropped": list(filter(self._sees, whole["dropped"])),
+            "projectiles": [shot for shot in in_flight if shot["id"] in self._projectiles_in_sight],
+            "unseen": [shot["id"] for shot in in_flight if shot["id"] in lost],  # gone from sight, not burst
+            "shots": [shot for shot in whole["shots"] if shot["by"] in seen],
+            "selected": self.player,
+            "you": self.player,
+            "arsenal": self._arsenal(),
+        }
+
+    def rehearse(self) -> None:
+        """Compile or load what is called only now and then."""
+        self._sees({"x": self._body.position.real, "y": self._body.position.imag})
+        sees_player(self._stage.level, self._body, self._body)
+
+    def _next_weapon(self) -> Weapon:
+        """The one asked for; or, as in the game, the best one after picking up a new one."""
+        wanted, self._wanted = self._wanted, Weapon.NONE
+        before, self._weapon_count = self._weapon_count, int(sum(self._body.owns))
+        if wanted is Weapon.NONE and self._weapon_count > before:
+            wanted = Weapon(best_weapon(self._body))
+        only = Weapon(self._world.only_weapon)
+        return wanted if only is Weapon.NONE else only if self._body.weapon != only else Weapon.NONE
+
+    def _arsenal(self) -> list[Message]:
+        body, only = self._body, self._world.only_weapon
+        return [
+            {
+                "weapon": name_of(weapon),
+                "owned": bool(body.owns[weapon] and only in (Weapon.NONE, weapon)),
+                "ammo": int(body.ammo[weapon]),
+            }
+            for weapon in ALL_WEAPONS
+        ]
+
+    def _as_known(self, player: Message, seen: bool) -> Message:
+        if player["id"] == self.player:
+            return player
+        return {key: player[key] for key in (*_PUBLIC, *(["body"] if seen else []))}
+
+    def _sees_player(self, player: int) -> bool:
+        other = self._world.bodies[player]
+        return player == self.player or bool(
+            other.alive and sees_player(self._stage.level, self._body, other)
+        )
+
+    def _sees(self, thing: Message) -> bool:
+        eye, there = complex(self._body.position), complex(thing["x"], thing["y"])
+        offset = (there - eye) / complex(self._body.facing)
+        if offset.real < PLAYER_SIGHT_COSINE * abs(offset):
+            return False
+        wall, _ = first_wall(self._stage.level.walls, eye, there)
+        return wall == NO_WALL

@@ -1,0 +1,105 @@
+"""A bot's mind, for the page: its rules once, and its latest decision with every frame."""
+
+from agent.bots import Bot, GridBot, GridRule, HybridBot, SmithBot, StockBot
+from agent.grid import Grid, perceive, picture_of
+from agent.mind import NO_RULE, Mind, rule_usage
+from agent.vocabulary import CELL_SIGNS, Stock
+from arena.rounds import Stage
+from arena.senses import sees_player
+from arena.state import World
+from bridge.kinds import Fire
+from bridge.names import name_of
+from bridge.records import new
+from bridge.walls import first_wall
+from bridge.world import NOBODY, Action, Observation
+from smith.explanation import explanation
+from smith.web.protocol import Message
+from smith.web.snapshot import place
+
+# For a bot that has no grid of its own
+USUAL_SIDE = 15
+USUAL_WIDTH = 1500.0
+
+NO_MIND: Message = {"type": "bot", "kind": None}
+
+_TO_SIGNS = bytes.maketrans(bytes(CELL_SIGNS), "".join(CELL_SIGNS.values()).encode())
+
+
+class MindView:
+    def __init__(self, bot: Bot, player: int) -> None:
+        self.player = player
+        self._bot = bot
+        self._rules = bot.rules if isinstance(bot, SmithBot | HybridBot) else ()
+        self._policy = bot.grid if isinstance(bot, GridBot | HybridBot) else None
+        self._conditions = sorted({condition for rule in self._rules for condition in rule.when})
+        side, width = (self._policy.side, self._policy.width) if self._policy else (USUAL_SIDE, USUAL_WIDTH)
+        self._grid = new(Grid, side=side, width=width)
+        self._view = new(Observation)
+
+    @classmethod
+    def rehearse(cls, world: World, stage: Stage) -> None:
+        """Compile or load what a view calls. The World needs a first player."""
+        cls(StockBot(name=Stock.IDLE), 0)._grid_now(world, stage)
+        sees_player(stage.level, world.bodies[0], world.bodies[0])
+        first_wall(stage.level.walls, 0j, 0j)
+
+    def introduction(self) -> Message:
+        return {
+            "type": "bot",
+            "kind": self._bot.kind,
+            "habits": explanation(self._bot)["description"] if isinstance(self._bot, StockBot) else "",
+            "conditions": [name_of(condition) for condition in self._conditions],
+            "rules": [
+                {"when": {name_of(key): rule.when[key] for key in sorted(rule.when)}, "do": name_of(rule.do)}
+                for rule in self._rules
+            ],
+            "gridRules": len(self._policy.rules) if self._policy else 0,
+            "gridWidth": float(self._grid.width),
+        }
+
+    def decision(self, mind: Mind, world: World, stage: Stage) -> Message:
+        decided = mind.fired_rule != NO_RULE
+        return {
+            "player": self.player,
+            "holds": [bool(mind.situation >> each & 1) for each in self._conditions] if decided else None,
+            "rule": int(mind.fired_rule) if decided else None,
+            "usage": rule_usage(mind)[: len(self._rules)],
+            "action": _action(mind.action),
+            "grid": self._grid_now(world, stage),
+            "match": self._grid_match(mind),
+        }
+
+    def _grid_now(self, world: World, stage: Stage) -> str:
+        """The grid that the bot would lay on this tick. Most bots lay none, and none on every tick."""
+        body, view = world.bodies[self.player], self._view
+        view.me.position, view.me.z, view.me.facing = body.position, body.z, body.facing
+        view.player_count = 0
+        for player, other in enumerate(world.bodies[: world.player_limit]):
+            if player != self.player and other.alive and sees_player(stage.level, body, other):
+                view.players[view.player_count].position = other.position
+                view.player_count += 1
+        perceive(self._grid, stage.atlas.floors, view)
+        return _rows(self._grid)
+
+    def _grid_match(self, mind: Mind) -> Message | None:
+        """The grid that the bot laid when it last decided, and the rule that was nearest to it."""
+        if self._policy is None or mind.fired_grid_rule == NO_RULE:
+            return None
+        rule: GridRule = self._policy.rules[mind.fired_grid_rule]
+        return {"rule": int(mind.fired_grid_rule), "seen": _rows(mind.grid_player.grid), **rule.model_dump()}
+
+
+def _rows(grid: Grid) -> str:
+    """As in a bot file."""
+    return b" ".join(row.tobytes() for row in picture_of(grid)).translate(_TO_SIGNS).decode()
+
+
+def _action(action: Action) -> Message:
+    return {
+        "goal": place(action.goal) if action.travel else None,
+        "forward": round(float(action.forward), 2),
+        "right": round(float(action.right), 2),
+        "turn": round(float(action.turn)),
+        "attack": bool(action.fire != Fire.HOLD),
+        "target": None if action.target == NOBODY else int(action.target),
+    }

@@ -1,0 +1,91 @@
+"""What a tab may ask for, and the `Show` that answers it."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import Field, TypeAdapter
+
+from bridge.files import Model
+from bridge.kinds import Fire, Weapon
+from bridge.names import by_name
+
+SLOWEST, FASTEST = 0.1, 64.0
+
+Message: TypeAlias = dict[str, Any]  # for the page. Its "type" says which part of the page takes it
+Number = Annotated[int, Field(ge=0, lt=2**31)]
+Axis = Annotated[float, Field(ge=-1, le=1)]
+
+
+class Press(Model):
+    """A button. `seen` is the page's receipt for a batch of messages."""
+
+    do: Literal["seen", "play", "pause", "again", "finish", "teach", "follow", "leave"]
+
+
+class Seek(Model):
+    do: Literal["seek"]
+    tick: Number
+
+
+class Step(Model):
+    do: Literal["step"]
+    ticks: Annotated[int, Field(gt=-(2**31), lt=2**31)]
+
+
+class Pace(Model):
+    do: Literal["pace"]
+    speed: Annotated[float, Field(ge=SLOWEST, le=FASTEST)]
+
+
+class Select(Model):
+    do: Literal["select"]
+    player: Number
+
+
+class Choose(Model):
+    """A stored round. All count from 0. Without an individual, the generation's fittest."""
+
+    do: Literal["choose"] = "choose"
+    generation: Number
+    individual: Number | None = None
+    round: Number = 0
+
+
+class Join(Model):
+    do: Literal["join"]
+    name: Annotated[str, Field(max_length=40)]
+
+
+class Hands(Model):
+    """What a player is holding down. Directions are on the map's axes."""
+
+    do: Literal["hands"] = "hands"
+    x: Axis = 0.0
+    y: Axis = 0.0
+    aim: Annotated[float, Field(ge=-7, le=7)] | None = None  # radians
+    fire: Annotated[Fire, by_name(Fire, "trigger")] = Fire.HOLD
+
+
+class Wield(Model):
+    do: Literal["wield"]
+    weapon: Annotated[Weapon, by_name(Weapon, "weapon")]
+
+
+Command: TypeAlias = Press | Seek | Step | Pace | Select | Choose | Join | Hands | Wield
+COMMANDS: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="do")])
+
+
+class Show:
+    """What one tab sees. It is called from one thread at a time, and only while its tab keeps up."""
+
+    def update(self, commands: Sequence[Command], elapsed: float) -> list[Message]:
+        """Obey, let `elapsed` real seconds pass, and return what is new. Foreign commands are ignored."""
+        raise NotImplementedError
+
+    def close(self) -> None:
+        """The tab has gone."""
+
+
+def notice(text: str) -> Message:
+    """A line across the top of the view, until the next notice or scene."""
+    return {"type": "notice", "text": text}

@@ -1,0 +1,107 @@
+"""One moment of an arena World, as the page draws it. Taking one changes nothing."""
+
+import cmath
+from collections.abc import Mapping
+
+import numpy as np
+
+from arena.state import Body, Level, Projectile, World
+from bridge.figures import BODY_RADIUS, FIRE_MODES
+from bridge.geometry import Vector
+from bridge.kinds import Fire, Weapon
+from bridge.names import name_of
+from bridge.walls import first_wall
+from smith.web.protocol import Message
+
+HIT_WIDTH = 4 * BODY_RADIUS  # a shot strays this far from the view, by its spread
+
+
+def snapshot(world: World, level: Level, names: Mapping[int, str]) -> Message:
+    """Everything, as a spectator sees it."""
+    present = pickups_present(world)
+    return {
+        "type": "frame",
+        "tick": int(world.tick),
+        "time": round(float(world.time), 2),
+        "players": [_player(world, player, name) for player, name in names.items()],
+        "items": present[: level.spot_count].astype(int).tolist(),
+        "dropped": [
+            {"kind": "weapon", "weapon": name_of(Weapon(spot.weapon)), **place(spot.position)}
+            for index in np.flatnonzero(present[level.spot_count :]).tolist()
+            for spot in [world.pickups[level.spot_count + index].spot]
+        ],
+        "projectiles": [_projectile(shot) for shot in world.projectiles[: world.projectile_count]],
+        "shots": [shot for player in names if (shot := _instant_shot(world, level, player))],
+    }
+
+
+def pickups_present(world: World) -> np.ndarray:
+    pickups = np.asarray(world.pickups)[: world.pickup_count]
+    present: np.ndarray = (pickups["appears"] <= world.time) & (world.time < pickups["vanishes"])
+    return present
+
+
+def place(position: Vector) -> Message:
+    return {"x": round(float(position.real), 1), "y": round(float(position.imag), 1)}
+
+
+def pose(position: Vector, facing: Vector) -> Message:
+    return {**place(position), "yaw": round(cmath.phase(facing), 3)}
+
+
+def _player(world: World, player: int, name: str) -> Message:
+    body = world.bodies[player]
+    tally = body.tally
+    standing = {
+        "id": player,
+        "name": name,
+        "score": int(tally.kills - tally.suicides),
+        "deaths": int(tally.deaths),
+        "dealt": int(tally.damage_dealt),
+    }
+    if not body.alive:
+        return standing
+    return {
+        **standing,
+        "body": {
+            **pose(body.position, body.facing),
+            "weapon": name_of(Weapon(body.weapon)),
+            "hurt": bool(body.hurt_time == world.time),
+            "boosted": bool(world.time < body.double_damage_until),
+        },
+        "vitals": {"health": int(body.health), "armor": int(body.armor), "ammo": int(body.ammo[body.weapon])},
+    }
+
+
+def _projectile(shot: Projectile) -> Message:
+    return {
+        "id": int(shot.serial),
+        "weapon": name_of(Weapon(shot.weapon)),
+        "splash": float(FIRE_MODES[shot.weapon, shot.fire].splash_radius),
+        **pose(shot.position, shot.direction),
+    }
+
+
+def _instant_shot(world: World, level: Level, player: int) -> Message | None:
+    """One that left on this tick. It leaves nothing in the World, but the view has snapped to its line."""
+    body = world.bodies[player]
+    if not body.alive or body.last_shot_time != world.time:
+        return None
+    mode = FIRE_MODES[body.weapon, body.firing or Fire.PRIMARY]
+    if mode.speed > 0:
+        return None
+    start, direction = complex(body.position), complex(body.facing)
+    _, share = first_wall(level.walls, start, start + direction * float(mode.reach))
+    reach = min([mode.reach * share, *_victims_along(world, body)])
+    weapon = name_of(Weapon(body.weapon))
+    return {"by": player, "weapon": weapon, "from": place(start), "to": place(start + direction * reach)}
+
+
+def _victims_along(world: World, shooter: Body) -> list[float]:
+    """How far ahead of the shooter each body stands that was hurt just now."""
+    offsets = (
+        (other.position - shooter.position) * shooter.facing.conjugate()
+        for other in world.bodies[: world.player_limit]
+        if other.alive and other.hurt_time == world.time
+    )
+    return [offset.real for offset in offsets if offset.real > 0 and abs(offset.imag) < HIT_WIDTH]

@@ -1,0 +1,34 @@
+// The title, the notice and the legend.
+
+import { byId, element, setText, surface } from "./dom.js";
+import { drawSymbol } from "./items.js";
+import { words } from "./theme.js";
+
+export class Heading {
+  scene(scene) {
+    document.title = `${scene.title} · Smith`;
+    document.body.dataset.mode = scene.mode;
+    setText(byId("title"), scene.title);
+    setText(byId("detail"), scene.detail);
+    byId("about").hidden = scene.mode !== "server";
+    byId("kills").hidden = byId("players").hidden = byId("zoom").hidden = !scene.map;
+    this.notice({ text: "" });
+    showLegend([...new Set(scene.map?.items.map((item) => item.kind))]);
+  }
+
+  notice({ text }) {
+    setText(byId("notice"), text);
+    byId("notice").hidden = !text;
+  }
+}
+
+function showLegend(kinds) {
+  byId("symbols").replaceChildren();
+  for (const kind of kinds) {
+    const canvas = element("canvas");
+    byId("symbols").append(element("li", "", canvas, words(kind)));
+    const { pen, width } = surface(canvas);
+    pen.translate(width / 2, width / 2);
+    drawSymbol(pen, { kind, weapon: "flak_cannon" }, width * 0.4);
+  }
+}

@@ -1,0 +1,94 @@
+// The selected bot's conditions and rules, with the rule that fired.
+
+import { byId, element, setText, tinted } from "./dom.js";
+import { deedColour, playerColour, words } from "./theme.js";
+
+const ELSEWHERE = "This is a person, or a bot in another program, so its mind cannot be shown.";
+const BY_GRID = "It follows whichever rule has the grid that is most like the one it sees.";
+const FEW_RULES = 10; // of more, those that have not fired are folded away: evolved sets have many such
+const FEW_CONDITIONS = 4; // more get their headings turned on end
+
+export class MindPanel {
+  #conditions = [];
+  #rules = [];
+  #decision = null;
+  #unfolded = false;
+
+  constructor() {
+    byId("unused").addEventListener("click", () => {
+      this.#unfolded = !this.#unfolded;
+      this.#showDecision(this.#decision);
+    });
+  }
+
+  scene() {
+    byId("mind").hidden = true;
+  }
+
+  bot({ kind, habits, conditions = [], rules = [], gridRules }) {
+    const counted = (count, noun) => (count ? [`${count} ${noun}${count === 1 ? "" : "s"}`] : []);
+    const parts = [...counted(rules.length, "rule"), ...counted(gridRules, "grid rule")];
+    setText(byId("mind-kind"), kind ? parts.join(" · ") || "stock bot, no rules" : "");
+    setText(byId("habits"), kind ? habits || (rules.length ? "" : BY_GRID) : ELSEWHERE);
+    this.#conditions = conditions.map((name) => element("li", "", words(name)));
+    this.#rules = rules.map((rule, index) => new RuleRow(rule, index, conditions));
+    this.#decision = null;
+    byId("conditions").replaceChildren(...this.#conditions);
+    byId("rules").replaceChildren(...this.#rules.map((rule) => rule.node));
+    byId("rule-list").hidden = !rules.length;
+    byId("unused").hidden = rules.length <= FEW_RULES;
+    showHeadings(conditions);
+  }
+
+  frame(frame, { scene, bot }) {
+    const player = frame.players.find(({ id }) => id === frame.selected);
+    byId("mind").hidden = !bot || !player || frame.you !== undefined;
+    if (byId("mind").hidden) return;
+    setText(byId("mind-name"), player.name);
+    tinted(byId("mind"), playerColour(player.id, scene));
+    if (frame.mind) this.#showDecision(frame.mind);
+  }
+
+  #showDecision(decision) {
+    const { holds, rule: fired, usage } = decision;
+    const decisions = usage.reduce((sum, count) => sum + count, 0);
+    const folded = usage.length > FEW_RULES && !this.#unfolded;
+    this.#conditions.forEach((node, index) => node.classList.toggle("holds", Boolean(holds?.[index])));
+    this.#rules.forEach((rule, index) => {
+      rule.show(holds, index === fired, usage[index] / decisions);
+      rule.node.hidden = folded && !usage[index];
+    });
+    setText(byId("unused"), `${folded ? "Show" : "Hide"} the ${usage.filter((count) => !count).length} that have not fired`);
+    if (fired !== null && fired !== this.#decision?.rule) reveal(this.#rules[fired].node, byId("rule-list"));
+    this.#decision = decision;
+  }
+}
+
+class RuleRow {
+  constructor(rule, index, conditions) {
+    this.wanted = conditions.map((name) => rule.when[name]);
+    this.tests = this.wanted.map((wanted) => element("td", "test", wanted === undefined ? "·" : wanted ? "yes" : "no"));
+    const deed = tinted(element("span", "do", words(rule.do)), deedColour(rule.do), "--deed");
+    this.share = element("td");
+    this.node = element("tr", "", element("td", "", index + 1), ...this.tests, element("td", "", deed), this.share);
+  }
+
+  show(holds, fired, share) {
+    this.node.classList.toggle("fired", fired);
+    this.tests.forEach((cell, index) => cell.classList.toggle("met", Boolean(holds) && holds[index] === this.wanted[index]));
+    setText(this.share, share ? `${Math.max(1, Math.round(100 * share))}%` : "–");
+  }
+}
+
+function showHeadings(conditions) {
+  const heading = (text, className = "") => element("th", className, text);
+  const tests = conditions.map((name) => heading(words(name), "condition"));
+  byId("rule-heads").replaceChildren(heading("rule"), ...tests, heading("do"), heading("used"));
+  byId("rule-heads").classList.toggle("many", conditions.length > FEW_CONDITIONS);
+}
+
+/** Scrolls the list alone. `scrollIntoView` would move the whole page in a narrow window. */
+function reveal(row, list) {
+  const lowest = row.offsetTop + row.offsetHeight - list.clientHeight;
+  list.scrollTop = Math.min(Math.max(list.scrollTop, lowest), row.offsetTop - byId("rule-heads").offsetHeight);
+}

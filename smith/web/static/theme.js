@@ -1,0 +1,37 @@
+// The colours and words for what the server names. A name that is not listed still gets some.
+
+export const FONT = "Inter, system-ui, sans-serif";
+export const INK = { void: "#090d15", text: "#e6edf7", quiet: "#8c9bb3", line: "#232f42", accent: "#4cc9f0" };
+export const HEALTH = "#4ade80";
+export const ARMOR = "#b79cff";
+export const ALARM = "#ff6b6b";
+
+const PLAYERS = ["#4cc9f0", "#ff8a4c", "#a3e635", "#f472b6", "#facc15", "#a78bfa", "#2dd4bf", "#f87171"];
+const DEEDS = { engage: ALARM, heal: HEALTH, retreat: ARMOR, collect: "#fbc94c" };
+const WEAPONS = {
+  shield_gun: "#9fb4d0",
+  assault_rifle: "#d7dde8",
+  bio_rifle: "#a3e635",
+  shock_rifle: "#c084fc",
+  link_gun: "#34e5b5",
+  minigun: "#f1e3a0",
+  flak_cannon: "#fbb040",
+  rocket_launcher: "#ff6b6b",
+  lightning_gun: "#8ec5ff",
+  sniper_rifle: "#f0abfc",
+};
+
+/** The player that a round is about gets the first colour, whichever side it has. */
+export const playerColour = (id, scene) => PLAYERS[(id ^ (scene.firstPlayer ?? 0)) % PLAYERS.length];
+export const weaponColour = (weapon) => WEAPONS[weapon] ?? INK.quiet;
+export const deedColour = (deed) => DEEDS[deed] ?? INK.accent;
+
+export const faded = (colour, opacity) => colour + Math.round(opacity * 255).toString(16).padStart(2, "0");
+
+export const words = (name) => name.replaceAll("_", " ").replace("armor", "armour");
+export const shortWeapon = (weapon) => weapon.split("_")[0];
+
+export function clockText(seconds) {
+  const whole = Math.floor(seconds + 1e-6);
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}

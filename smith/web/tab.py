@@ -1,0 +1,83 @@
+"""One browser tab and its Show."""
+
+import asyncio
+import contextlib
+import json
+import time
+from collections.abc import Callable
+
+import structlog
+from aiohttp import WSCloseCode, WSMsgType, web
+from pydantic import ValidationError
+
+from bridge.errors import InputError
+from smith.web.protocol import COMMANDS, Command, Message, Show, notice
+
+PERIOD = 1 / 60
+MOST_UNSEEN = 12  # batches on their way to a tab. Beyond that its Show waits, so nothing piles up
+LONGEST_STRIDE = 0.25  # real seconds. A Show that was kept waiting does not leap ahead
+MOST_WAITING_COMMANDS = 256
+
+log = structlog.get_logger()
+
+
+class Tab:
+    def __init__(self, socket: web.WebSocketResponse, open_show: Callable[[], Show]) -> None:
+        self._socket = socket
+        self._open_show = open_show
+        self._commands: list[Command] = []
+        self._unseen = 0
+        self._gone = False
+
+    async def serve(self) -> None:
+        """Until the tab closes."""
+        showing = asyncio.create_task(self._show())
+        try:
+            await self._listen()
+        finally:
+            self._gone = True
+            await showing
+
+    async def _listen(self) -> None:
+        async for received in self._socket:
+            if received.type is not WSMsgType.TEXT:
+                continue
+            try:
+                command = COMMANDS.validate_json(received.data)
+            except ValidationError as error:
+                log.debug("Ignored a command from the page", reason=str(error))
+                continue
+            if command.do == "seen":
+                self._unseen = max(0, self._unseen - 1)
+            else:
+                self._commands.append(command)
+                del self._commands[:-MOST_WAITING_COMMANDS]
+
+    async def _show(self) -> None:
+        try:
+            with contextlib.closing(await asyncio.to_thread(self._open_show)) as show:
+                await self._run(show)
+        except ConnectionError:
+            pass  # the tab closed in the middle of a message
+        except Exception:
+            log.exception("The page's show failed")
+            await self._socket.close(code=WSCloseCode.INTERNAL_ERROR)
+
+    async def _run(self, show: Show) -> None:
+        last = time.perf_counter()
+        while not self._gone:
+            now = time.perf_counter()
+            if self._unseen < MOST_UNSEEN:
+                commands, self._commands = self._commands, []
+                elapsed, last = min(now - last, LONGEST_STRIDE), now
+                if messages := await asyncio.to_thread(_update, show, commands, elapsed):
+                    self._unseen += 1
+                    await self._socket.send_str(json.dumps(messages, separators=(",", ":"), allow_nan=False))
+            await asyncio.sleep(max(0.0, now + PERIOD - time.perf_counter()))
+
+
+def _update(show: Show, commands: list[Command], elapsed: float) -> list[Message]:
+    try:
+        return show.update(commands, elapsed)
+    except InputError as error:
+        return [notice(str(error))]

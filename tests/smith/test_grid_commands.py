@@ -102,7 +102,7 @@ def test_a_poor_recording_gets_a_warning(smith):
 
 def test_condensed_frames_are_real_and_cover_the_recording_better_than_chance(smith):
     record(smith, "a.npz")
-    whole, shape = load_recording(Path("a.npz")), GridShape(size=15, width=1500)
+    whole, shape = load_recording(Path("a.npz")), GridShape(size=15, width=3300)
     typical = condensed(whole, shape, 20, seed=1)
     assert len(set(typical.rules(shape).rules()) & set(whole.rules(shape).rules())) == 20
 

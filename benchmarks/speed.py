@@ -1,0 +1,123 @@
+"""Every speed and memory target of the arena, in one table from one run. It wants an idle machine.
+
+The yardstick is ViZDoom's deathmatch against one bot (`pip install '.[bench]'`), on one core as well.
+
+    python -m benchmarks.speed
+"""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+import vizdoom
+
+from benchmarks import grid_decision
+from benchmarks.runs import evolve
+
+DOOM_TICS_PER_SECOND = 35
+DOOM_SECONDS = 1200
+CHECKOUT = Path(__file__).resolve().parents[1]
+ONE_SHORT_ROUND = ("duel", "hunter", "hunter", "--rounds", "1", "--seconds", "1")
+
+
+class Row(NamedTuple):
+    what: str
+    value: float
+    least: float = 0.0
+    most: float = float("inf")
+
+    def __str__(self) -> str:
+        target = f"at least {self.least:g}" if self.least else ""
+        target += f"under {self.most:g}" if self.most < float("inf") else ""
+        verdict = "" if self.least <= self.value <= self.most else "  MISSED"
+        return f"{self.what:<62}{self.value:>10,.{0 if self.value >= 20 else 2}f}   {target}{verdict}"
+
+
+def doom_pace(tics_per_decision: int, folder: str) -> float:
+    """Game seconds a second, with random actions."""
+    game, dice = vizdoom.DoomGame(), random.Random(1)
+    game.load_config(str(Path(vizdoom.scenarios_path) / "cig.cfg"))
+    game.set_doom_config_path(str(Path(folder) / "doom.ini"))
+    game.set_doom_map("map01")
+    game.set_mode(vizdoom.Mode.PLAYER)
+    game.set_screen_resolution(vizdoom.ScreenResolution.RES_160X120)
+    game.set_window_visible(False)
+    # One host and no guest: no network game is opened.
+    game.add_game_args("-host 1 -deathmatch +sv_forcerespawn 1 +sv_spawnfarthest 1")
+    game.init()
+    try:
+        game.send_game_command("addbot")
+        first_tic, started = game.get_episode_time(), time.perf_counter()
+        while game.get_episode_time() - first_tic < DOOM_SECONDS * DOOM_TICS_PER_SECOND:
+            if game.is_player_dead():
+                game.respawn_player()
+            game.get_state()
+            buttons = [dice.randint(0, 1) for _ in range(game.get_available_buttons_size())]
+            game.make_action(buttons, tics_per_decision)
+        return (game.get_episode_time() - first_tic) / DOOM_TICS_PER_SECOND / (time.perf_counter() - started)
+    finally:
+        game.close()
+
+
+def evolution_pace(preset: str, workers: int) -> float:
+    """Game seconds a second of a whole search: breeding and the store are on the clock too."""
+    no_final = {"playoff.finalists": 1, "playoff.rounds": 1, "playoff.judging_rounds": 1}
+    evolve(preset, {**no_final, "generations": 1}, workers)
+    run = evolve(preset, no_final, workers)
+    return run.summary.game_seconds / run.seconds
+
+
+def command_cost(folder: str, *arguments: str) -> tuple[float, float]:
+    """The seconds and the peak megabytes of a whole command, with `folder` for its cache."""
+    environment = os.environ | {"SMITH_CACHE": folder, "PYTHONPATH": str(CHECKOUT)}
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    started, peak = time.perf_counter(), 0
+    with psutil.Popen(
+        [sys.executable, "-m", "smith", *arguments], cwd=folder, env=environment, **quiet
+    ) as process:
+        while process.poll() is None:
+            peak = max(peak, process.memory_info().rss)
+            time.sleep(0.01)
+    if process.returncode:
+        sys.exit(f"smith {' '.join(arguments)} failed")
+    return time.perf_counter() - started, peak / 1e6
+
+
+def measure(folder: str) -> Iterator[Row]:
+    for preset, tics, needed in (("smith", 9, 50), ("grid", 4, 25)):
+        doom, ours = doom_pace(tics, folder), evolution_pace(preset, workers=1)
+        yield Row(f"ViZDoom at {tics} tics a decision, game seconds a second", doom)
+        yield Row(f"`{preset}` on one core, game seconds a second", ours)
+        yield Row("    times ViZDoom", ours / doom, least=needed)
+        if preset == "smith":
+            yield Row("    two workers, times one", evolution_pace(preset, workers=2) / ours, least=1.7)
+    for rules, needed in grid_decision.RATIOS_NEEDED.items():
+        ratio = grid_decision.compare(rules).ratio
+        yield Row(f"A grid decision with {rules} rules, times numpy and scipy", ratio, least=needed)
+    seconds, megabytes = command_cost(folder, *ONE_SHORT_ROUND)
+    yield Row("First command, compile included, seconds", seconds, most=60)
+    yield Row("    peak memory, MB", megabytes, most=500)
+    warm = min(command_cost(folder, *ONE_SHORT_ROUND)[0] for _ in range(3))
+    yield Row("The same once compiled, from start to exit, seconds", warm, most=2)
+    seconds, megabytes = command_cost(folder, "evolve", "smith")
+    yield Row("`smith evolve smith`, whole, seconds", seconds)
+    yield Row("    peak memory, MB", megabytes, most=500)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)  # ViZDoom writes where it stands
+        for row in measure(folder):
+            print(row, flush=True)
+        os.chdir(CHECKOUT)
+
+
+if __name__ == "__main__":
+    main()

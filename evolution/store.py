@@ -207,6 +207,19 @@ class RunStore:
         ).fetchone()
         return rounds, seconds
 
+    def search_usage(self) -> Iterator[tuple[int, list[int]]]:
+        """The generation and the bot's rule usage of every round of the search, in order."""
+        rows = self._database.execute(
+            "SELECT generation, bot_performance FROM rounds WHERE purpose = ? ORDER BY generation",
+            (name_of(Purpose.SEARCH),),
+        )
+        return ((generation, json.loads(performance)["rule_usage"]) for generation, performance in rows)
+
+    def venues(self) -> tuple[str, ...]:
+        """Everywhere that a round was played."""
+        rows = self._database.execute("SELECT DISTINCT venue FROM rounds ORDER BY venue")
+        return tuple(venue for (venue,) in rows)
+
     def _add_bot(self, bot: Opponent) -> str:
         content = bot.model_dump_json().encode()
         digest = hashlib.sha256(content).hexdigest()[:_ID_LENGTH]

@@ -8,7 +8,7 @@ from evolution.plan import Plan, Site
 from evolution.run_folder import is_being_written
 from evolution.scorecard import Scorecard
 from evolution.seeds import Purpose
-from evolution.store import GenerationFitness, Place, read_run
+from evolution.store import GenerationFitness, Place, RunStore, read_run
 
 
 @dataclass(frozen=True)
@@ -33,18 +33,22 @@ class Summary:
 
 def summarise(folder: Path) -> Summary:
     with read_run(folder) as store:
-        champion = None
-        if (place := store.champion) is not None:
-            record = Scorecard.of([stored.result for stored in store.rounds(Purpose.JUDGING, place)])
-            champion = Champion(place, store.bot(place), folder / CHAMPION_FILE, record)
-        rounds, game_seconds = store.played(Purpose.SEARCH)
-        return Summary(
-            folder=folder,
-            plan=store.plan,
-            site=store.site,
-            running=is_being_written(folder),
-            rounds=rounds,
-            game_seconds=game_seconds,
-            generations=store.history(),
-            champion=champion,
-        )
+        return summary_of(store)
+
+
+def summary_of(store: RunStore) -> Summary:
+    champion = None
+    if (place := store.champion) is not None:
+        record = Scorecard.of([stored.result for stored in store.rounds(Purpose.JUDGING, place)])
+        champion = Champion(place, store.bot(place), store.folder / CHAMPION_FILE, record)
+    rounds, game_seconds = store.played(Purpose.SEARCH)
+    return Summary(
+        folder=store.folder,
+        plan=store.plan,
+        site=store.site,
+        running=is_being_written(store.folder),
+        rounds=rounds,
+        game_seconds=game_seconds,
+        generations=store.history(),
+        champion=champion,
+    )

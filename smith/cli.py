@@ -15,6 +15,7 @@ from smith.commands import (
     mock,
     play,
     record,
+    report,
     resume,
     server,
     show,
@@ -39,6 +40,7 @@ app = typer.Typer(
 app.command()(evolve.evolve)
 app.command()(resume.resume)
 app.command()(status.status)
+app.command()(report.report)
 app.command()(init.init)
 app.command()(duel.duel)
 app.command()(show.show)

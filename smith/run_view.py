@@ -13,6 +13,7 @@ from evolution.plan import Plan, Site
 from evolution.store import GenerationFitness
 from evolution.summary import Champion, Summary, summarise
 from smith.bot_view import plain_table, record_lines, rules_table
+from smith.report import REPORT_FILE
 from smith.terminal import print_json, say
 from smith.wording import command_line, counted, duration
 
@@ -22,9 +23,9 @@ _MOST_HISTORY_ROWS = 10
 def report_run(folder: Path, *, as_json: bool) -> None:
     summary = summarise(folder)
     if as_json:
-        print_json(_as_json(summary))
+        print_json(run_json(summary))
         return
-    say(f"{folder}: {_state(summary)}", style="bold")
+    say(f"{folder}: {run_state(summary)}", style="bold")
     played = f"{summary.rounds:,} of {counted(summary.plan.search_rounds, 'round')}"
     say(f"The search has played {played}: {duration(summary.game_seconds)} of game time.")
     if summary.generations:
@@ -32,6 +33,8 @@ def report_run(folder: Path, *, as_json: bool) -> None:
         say(_history_table(summary.generations))
     if summary.champion:
         _print_champion(summary, summary.champion)
+        if (folder / REPORT_FILE).is_file():
+            say(f"\nIts report, to open in a browser: {folder / REPORT_FILE}")
         _print_next_steps(summary)
     elif not summary.running:
         say(f"\nContinue it with: {command_line('resume', folder)}")
@@ -43,7 +46,7 @@ def matchup(plan: Plan, site: Site) -> str:
     return f"against {plan.experiment.opponent} on the map {site.map_name}, {place}"
 
 
-def _as_json(summary: Summary) -> dict[str, Any]:
+def run_json(summary: Summary) -> dict[str, Any]:
     champion = summary.champion
     return {
         "folder": summary.folder.absolute(),
@@ -61,7 +64,7 @@ def _as_json(summary: Summary) -> dict[str, Any]:
     }
 
 
-def _state(summary: Summary) -> str:
+def run_state(summary: Summary) -> str:
     if summary.champion:
         return "complete"
     state = "running" if summary.running else "stopped"

@@ -56,6 +56,7 @@ def evolve(
     recording, and hybrid evolves both kinds. Options override the experiment's settings.
     """
     from evolution.planning import load_plan
+    from smith.report.page import leave_report
     from smith.run_view import report_run
     from smith.running import start_run
     from smith.venues import VenueChoice
@@ -73,4 +74,5 @@ def evolve(
     choice = VenueChoice(workers, tuple(servers or ()), ServerOptions(bridge, pogamut, speed, capture))
     plan = load_plan(experiment, changes, live=choice.live)
     folder = start_run(plan, choice, out, name=Path(experiment).stem or "run")
+    leave_report(folder)
     report_run(folder, as_json=as_json)

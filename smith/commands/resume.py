@@ -28,10 +28,12 @@ def resume(
     as_json: JsonOption = False,
 ) -> None:
     """Continue a run that stopped, or make one longer."""
+    from smith.report.page import leave_report
     from smith.run_view import report_run
     from smith.running import resume_run
     from smith.venues import VenueChoice
 
     choice = VenueChoice(workers, tuple(servers or ()), ServerOptions(bridge, pogamut, speed, capture))
     resume_run(folder, choice, generations)
+    leave_report(folder)
     report_run(folder, as_json=as_json)

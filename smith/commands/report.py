@@ -1,0 +1,55 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bridge.errors import InputError
+from smith.report import REPORT_FILE
+from smith.terminal import JsonOption, print_json, say
+
+COMPARISON_FILE = "comparison.html"
+
+
+def report(
+    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="A run folder, or several.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help=f"The page. Default: DIR/{REPORT_FILE}, or for several {COMPARISON_FILE}."
+        ),
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also save the fitness chart, as .png, .svg or .pdf.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Write a page about a run, finished or not, or compare several."""
+    _check_ending("--out", out, ".html", ".htm")
+    _check_ending("--plot", plot, ".png", ".svg", ".pdf")
+
+    from smith.report.findings import read_runs
+    from smith.report.page import write_report
+    from smith.run_view import run_json
+
+    runs = read_runs(folders)
+    out = out or (runs[0].summary.folder / REPORT_FILE if len(runs) == 1 else Path(COMPARISON_FILE))
+    if plot and not any(run.summary.generations for run in runs):
+        raise InputError("--plot: no generation has been scored yet. Try again when one has.")
+    write_report(runs, out)
+    if plot:
+        from smith.report.plot import save_plot
+
+        save_plot(runs, plot)
+    if as_json:
+        summaries = [run_json(run.summary) for run in runs]
+        print_json({"report": out.absolute(), "plot": plot and plot.absolute(), "runs": summaries})
+        return
+    say(f"Wrote {out}. Open it in a browser: {out.absolute().as_uri()}")
+    if plot:
+        say(f"Wrote {plot}.")
+
+
+def _check_ending(option: str, path: Path | None, *endings: str) -> None:
+    """This also keeps a slip from overwriting a run's own files."""
+    if path is not None and path.suffix.lower() not in endings:
+        raise InputError(f"{option} {path}: give a file name that ends in {' or '.join(endings)}.")

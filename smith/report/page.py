@@ -1,0 +1,64 @@
+"""Filling the templates. They escape every value, and none is ever marked as safe."""
+
+import functools
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+import jinja2
+import structlog
+
+from bridge.files import write_atomically
+from evolution.scorecard import CONFIDENCE
+from smith import wording
+from smith.report import REPORT_FILE, curves, heat_map, rules, settings, trail
+from smith.report.axes import Axes
+from smith.report.findings import Findings, read_runs
+from smith.run_view import run_state
+from smith.terminal import compile_notice, note
+
+
+def write_report(runs: Sequence[Findings], path: Path) -> None:
+    written = datetime.now().astimezone().strftime("%Y-%m-%d %H:%M (UTC%z)")
+    with compile_notice():
+        page = _templates().get_template("page.html").render(runs=runs, written=written)
+    write_atomically(path, page.encode(errors="backslashreplace"))  # a folder's name need not be UTF-8
+
+
+def leave_report(folder: Path) -> None:
+    """Write a finished run's report. The run is safe by now, so no failure here may fail its command."""
+    try:
+        write_report(read_runs([folder]), folder / REPORT_FILE)
+    except Exception as error:
+        structlog.get_logger().debug("report not written", exc_info=True)
+        note(f"The run is stored, but its report was not written: {error}", style="yellow")
+        note(f"Try again with: {wording.command_line('report', folder)}")
+
+
+@functools.cache
+def _templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(
+        Axes=Axes,
+        CONFIDENCE=CONFIDENCE,
+        curves=curves,
+        heat_map=heat_map,
+        rules=rules,
+        run_state=run_state,
+        settings=settings,
+        trail=trail,
+    )
+    environment.filters.update(
+        counted=wording.counted, duration=wording.duration, percentage=wording.percentage, number=_number
+    )
+    return environment
+
+
+def _number(value: float, decimals: int = 0) -> str:
+    return f"{value:z,.{decimals}f}".replace("-", "\N{MINUS SIGN}")

@@ -18,18 +18,17 @@ def play_until_valid(
     on_spoiled: Callable[[int, RoundResult], None] | None = None,
 ) -> None:
     """Report each round's index and valid result exactly once. A spoiled round is played again."""
-    waiting = list(range(len(rounds)))
+    waiting = set(range(len(rounds)))
     for _ in range(MAX_ATTEMPTS):
-        batch, waiting = waiting, []
-        if not batch:
+        if not (batch := sorted(waiting)):
             return
         with contextlib.closing(venue.play([rounds[index] for index in batch])) as results:
             for place, result in results:
                 if result.valid:
+                    waiting.remove(batch[place])
                     on_result(batch[place], result)
                     continue
                 spoiled = result
-                waiting.append(batch[place])
                 structlog.get_logger().warning("round spoiled", fault=result.fault, where=result.where)
                 if on_spoiled:
                     on_spoiled(batch[place], result)

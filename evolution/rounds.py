@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Literal, Protocol, TypeAlias
 
 from pydantic import Field, StrictBool
@@ -18,6 +18,9 @@ class GameRules(Model):
     weapon_stay: StrictBool = Field(False, description="Whether a weapon stays when it is picked up.")
     only_weapon: Annotated[Weapon, by_name(Weapon, "weapon")] = Field(
         Weapon.NONE, description="Unless none, all hold this weapon alone, with endless ammunition."
+    )
+    allow_guests: StrictBool = Field(
+        False, description="On a server: whether a round counts although somebody else fought in it."
     )
 
 
@@ -67,6 +70,7 @@ class RoundResult:
     game_seconds: float
     fault: str = ""  # what spoiled the round, if anything did
     where: str = "arena"  # or the server's address
+    server_time: float | None = field(default=None, compare=False)  # at its start. It is logged, not stored
 
     @property
     def valid(self) -> bool:
@@ -86,7 +90,8 @@ class Venue(Protocol):
     def play(self, rounds: Sequence[Round]) -> Generator[tuple[int, RoundResult], None, None]:
         """Play each round once, in any order, and yield its index and result as soon as it ends.
 
-        The caller plays an invalid round again. Closing the generator abandons the rounds that are left.
+        The caller plays an invalid round again, unless the venue has gone on to yield a valid result for it.
+        Closing the generator abandons the rounds that are left.
         """
 
     def close(self) -> None: ...

@@ -11,6 +11,7 @@ from agent.bots import CHAMPION_FILE, Bot, save_bot
 from bridge.errors import InputError
 from bridge.names import name_of
 from evolution.experiment_text import with_changes
+from evolution.lifeboat import Lifeboat
 from evolution.plan import Site
 from evolution.referee import play_until_valid
 from evolution.rounds import Round, RoundResult, Venue
@@ -75,6 +76,7 @@ class _Runner:
         self._store = store
         self._plan = plan = store.plan
         self._venue = venue
+        self._lifeboat = Lifeboat(store.folder) if plan.live else None  # the arena repeats a round exactly
         self._on_progress = on_progress
         done, _ = store.played(Purpose.SEARCH)
         self._progress = Progress(Purpose.SEARCH, done, plan.all_rounds)
@@ -130,23 +132,43 @@ class _Runner:
         self._play(purpose, rounds)
 
     def _play(self, purpose: Purpose, rounds: Mapping[tuple[Place, int], Round]) -> None:
-        keys = list(rounds)
+        self._on_progress(self._progress)
+        rescued = self._rescue(purpose, rounds)
+        keys = [key for key in rounds if key != rescued]
 
         def keep(index: int, result: RoundResult) -> None:
-            place, repeat = keys[index]
-            self._store.add_round(purpose, place, repeat, rounds[place, repeat], result)
-            self._progress = replace(self._progress, done=self._progress.done + 1)
-            self._on_progress(self._progress)
+            self._keep(purpose, *keys[index], rounds[keys[index]], result)
 
         def log_fault(index: int, result: RoundResult) -> None:
-            place, repeat = keys[index]
-            which = {"purpose": name_of(purpose), **place._asdict(), "repeat": repeat}
+            which = _which(purpose, *keys[index])
             append_to_log(
                 self._store.folder, "round spoiled", **which, fault=result.fault, where=result.where
             )
 
+        play_until_valid(self._venue, [rounds[key] for key in keys], keep, log_fault)
+
+    def _keep(self, purpose: Purpose, place: Place, repeat: int, round_: Round, result: RoundResult) -> None:
+        if self._lifeboat:
+            which = _which(purpose, place, repeat)
+            self._lifeboat.save(which, result)
+            append_to_log(
+                self._store.folder, "round", **which, where=result.where, server_time=result.server_time
+            )
+        self._store.add_round(purpose, place, repeat, round_, result)
+        self._progress = replace(self._progress, done=self._progress.done + 1)
         self._on_progress(self._progress)
-        play_until_valid(self._venue, list(rounds.values()), keep, log_fault)
+
+    def _rescue(
+        self, purpose: Purpose, rounds: Mapping[tuple[Place, int], Round]
+    ) -> tuple[Place, int] | None:
+        """Store the one of these rounds, if any, that ended as the disk filled up or the process died."""
+        if saved := self._lifeboat and self._lifeboat.load():
+            which, result = saved
+            for key, round_ in rounds.items():
+                if _which(purpose, *key) == which:
+                    self._keep(purpose, *key, round_, result)
+                    return key
+        return None
 
     def _unplayed(self, purpose: Purpose, place: Place, repeats: int) -> list[int]:
         played = {stored.repeat for stored in self._store.rounds(purpose, place)}
@@ -155,3 +177,7 @@ class _Runner:
     def _mean_fitness(self, purpose: Purpose, place: Place) -> float:
         fitness = self._plan.experiment.fitness
         return fmean(fitness.of(stored.result) for stored in self._store.rounds(purpose, place))
+
+
+def _which(purpose: Purpose, place: Place, repeat: int) -> dict[str, object]:
+    return {"purpose": name_of(purpose), **place._asdict(), "repeat": repeat}

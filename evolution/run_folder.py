@@ -1,6 +1,7 @@
 """The run folder: making one in a single step, keeping a second writer out, and its log."""
 
 import contextlib
+import errno
 import json
 import os
 import shutil
@@ -23,6 +24,11 @@ _LOCK_PATIENCE = 0.5  # seconds; `is_being_written` holds the lock for an instan
 
 class FolderTakenError(InputError):
     pass
+
+
+class DiskFullError(InputError):
+    def __init__(self, path: Path, reason: str) -> None:
+        super().__init__(f"{path}: cannot be written ({reason}). Make room on its disk, or move the folder.")
 
 
 def check_free(folder: Path) -> None:
@@ -95,6 +101,8 @@ def as_input_error(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise DiskFullError(path, str(error.strerror)) from error
         raise InputError(
             f"{path}: cannot be used ({error.strerror or error}). "
             "Check the path, its permissions and the free space."

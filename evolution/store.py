@@ -21,12 +21,13 @@ from bridge.files import check_format, validate
 from bridge.names import name_of
 from evolution.plan import Plan, Site
 from evolution.rounds import Opponent, Round, RoundResult
-from evolution.run_folder import STORE_FILE, connect, create_folder, write_lock
+from evolution.run_folder import STORE_FILE, DiskFullError, connect, create_folder, write_lock
 from evolution.seeds import Purpose
 
 STORE_FORMAT = 1
 
 _ID_LENGTH = 20
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE)
 
 _SCHEMA = """
 CREATE TABLE run (key TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -297,6 +298,8 @@ def _explained(folder: Path) -> Iterator[None]:
     try:
         yield
     except (sqlite3.Error, json.JSONDecodeError, zlib.error) as error:
+        if getattr(error, "sqlite_errorcode", None) in _NO_ROOM:
+            raise DiskFullError(folder / STORE_FILE, str(error)) from error
         raise InputError(
             f"{folder / STORE_FILE}: cannot be used ({error}). Check its permissions and the free space; "
             "if the file is damaged, restore a copy or start a new run."
@@ -308,5 +311,8 @@ def _put(database: sqlite3.Connection, key: str, value: object) -> None:
 
 
 def _performance(text: str) -> Performance:
-    fields = json.loads(text)
+    return performance_from(json.loads(text))
+
+
+def performance_from(fields: dict[str, Any]) -> Performance:
     return Performance(**fields | {"rule_usage": tuple(fields["rule_usage"])})

@@ -23,6 +23,7 @@ from smith.commands import (
     watch,
 )
 from smith.commands.map import app as map_app
+from smith.signals import sigterm_as_ctrl_c
 from smith.terminal import note, say, set_up_output
 
 DISTRIBUTION = "ut2004-smith"
@@ -80,7 +81,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     set_up_output()
     try:
-        app(args=arguments, prog_name="smith")
+        with sigterm_as_ctrl_c():
+            app(args=arguments, prog_name="smith")
     except SystemExit as ending:
         return int(ending.code or 0)
     except InputError as error:

@@ -11,7 +11,7 @@ from bridge.errors import InputError, UnreachableError
 from evolution.plan import Plan, Site
 from evolution.rounds import Venue
 from evolution.run import Progress, check_site, finish_run, set_generations
-from evolution.run_folder import FolderTakenError, append_to_log, check_free
+from evolution.run_folder import DiskFullError, FolderTakenError, append_to_log, check_free
 from evolution.seeds import Purpose
 from evolution.store import RunStore, create_run, write_run
 from smith.progress import showing_progress
@@ -40,7 +40,7 @@ def start_run(plan: Plan, choice: VenueChoice, out: Path | None, name: str) -> P
 
 
 def resume_run(folder: Path, choice: VenueChoice, generations: int | None) -> None:
-    with write_run(folder) as store, _telling_how_to_resume(folder):
+    with _telling_how_to_resume(folder), write_run(folder) as store:
         if store.champion is not None and generations in (None, store.plan.experiment.generations):
             if not (folder / CHAMPION_FILE).exists():
                 save_bot(store.bot(store.champion), folder / CHAMPION_FILE)
@@ -78,7 +78,7 @@ def _play(store: RunStore, venue: Venue, event: str) -> None:
     note(f"Evolving {matchup(store.plan, store.site)}.")
     survey_for(venue, store.plan.opponent, evolves_grids=experiment.evolves_grids)
     warm_up(venue)
-    tell_duration(venue, _rounds_left(store), experiment.seconds)
+    tell_duration(venue, _rounds_left(store), experiment.seconds, experiment.population * experiment.repeats)
     with showing_progress() as show:
         finish_run(store, venue, lambda now: show(_label(now, experiment.generations), now.done, now.total))
 
@@ -101,7 +101,8 @@ def _label(progress: Progress, generations: int) -> str:
 def _telling_how_to_resume(folder: Path) -> Iterator[None]:
     try:
         yield
-    except (KeyboardInterrupt, UnreachableError) as error:
+    except (KeyboardInterrupt, UnreachableError, DiskFullError) as error:
         note(f"Stopped. Every finished round is stored. Continue with:\n  {command_line('resume', folder)}")
-        append_to_log(folder, "stopped", reason=str(error) or "interrupted")
+        with contextlib.suppress(InputError):  # the disk may be full, and the first error says more
+            append_to_log(folder, "stopped", reason=str(error) or "interrupted")
         raise

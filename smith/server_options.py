@@ -1,5 +1,6 @@
 """The options of every command that plays on a server."""
 
+import math
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -9,6 +10,8 @@ import typer
 SERVER_HELP = "A GameBots2004 server, real or mock: HOST[:BOT_PORT[:CONTROL_PORT[:OBSERVER_PORT]]]."
 ON_A_SERVER = "On a server also native:SKILL, the game's own bot, or external, whoever is there."
 SLOWEST, FASTEST = 0.1, 50.0  # what the game accepts
+DEFAULT_RETRY_MINUTES = 60.0
+LONGEST_TIMEOUT = 3600.0
 
 
 class Bridge(StrEnum):
@@ -23,8 +26,25 @@ def _check_speed(speed: float | None) -> float | None:
     return speed
 
 
+def _check_timeout(seconds: float | None) -> float | None:
+    if seconds is not None and not 0 < seconds <= LONGEST_TIMEOUT:
+        raise typer.BadParameter(
+            f"give more than 0 and at most {LONGEST_TIMEOUT:g} seconds, not {seconds:g}."
+        )
+    return seconds
+
+
+def _check_minutes(minutes: float | None) -> float | None:
+    if minutes is not None and not 0 <= minutes < math.inf:
+        raise typer.BadParameter(f"give a number of minutes from 0 up, not {minutes:g}.")
+    return minutes
+
+
 ServerOption = Annotated[str, typer.Option("--server", metavar="SERVER", help=SERVER_HELP)]
-ServersOption = Annotated[list[str] | None, typer.Option("--server", metavar="SERVER", help=SERVER_HELP)]
+ServersOption = Annotated[
+    list[str] | None,
+    typer.Option("--server", metavar="SERVER", help=f"{SERVER_HELP} Several share the rounds."),
+]
 BridgeOption = Annotated[
     Bridge | None,
     typer.Option(
@@ -40,6 +60,20 @@ SpeedOption = Annotated[
 CaptureOption = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Add every line to and from the server to this file.")
 ]
+TimeoutOption = Annotated[
+    float | None,
+    typer.Option(
+        metavar="S", callback=_check_timeout, help="How long a server may be silent. Default: 20 s."
+    ),
+]
+RetryOption = Annotated[
+    float | None,
+    typer.Option(
+        metavar="M",
+        callback=_check_minutes,
+        help=f"How long to keep trying once every server has failed. Default: {DEFAULT_RETRY_MINUTES:g}.",
+    ),
+]
 
 
 class ServerOptions(NamedTuple):
@@ -49,3 +83,5 @@ class ServerOptions(NamedTuple):
     pogamut: Path | None = None
     speed: float | None = None
     capture: Path | None = None
+    timeout: float | None = None
+    retry_minutes: float | None = None

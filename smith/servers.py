@@ -1,7 +1,6 @@
 """From the server options to a way into the game."""
 
 import contextlib
-import functools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,12 +10,13 @@ from bridge.errors import InputError
 from bridge.figures import GAME_SECONDS_PER_SECOND
 from bridge.gamebots.address import parse_address
 from bridge.gamebots.capture import Capture
-from bridge.gamebots.connection import Server
+from bridge.gamebots.connection import PATIENCE, Server
 from bridge.gamebots.control import NORMAL_SPEED, game_speed
 from bridge.gamebots.direct import DirectLink
 from bridge.gamebots.link import Join
 from bridge.geometry import TINY
-from bridge.pogamut import Installation, NotInstalledError, Pogamut, PogamutLink, find_installation
+from bridge.pogamut import Installation, NotInstalledError, find_installation
+from bridge.pogamut.keeper import Keeper
 from smith.server_options import Bridge, ServerOptions
 from smith.terminal import note
 
@@ -40,7 +40,7 @@ def open_access(address: str, options: ServerOptions) -> Iterator[Access]:
         capture = Capture(options.capture) if options.capture else None
         if capture:
             stack.callback(capture.close)
-        server = Server(parsed, capture)
+        server = Server(parsed, capture, options.timeout or PATIENCE)
         if installation is None:
             yield Access(server, DirectLink, Bridge.DIRECT)
             return
@@ -48,8 +48,8 @@ def open_access(address: str, options: ServerOptions) -> Iterator[Access]:
             note(
                 "--capture has what passes to and from Pogamut. --bridge direct shows the server's own lines."
             )
-        pogamut = stack.enter_context(Pogamut(installation))
-        yield Access(server, functools.partial(PogamutLink, pogamut), Bridge.POGAMUT)
+        keeper = stack.enter_context(contextlib.closing(Keeper(installation)))
+        yield Access(server, keeper.join, Bridge.POGAMUT)
 
 
 @contextlib.contextmanager

@@ -1,7 +1,8 @@
-"""Ending a server at a moment of its own choosing."""
+"""Ending cleanly on Ctrl-C and SIGTERM."""
 
 import contextlib
 import signal
+import threading
 from collections.abc import Callable, Iterator
 
 
@@ -22,3 +23,16 @@ def stopping_on_signals(stop: Callable[[], None]) -> Iterator[None]:
             signal.signal(number, handler)
     if signal.SIGINT in received:
         raise KeyboardInterrupt
+
+
+@contextlib.contextmanager
+def sigterm_as_ctrl_c() -> Iterator[None]:
+    """SIGTERM is how Docker and a shutdown ask. Python's own answer is to die with nothing put back."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -30,6 +30,12 @@ class GarbledError(ValueError):
     """The other side sent something that is not what the protocol says."""
 
 
+class GarbledLineError(GarbledError):
+    def __init__(self, line: str) -> None:
+        super().__init__(f"{line[:80]!r} is not a GameBots line")
+        self.line = line
+
+
 class Rotator(NamedTuple):
     pitch: int
     yaw: int
@@ -156,7 +162,7 @@ def parse_line(line: str) -> Message:
     """A server's line, without its line end."""
     whole = _LINE.fullmatch(line) if len(line) <= MAX_LINE else None
     if whole is None:
-        raise GarbledError(f"{line[:80]!r} is not a GameBots line")
+        raise GarbledLineError(line)
     # The first of two equal keys wins: a later one can only have come from a player's name.
     return Message(whole[1], dict(reversed(_FIELD.findall(whole[2]))))
 
@@ -167,16 +173,16 @@ class MessageReader:
     def __init__(self) -> None:
         self._unfinished = ""
 
-    def feed(self, data: bytes) -> list[Message | GarbledError]:
+    def feed(self, data: bytes) -> list[Message | GarbledLineError]:
         """One entry for each line that `data` completes."""
         *lines, unfinished = (self._unfinished + data.decode(ENCODING)).split("\n")
         self._unfinished = unfinished[: MAX_LINE + len("\r") + 1]  # enough to know it for too long
-        read: list[Message | GarbledError] = []
+        read: list[Message | GarbledLineError] = []
         for line in lines:
             if line := line.removesuffix("\r"):
                 try:
                     read.append(parse_line(line))
-                except GarbledError as error:
+                except GarbledLineError as error:
                     read.append(error)
         return read
 

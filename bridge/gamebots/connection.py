@@ -12,6 +12,7 @@ from bridge.errors import UnreachableError
 from bridge.gamebots.address import Address
 from bridge.gamebots.capture import RECEIVED, SENT, Capture
 from bridge.gamebots.codec import MAX_LINE, GarbledError, Message, MessageReader, encode, message, plain
+from bridge.gamebots.garbling import stand_in
 
 PATIENCE = 20.0  # real seconds
 READ_SIZE = 65536
@@ -21,6 +22,10 @@ MOST_UNREAD = 500_000  # messages. The handshake of the largest map has a tenth 
 _CHECK_PORTS = "Give the ports that the server's log prints, as HOST:BOT_PORT:CONTROL_PORT."
 
 log = structlog.get_logger()
+
+
+class RefusedError(UnreachableError):
+    """The server answers, but is not set up for what we want. Waiting is unlikely to cure that."""
 
 
 class Port(Enum):
@@ -114,7 +119,7 @@ class Connection:
         self.send([message("READY")])
         answer = self.take_through("EHS", "PASSWORD")
         if answer[-1].kind == "PASSWORD":
-            raise UnreachableError(f"{self.where} asks for a password. Start it without its Password option.")
+            raise RefusedError(f"{self.where} asks for a password. Start it without its Password option.")
         return answer
 
     def close(self) -> None:
@@ -133,19 +138,19 @@ class Connection:
 
     def _check_greeting(self, port: Port) -> None:
         deadline = time.monotonic() + self._server.patience
-        while not self.unread and not self.garbled_lines:
+        while not self.unread:
             if time.monotonic() > deadline:
                 raise UnreachableError(
                     f"{self.where} accepted the connection but said nothing for {self._server.patience:g} s. "
                     + _CHECK_PORTS
                 )
             self.receive(deadline - time.monotonic())
-        greeting = self.unread.pop(0) if self.unread else Message("", {})
+        greeting = self.unread.pop(0)
         found = next((other for other in Port if other.value == greeting.kind), None)
         if found is None:
             raise UnreachableError(f"{self.where} is not a GameBots2004 server. {_CHECK_PORTS}")
         if found is not port:
-            raise UnreachableError(
+            raise RefusedError(
                 f"{self.where} is the server's {found.name.lower()} port, not its {port.name.lower()} port. "
                 + _CHECK_PORTS
             )
@@ -173,6 +178,7 @@ class Connection:
             if isinstance(line, GarbledError):
                 self.garbled_lines += 1
                 log.warning("Skipped a garbled line", server=self.where, reason=str(line))
+                self.unread.append(stand_in(line.line))
             else:
                 self.unread.append(line)
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bridge.errors import UnreachableError
-from bridge.gamebots.codec import Message, cast_bool, cast_float, message
-from bridge.gamebots.connection import Connection, Port, Server
-from bridge.gamebots.handshake import Game, read_game
+from bridge.gamebots.codec import Message, cast_float, message
+from bridge.gamebots.connection import Connection, Port, RefusedError, Server
+from bridge.gamebots.handshake import Game, is_fighter, read_game
 
 NORMAL_SPEED = 1.0
 PACE_SAMPLE = 0.3  # real seconds
@@ -34,12 +34,22 @@ class Control:
         """Everyone in the match but spectators."""
         self._request([message("GETPLRS")])
         self._connection.take_through("SPLR")
-        listed = [line.fields for line in self._connection.take_through("EPLR") if line.kind == "PLR"]
-        return [
-            Occupant(fields.get("Id", ""), fields.get("Name", ""))
-            for fields in listed
-            if not cast_bool(fields.get("Spectator", ""))
-        ]
+        listed = [line for line in self._connection.take_through("EPLR") if line.kind == "PLR"]
+        return [Occupant(line.text("Id"), line.fields.get("Name", "")) for line in filter(is_fighter, listed)]
+
+    def has_newcomer(self) -> bool:
+        """Whether anyone has joined since the last request, be it only to watch."""
+        self._connection.receive(0)
+        return any(line.kind == "JOIN" for line in self._connection.unread)
+
+    def is_paused(self) -> bool:
+        self._request([])
+        return self._ask_game().paused
+
+    def change_map(self, name: str) -> None:
+        """The server then ends every connection."""
+        with contextlib.suppress(UnreachableError):
+            self._carry_out(message("CHANGEMAP", MapName=name))
 
     def restart(self) -> None:
         """Reset the pickups and the scores, and respawn everyone. Each bot hears of it by GAMERESTART."""
@@ -51,7 +61,7 @@ class Control:
         self._request([message("CONFGAME", WeaponStay=stay)])
         self.game = self._ask_game()
         if self.game.weapon_stay != stay:
-            raise UnreachableError(
+            raise RefusedError(
                 f"{self._connection.where} would not change its weapon stay. "
                 f"Set bWeaponStay={stay} in its GameBots2004.ini."
             )

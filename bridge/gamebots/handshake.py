@@ -41,6 +41,7 @@ class Game(NamedTuple):
     weapon_stay: bool
     frag_limit: int  # zero is none
     time_limit: float  # real minutes
+    paused: bool = False  # everything, or only the bots
 
 
 @dataclass(frozen=True)
@@ -73,12 +74,17 @@ def read_game(messages: Iterable[Message]) -> Game:
         weapon_stay=cast_bool(fields.get("WeaponStay", "")),
         frag_limit=cast_int(fields.get("FragLimit", "")),
         time_limit=cast_float(fields.get("TimeLimit", "")),
+        paused=any(cast_bool(fields.get(key, "")) for key in ("GamePaused", "BotsPaused")),
     )
 
 
 def read_map(messages: Sequence[Message]) -> Map:
     """From NFO, the navigation graph and the items, on whichever port they came."""
     return _map_of(messages, *_read_places(messages))
+
+
+def is_fighter(player: Message) -> bool:
+    return "Id" in player.fields and not cast_bool(player.fields.get("Spectator", ""))
 
 
 def read_handshake(messages: Sequence[Message]) -> Handshake:
@@ -91,7 +97,7 @@ def read_handshake(messages: Sequence[Message]) -> Handshake:
     return Handshake(
         map=_map_of(messages, points, pickups),
         own_id=_first(messages, "INITED", "Join again.", key="BotId").text("BotId"),
-        player_ids=tuple(line.text("Id") for line in messages if line.kind == "PLR" and "Id" in line.fields),
+        player_ids=tuple(line.text("Id") for line in messages if line.kind == "PLR" and is_fighter(line)),
         item_by_id=item_by_id,
         item_by_spot=item_by_spot,
     )

@@ -4,9 +4,8 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
-from bridge.errors import UnreachableError
 from bridge.gamebots.codec import Message, cast_float, message
-from bridge.gamebots.connection import Server
+from bridge.gamebots.connection import RefusedError, Server
 
 PERIOD_TOLERANCE = 0.011  # the wire carries two decimals
 
@@ -33,7 +32,8 @@ class BotLink(Protocol):
         """Send `commands`, then return what has come, in order, up to the END of the newest batch.
 
         Older batches may be left out, but no event. If no batch comes in `timeout` seconds there are only
-        the events. Once the connection has ended and all has been returned, raises UnreachableError.
+        the events. A line that could not be read is GARBLED (see `garbling`).
+        Once the connection has ended and all has been returned, raises UnreachableError.
         """
 
     def close(self) -> None:
@@ -51,7 +51,7 @@ def check_period(where: str, period: float, answer: Message) -> None:
     """The server refuses in silence, so only its CONFCH shows what it did."""
     granted = cast_float(answer.fields.get("VisionTime", ""))
     if not math.isclose(granted, period, abs_tol=PERIOD_TOLERANCE):
-        raise UnreachableError(
+        raise RefusedError(
             f"{where} refused a decision period of {period:g} s and keeps {granted:g} s. "
             f'Set the bot\'s "decision_period" to {granted:g}.'
         )

@@ -4,7 +4,7 @@ from collections import deque
 
 from bridge.gamebots.classes import item_of, weapon_of
 from bridge.gamebots.codec import GarbledError, Message, facing_of
-from bridge.gamebots.handshake import Handshake, skip
+from bridge.gamebots.handshake import Handshake, is_fighter, skip
 from bridge.gamebots.inventory import Inventory
 from bridge.gamebots.roster import NO_ID, Roster
 from bridge.kinds import Fire, ItemKind, Weapon
@@ -108,7 +108,7 @@ class Perception:
             case "IPK":
                 self._pick_up(line)
             case "JOIN":
-                number_of(line.text("Id"))
+                self.roster.expect(line.text("Id"))
             case "LEFT":
                 self.roster.remove(line.text("Id"))
 
@@ -148,7 +148,8 @@ class Perception:
                             _seen_item(NO_ITEM, True, *item_of(line.text("Type")), line.vector("Location"))
                         )
                 elif line.kind == "PLR":
-                    players[self.roster.number_of(line.text("Id"))] = line
+                    if is_fighter(line):
+                        players[self.roster.number_of(line.text("Id"))] = line
                 else:
                     self._see_self(line)
                     saw_self = True

@@ -81,6 +81,11 @@ class Jvm:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @property
+    def usable(self) -> bool:
+        """False once it has been closed, or a call has found it dead or stalled."""
+        return bool(self._client.is_connected)
+
     def java_class(self, name: str) -> Any:
         return JavaClass(name, self._client)
 

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from agent.bots import GridBot, HybridBot
-from bridge.errors import UnreachableError
 from bridge.figures import WEAPONS
 from bridge.gamebots.classes import PICKUP_CLASSES
 from bridge.gamebots.codec import Message, message
+from bridge.gamebots.connection import RefusedError
 from bridge.gamebots.inventory import Inventory
 from bridge.kinds import ItemKind, Weapon
 from bridge.maps.model import Floor
@@ -44,7 +44,7 @@ class Armourer:
             return []
         self._unmet += 1
         if self._unmet > MOST_REQUESTS_UNMET:
-            raise UnreachableError(
+            raise RefusedError(
                 f"{self._where} hands out no weapons. Set bAllowCheats=True in its GameBots2004.ini, "
                 "or play with the map's pickups: --set game.only_weapon=none"
             )

@@ -2,18 +2,20 @@
 
 import contextlib
 import itertools
+import re
 import time
 from collections.abc import Callable, Sequence
 
 from agent.bots import Bot
 from bridge.errors import UnreachableError
-from bridge.gamebots.connection import Server
+from bridge.gamebots.connection import RefusedError, Server
 from bridge.gamebots.control import Control, Occupant
 from bridge.gamebots.link import Join
 from evolution.live.player import Player, terms_of
 from evolution.rounds import External, NativeBot, Opponent
 
 NATIVE_NAME = "Smith_native"
+OUR_NAMES = re.compile(r"Smith_\d+")
 LOOK_INTERVAL = 0.05  # real seconds
 TIME_TO_LEAVE = 2.0  # real seconds, for the bots of a run that has just ended
 
@@ -29,6 +31,24 @@ class Lineup:
         self._added_native = False
         self._departed: set[str] = set()  # ours, whom the server may still list for a moment
 
+    def remove_ghosts(self) -> None:
+        """A server keeps a bot whose connection failed without its noticing."""
+        for occupant in self._control.players():
+            if OUR_NAMES.fullmatch(occupant.name):
+                self._control.kick(occupant.id)
+                self._departed.add(occupant.id)
+
+    def make_room(self, opponent: Opponent, *, allow_guests: bool) -> list[Occupant]:
+        """Wait until only those are there who may be, and return them."""
+        self.remove_native()  # a run that was killed leaves one behind
+        if isinstance(opponent, External):
+            return self._await(bool, "has no other player. Start the opponent there first, or name a bot.")
+        return self._await(
+            lambda others: not any(OUR_NAMES.fullmatch(other.name) or not allow_guests for other in others),
+            "has other players ({names}). Remove them, or play them as the opponent `external`.",
+            TIME_TO_LEAVE,
+        )
+
     def seat(self, bots: Sequence[Bot]) -> list[Player]:
         """A player for each bot. Bots with equal terms take theirs in the order in which those joined."""
         spare = list(self.players)
@@ -40,26 +60,21 @@ class Lineup:
             self._remove(player)
         return [player or self._add(bot) for player, bot in zip(seats, bots, strict=True)]
 
-    def field(self, opponent: Opponent) -> set[str]:
-        """Bring in the opponent unless it is seated already, and return the ids of all who will fight."""
-        self.remove_native()  # a run that was killed leaves one behind
-        if isinstance(opponent, External):
-            others = self._await(bool, "has no other player. Start the opponent there first, or name a bot.")
-        else:
-            others = self._await(
-                lambda others: not others,
-                "has other players ({names}). Remove them, or play them as the opponent `external`.",
-                TIME_TO_LEAVE,
-            )
+    def field(self, opponent: Opponent, others: Sequence[Occupant]) -> set[str]:
+        """Bring in the opponent unless it is there already, and return the ids of all who will fight."""
         if isinstance(opponent, NativeBot):
             self._added_native = True
             self._control.add_native_bot(NATIVE_NAME, opponent.skill)
-            others = self._await(bool, "did not add a bot of its own. Raise its MaxPlayers and MinPlayers.")
-        return {player.id for player in self.players} | {other.id for other in others}
+        present = self._await(
+            lambda present: not isinstance(opponent, NativeBot) or any(map(_is_our_native, present)),
+            "did not add a bot of its own. Raise its MaxPlayers and MinPlayers.",
+        )
+        rivals = others if isinstance(opponent, External) else filter(_is_our_native, present)
+        return {player.id for player in self.players} | {rival.id for rival in rivals}
 
     def remove_native(self) -> None:
         for occupant in self._control.players():
-            if occupant.name == NATIVE_NAME:
+            if _is_our_native(occupant):
                 self._control.kick(occupant.id)
                 self._departed.add(occupant.id)
         self._added_native = False
@@ -96,7 +111,11 @@ class Lineup:
                 return others
             if time.monotonic() > deadline:
                 names = ", ".join(other.name for other in others)
-                raise UnreachableError(f"{self._server.address} {complaint.format(names=names)}")
+                raise RefusedError(f"{self._server.address} {complaint.format(names=names)}")
             for player in self.players:
-                player.catch_up()  # or their messages would pile up unread
+                player.listen()  # or their messages would pile up unread
             time.sleep(LOOK_INTERVAL)
+
+
+def _is_our_native(occupant: Occupant) -> bool:
+    return occupant.name == NATIVE_NAME

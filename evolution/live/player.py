@@ -5,6 +5,8 @@ import threading
 import time
 from collections.abc import Collection, Sequence
 
+import structlog
+
 from agent.bots import Bot, StockBot
 from agent.mind import Mind, new_mind, rule_usage, think
 from agent.vocabulary import Stock
@@ -14,7 +16,8 @@ from bridge.floors import lay_floors
 from bridge.gamebots.codec import GarbledError, Message
 from bridge.gamebots.commands import commands_for, halt
 from bridge.gamebots.connection import Server
-from bridge.gamebots.handshake import read_handshake, skip
+from bridge.gamebots.garbling import COUNTED
+from bridge.gamebots.handshake import read_game, read_handshake, skip
 from bridge.gamebots.ledger import Counts, Ledger
 from bridge.gamebots.link import Join, Terms
 from bridge.gamebots.perception import Perception
@@ -22,17 +25,16 @@ from bridge.maps.model import Map
 from bridge.records import new
 from bridge.world import Observation
 from evolution.live.equipment import NO_EQUIPMENT, Armourer, Equipment
+from evolution.live.umpire import Umpire
 
 POLL = 0.2  # real seconds between looks at whether to give up
+LONGEST_PAUSE = 600.0  # real seconds
+TOLERABLE_THINNING = 0.8  # of the batches that a bot asked for. A dead one gets none
 _UNUSED = frozenset({"UPD", "PLS", "PRJ", "MOV", "HRN", "HRP", "WAL", "BMP"})  # most of the traffic
 
 
 class MatchOverError(UnreachableError):
     """The server has ended the match, changed the map or removed the bot."""
-
-
-class SpoiledError(Exception):
-    """The connection is sound, but the round is no longer a fair test. The message says why."""
 
 
 def terms_of(bot: Bot) -> Terms:
@@ -55,6 +57,7 @@ class Player:
         try:
             handshake = read_handshake(self._link.handshake)
             self._atlas = build_atlas(handshake.map)
+            self.umpire = Umpire(name, terms.decision_period, paused=read_game(self._link.handshake).paused)
         except BaseException:
             self._link.close()
             raise
@@ -67,8 +70,8 @@ class Player:
         self._mind: Mind | None = None
         self._armourer = Armourer(NO_EQUIPMENT.only_weapon, str(server.address))
         self._seconds = math.inf
-        self._rivals: Collection[str] = ()
         self._awaits_restart = False
+        self._pause_is_over = False  # although the bot has not heard so
         self._last_batch = time.monotonic()
 
     def prepare(self, bot: Bot, seed: int, seconds: float, equipment: Equipment = NO_EQUIPMENT) -> None:
@@ -76,19 +79,19 @@ class Player:
         self._mind = new_mind(bot, seed, equipment.only_weapon)
         self._armourer = Armourer(equipment.only_weapon, str(self._server.address))
         lay_floors(self._atlas.floors, equipment.floors)
+        self.umpire.end()
         self.catch_up()
         self.perception.begin_round()
         self._seconds = seconds
-        self._rivals = ()
         self.decisions = 0
         self._counts_at_bell = None
 
     def prepare_round(
         self, bot: Bot, seed: int, seconds: float, rivals: Collection[str], equipment: Equipment
     ) -> None:
-        """Make ready for a round that begins with the next restart, and that is spoiled if a rival leaves."""
+        """Make ready for a round that begins with the next restart. The umpire watches from now on."""
         self.prepare(bot, seed, seconds, equipment)
-        self._rivals = rivals
+        self.umpire.begin(rivals, time.monotonic())
         self._awaits_restart = True
 
     def play(self, give_up: threading.Event) -> None:
@@ -96,10 +99,14 @@ class Player:
         self._last_batch = time.monotonic()
         commands: Sequence[Message] = ()
         while self._counts_at_bell is None and not give_up.is_set():
-            self._exchange(commands, POLL)
+            heard_until = self.perception.server_time
+            self._exchange(commands, POLL, LONGEST_PAUSE)
+            if self.perception.server_time > heard_until and not self._awaits_restart:
+                self.umpire.hear_batch(self.perception.skipped_batches, time.monotonic())
             commands = () if self._awaits_restart or self._counts_at_bell else self._decide()
-        self._rivals = ()
-        self._exchange(halt(), 0)
+        if self._counts_at_bell:
+            self.umpire.hear_bell(self.decisions)
+        self._exchange(halt(), 0, LONGEST_PAUSE)
 
     def catch_up(self) -> float:
         """Hear all that has come, up to a batch, and return the server's time."""
@@ -110,6 +117,15 @@ class Player:
         self._last_batch = time.monotonic()
         while self.perception.server_time < server_time:
             self._exchange((), POLL)
+
+    def listen(self) -> None:
+        """Hear what has come without waiting for more, so that it does not pile up."""
+        self._exchange((), 0)
+
+    def doubt_pause(self) -> None:
+        """The game runs again, so silence is once more a sign of a dead connection. Any thread may call it."""
+        if not self._pause_is_over:
+            self._last_batch, self._pause_is_over = time.monotonic(), True
 
     def counts(self) -> Counts:
         """So far, or as they stood when the time was up."""
@@ -131,21 +147,29 @@ class Player:
         supplies = self._armourer.supplies(perception.inventory)
         return supplies + commands_for(mind.orders, perception.roster, perception.inventory, route)
 
-    def _exchange(self, commands: Sequence[Message], timeout: float) -> None:
+    def _exchange(self, commands: Sequence[Message], timeout: float, longest_pause: float = 0) -> None:
         for line in self._link.exchange(commands, timeout):
             if line.kind not in _UNUSED:
-                try:
-                    self.ledger.take(line)
-                    self.perception.take(line)
-                    self._follow_match(line)
-                except GarbledError as error:
-                    skip(line, error)
-        if time.monotonic() - self._last_batch > self._server.patience:
+                self._take(line)
+        paused = self.umpire.paused and not self._pause_is_over
+        patience = max(self._server.patience, longest_pause if paused else 0)
+        if time.monotonic() - self._last_batch > patience:
             missed = "did not restart the match" if self._awaits_restart else f"sent {self.name} no batch"
             raise UnreachableError(
-                f"{self._server.address} {missed} in {self._server.patience:g} s. "
+                f"{self._server.address} {missed} in {patience:g} s. "
                 "Check that the server is running and is not paused."
             )
+
+    def _take(self, line: Message) -> None:
+        try:
+            self.ledger.take(line)
+            self.perception.take(line)
+            self._follow_match(line)
+            self.umpire.take(line)
+        except GarbledError as error:
+            skip(line, error)
+            if line.kind in COUNTED:
+                self.umpire.lose_event()
 
     def _follow_match(self, line: Message) -> None:
         match line.kind:
@@ -155,8 +179,8 @@ class Player:
                     self._counts_at_bell = self.ledger.counts()
             case "GAMERESTART" if line.flag("Finished"):
                 self._restarted()
-            case "LEFT" if line.text("Id") in self._rivals:
-                raise SpoiledError(f"{line.fields.get('Name', 'the opponent')} left the match")
+            case "PAUSED" | "RESUMED":
+                self._last_batch, self._pause_is_over = time.monotonic(), False
             case "MAPCHANGE":
                 raise MatchOverError(
                     f"{self._server.address} changed its map to {line.fields.get('MapName')}."
@@ -171,5 +195,19 @@ class Player:
             self._awaits_restart = False
             self.ledger.clear()
             self.perception.begin_round()
-        elif self._rivals:
-            raise SpoiledError("somebody else restarted the match")
+        else:
+            self.umpire.see_restart()
+
+
+def warn_of_thinning(player: Player) -> bool:
+    """Warn, and say so, if the game's speed has cost the bot decisions."""
+    wanted, seconds = 1 / player.terms.decision_period, player.perception.time
+    batches = player.decisions + player.perception.skipped_batches
+    if batches >= TOLERABLE_THINNING * wanted * seconds:
+        return False
+    structlog.get_logger().warning(
+        "At this --speed the bots decide less often than at normal speed, and will play worse",
+        decisions_per_game_second=round(player.decisions / seconds, 1),
+        normal=round(wanted, 1),
+    )
+    return True

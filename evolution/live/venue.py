@@ -2,8 +2,10 @@
 
 import contextlib
 import threading
-from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from typing import NamedTuple
 
 import structlog
 
@@ -12,7 +14,7 @@ from agent.performance import Performance
 from bridge.dice import new_dice
 from bridge.errors import UnreachableError
 from bridge.figures import GAME_SECONDS_PER_SECOND
-from bridge.gamebots.connection import Server
+from bridge.gamebots.connection import RefusedError, Server
 from bridge.gamebots.control import NORMAL_SPEED, Control
 from bridge.gamebots.direct import DirectLink
 from bridge.gamebots.link import Join
@@ -20,22 +22,33 @@ from bridge.kinds import Weapon
 from bridge.survey.surveying import Survey, survey_server
 from evolution.live.equipment import Equipment, needs_floors
 from evolution.live.lineup import Lineup
-from evolution.live.player import Player, SpoiledError, warm_up
+from evolution.live.player import Player, warm_up, warn_of_thinning
 from evolution.live.scoring import performance_of, performance_of_others
+from evolution.live.umpire import SpoiledError
 from evolution.rounds import External, NativeBot, Round, RoundResult
 
 SETTLE = 3.5  # game seconds after a round, since a restart leaves projectiles in flight
 PACE_NOISE = 0.25  # a measured pace this near the expected one is the expected one
 TOLERABLE_SKIPPING = 0.1  # of a round's batches
+WATCH_INTERVAL = 0.1  # real seconds
+ROLL_CALL_INTERVAL = 1.0  # real seconds. A spectator who starts to fight is not announced
 
 log = structlog.get_logger()
+
+
+class Bout(NamedTuple):
+    """A round that is ready to begin."""
+
+    round: Round
+    players: list[Player]  # the bot's, then the opponent's if it has one
+    fighters: set[str]  # the ids of all who are meant to fight
 
 
 class ServerVenue:
     """A `Venue`, connected once made.
 
     A fault during a round gives an invalid result, and the next round connects afresh. A server that cannot
-    be made ready for a round raises UnreachableError.
+    be made ready for a round raises UnreachableError. `ServerPool` adds the waiting and the retrying.
     """
 
     live = True
@@ -55,15 +68,20 @@ class ServerVenue:
         self._game_as_found = game = self._control.game
         self._surveyor = surveyor
         self._survey: Survey | None = None
-        self._warned_of_skipping = self._warned_of_pickups = False
+        self._warned_of_skipping = self._warned_of_thinning = self._warned_of_pickups = False
+        self._has_joined = False
         self.map_name = game.map_name
         if game.frag_limit or game.time_limit:
             log.warning(
-                "The match's end will stop the run. Start the server with ?GoalScore=0?TimeLimit=0",
+                "Each end of the match will spoil a round. Start the server with ?GoalScore=0?TimeLimit=0",
                 frags=game.frag_limit,
                 minutes=game.time_limit,
             )
-        self._open_lineup()
+        try:
+            self._open_lineup()
+        except BaseException:
+            self._disconnect()
+            raise
 
     def warm_up(self) -> None:
         warm_up()
@@ -79,50 +97,69 @@ class ServerVenue:
         measured = self._control.measure_pace() / GAME_SECONDS_PER_SECOND
         return expected if measured <= 0 or abs(measured / expected - 1) < PACE_NOISE else measured
 
-    def real_seconds(self, rounds: int, seconds: float) -> float:
-        """About how long so many rounds will take."""
-        return rounds * (seconds + SETTLE) / (GAME_SECONDS_PER_SECOND * self.speed())
-
     def play(self, rounds: Sequence[Round]) -> Generator[tuple[int, RoundResult], None, None]:
         for index, round_ in enumerate(rounds):
-            yield index, self._play_round(round_)
+            yield index, self.fight(self.prepare(round_))
+
+    def connect(self) -> Lineup:
+        """Again, if a fault has ended the last connections."""
+        with self._afresh_after_faults():
+            return self._lineup or self._reconnect()
+
+    def prepare(self, round_: Round) -> Bout:
+        lineup = self.connect()
+        with self._afresh_after_faults():
+            equipment = self._equipment_for(round_)
+            self._control.set_weapon_stay(round_.rules.weapon_stay)
+            others = lineup.make_room(round_.opponent, allow_guests=round_.rules.allow_guests)
+            self._has_joined = True
+            sides = slice(None, None, -1 if round_.swapped else 1)
+            bots = _our_bots(round_)[sides]
+            players = lineup.seat(bots)
+            fighters = lineup.field(round_.opponent, others)
+            for side, (player, bot) in enumerate(zip(players, bots, strict=True)):
+                seed = int(new_dice(round_.seed, side).state)
+                player.prepare_round(bot, seed, round_.seconds, fighters - {player.id}, equipment)
+        return Bout(round_, players[sides], fighters)
+
+    def fight(self, bout: Bout, abandoned: Callable[[], bool] = lambda: False) -> RoundResult:
+        where = str(self._server.address)
+        try:
+            with self._afresh_after_faults():
+                bot, opponent = self._fight(bout, abandoned)
+        except RefusedError:
+            raise
+        except (UnreachableError, SpoiledError) as fault:
+            return RoundResult(Performance(), Performance(), 0.0, fault=str(fault), where=where)
+        perception = bout.players[0].perception
+        began = round(perception.server_time - perception.time, 2)
+        return RoundResult(bot, opponent, bout.round.seconds, where=where, server_time=began)
+
+    def idle(self) -> None:
+        """Call it now and then between rounds, since a server drops a client that does not read."""
+        with self._afresh_after_faults():
+            for player in self.connect().players:
+                player.listen()
 
     def close(self) -> None:
         """Put back the speed and the rules if that can be done, since a server saves them to disk."""
-        with contextlib.suppress(UnreachableError):
-            if self._speed is not None:
-                self._control.set_speed(NORMAL_SPEED)
-            self._control.set_weapon_stay(self._game_as_found.weapon_stay)
+        weapon_stay = self._game_as_found.weapon_stay
+        changed = self._speed is not None or self._control.game.weapon_stay != weapon_stay
         self._disconnect()
+        if not changed:
+            return
+        with contextlib.suppress(UnreachableError), contextlib.closing(Control(self._server)) as control:
+            if self._speed is not None:
+                control.set_speed(NORMAL_SPEED)
+            control.set_weapon_stay(weapon_stay)
 
-    def _play_round(self, round_: Round) -> RoundResult:
-        where = str(self._server.address)
-        # Connections kept from the last round may have failed since, which new ones would cure.
-        worth_another_try = self._lineup is not None and bool(self._lineup.players)
+    @contextlib.contextmanager
+    def _afresh_after_faults(self) -> Iterator[None]:
         try:
-            lineup, players, fighters = self._set_up(round_)
-            worth_another_try = True
-            bot, opponent = self._fight(round_, lineup, players, fighters)
-        except (UnreachableError, SpoiledError) as fault:
+            yield
+        except (UnreachableError, SpoiledError):
             self._disconnect()
-            if not worth_another_try:
-                raise
-            return RoundResult(Performance(), Performance(), 0.0, fault=str(fault), where=where)
-        return RoundResult(bot, opponent, round_.seconds, where=where)
-
-    def _set_up(self, round_: Round) -> tuple[Lineup, list[Player], set[str]]:
-        """The players are the bot's, then the opponent's if it has one."""
-        lineup = self._lineup or self._reconnect()
-        equipment = self._equipment_for(round_)
-        self._control.set_weapon_stay(round_.rules.weapon_stay)
-        sides = slice(None, None, -1 if round_.swapped else 1)
-        bots = _our_bots(round_)[sides]
-        players = lineup.seat(bots)
-        fighters = lineup.field(round_.opponent)
-        for side, (player, bot) in enumerate(zip(players, bots, strict=True)):
-            seed = int(new_dice(round_.seed, side).state)
-            player.prepare_round(bot, seed, round_.seconds, fighters - {player.id}, equipment)
-        return lineup, players[sides], fighters
+            raise
 
     def _equipment_for(self, round_: Round) -> Equipment:
         floors = self.survey().map.floors if needs_floors(round_.bot, round_.opponent) else ()
@@ -133,21 +170,64 @@ class ServerVenue:
             log.warning("Only Smith's own bots can be held to one weapon, so all play with the map's pickups")
         return Equipment(floors)
 
-    def _fight(
-        self, round_: Round, lineup: Lineup, players: list[Player], fighters: set[str]
-    ) -> tuple[Performance, Performance]:
+    def _fight(self, bout: Bout, abandoned: Callable[[], bool]) -> tuple[Performance, Performance]:
+        players = bout.players
         self._control.restart()
-        _play_together(players)
+        self._watch_play(bout, abandoned)
         self._warn_of_skipping(players[0])
-        present = {occupant.id for occupant in self._control.players()}
-        if present != fighters or any(player.ledger.fighters - fighters for player in players):
-            raise SpoiledError("a player joined or left the match")
-        if isinstance(round_.opponent, NativeBot):
-            lineup.remove_native()
+        self._warn_of_thinning(players[0])
+        self._call_roll(bout)
+        for player in players:
+            player.umpire.excuse_rivals()
+        if isinstance(bout.round.opponent, NativeBot):
+            self.connect().remove_native()
         quiet = max(player.catch_up() for player in players) + SETTLE
         for player in players:
             player.wait_until(quiet)
-        return _score(players)
+            player.umpire.end()
+        had_guests = any(player.ledger.fighters - bout.fighters for player in players)
+        if had_guests and not bout.round.rules.allow_guests:
+            raise SpoiledError("a stranger joined the fight")
+        return _score(players, had_guests=had_guests)
+
+    def _watch_play(self, bout: Bout, abandoned: Callable[[], bool]) -> None:
+        """Each bot plays in a thread of its own. When one fails, or this thread does, the others give up."""
+        give_up = threading.Event()
+        next_roll_call = time.monotonic()
+        with ThreadPoolExecutor(thread_name_prefix="player") as threads:
+            try:
+                playing = {threads.submit(player.play, give_up) for player in bout.players}
+                while playing:
+                    if abandoned():
+                        raise SpoiledError("the round was abandoned")
+                    if self._control.has_newcomer() or time.monotonic() >= next_roll_call:
+                        self._call_roll(bout)
+                        self._check_pause(bout)
+                        next_roll_call = time.monotonic() + ROLL_CALL_INTERVAL
+                    done, playing = wait(playing, WATCH_INTERVAL, FIRST_EXCEPTION)
+                    for future in done:
+                        future.result()
+            finally:
+                give_up.set()
+
+    def _check_pause(self, bout: Bout) -> None:
+        waiting = [player for player in bout.players if player.umpire.paused]
+        if waiting and not self._control.is_paused():
+            for player in waiting:
+                player.doubt_pause()
+
+    def _call_roll(self, bout: Bout) -> None:
+        present = self._control.players()
+        guests = [occupant.name for occupant in present if occupant.id not in bout.fighters]
+        if guests and not bout.round.rules.allow_guests:
+            raise SpoiledError(f"{', '.join(guests)} joined the fight")
+        if bout.fighters - {occupant.id for occupant in present}:
+            raise SpoiledError("a player left the match")
+
+    def _warn_of_thinning(self, player: Player) -> None:
+        fast = self._speed is not None and self._speed > NORMAL_SPEED
+        if fast and not self._warned_of_thinning:
+            self._warned_of_thinning = warn_of_thinning(player)
 
     def _warn_of_skipping(self, player: Player) -> None:
         skipped = player.perception.skipped_batches
@@ -160,12 +240,16 @@ class ServerVenue:
 
     def _reconnect(self) -> Lineup:
         self._control = Control(self._server)
-        if self._control.game.map_name != self.map_name:
+        if (found := self._control.game.map_name) != self.map_name:
+            self._control.change_map(self.map_name)  # a server moves on by itself when a match ends
             raise UnreachableError(
-                f"{self._server.address} now runs {self._control.game.map_name}, not {self.map_name}. "
-                f"Start it on {self.map_name} again."
+                f"{self._server.address} now runs {found}, not {self.map_name}, and was told to change back. "
+                f"If it does not, start it on {self.map_name} again."
             )
-        return self._open_lineup()
+        lineup = self._open_lineup()
+        if self._has_joined:  # before that, bots with such names are another run's
+            lineup.remove_ghosts()
+        return lineup
 
     def _open_lineup(self) -> Lineup:
         self._lineup = Lineup(self._server, self._join, self._control)
@@ -186,26 +270,7 @@ def _our_bots(round_: Round) -> list[Bot]:
     )
 
 
-def _play_together(players: Sequence[Player]) -> None:
-    """The first plays in this thread, where Ctrl-C arrives. When one fails, the others give up."""
-    give_up = threading.Event()
-
-    def play(player: Player) -> None:
-        try:
-            player.play(give_up)
-        except BaseException:
-            give_up.set()
-            raise
-
-    first, *others = players
-    with ThreadPoolExecutor(thread_name_prefix="player") as pool:
-        playing = [pool.submit(play, player) for player in others]
-        play(first)
-        for future in playing:
-            future.result()
-
-
-def _score(players: Sequence[Player]) -> tuple[Performance, Performance]:
+def _score(players: Sequence[Player], *, had_guests: bool) -> tuple[Performance, Performance]:
     """Two of our bots are scored once all is quiet, so that both have heard of exactly the same shots."""
     if len(players) == 1:
         (player,) = players
@@ -213,4 +278,6 @@ def _score(players: Sequence[Player]) -> tuple[Performance, Performance]:
         return performance_of(counts, player.rule_usage()), performance_of_others(counts)
     bot, opponent = players
     ours, theirs = bot.ledger.counts(), opponent.ledger.counts()
+    if had_guests:  # then what one lost is not all the other's doing
+        return performance_of(ours, bot.rule_usage()), performance_of(theirs, opponent.rule_usage())
     return performance_of(ours, bot.rule_usage(), theirs), performance_of(theirs, opponent.rule_usage(), ours)

@@ -20,9 +20,11 @@ from smith.server_options import (
     BridgeOption,
     CaptureOption,
     PogamutOption,
+    RetryOption,
     ServerOptions,
     ServersOption,
     SpeedOption,
+    TimeoutOption,
 )
 from smith.terminal import JsonOption, print_json, say
 
@@ -53,6 +55,8 @@ def duel(
     pogamut: PogamutOption = None,
     speed: SpeedOption = None,
     capture: CaptureOption = None,
+    timeout: TimeoutOption = None,
+    retry_minutes: RetryOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Play two bots against each other.
@@ -73,13 +77,14 @@ def duel(
     changes = experiment_changes(
         assignments, opponent=second, seed_bots=[], seconds=seconds, map=map_name, seed=seed
     )
-    choice = VenueChoice(workers, tuple(servers or ()), ServerOptions(bridge, pogamut, speed, capture))
+    options = ServerOptions(bridge, pogamut, speed, capture, timeout, retry_minutes)
+    choice = VenueChoice(workers, tuple(servers or ()), options)
     plan = load_plan(experiment, changes, live=choice.live)
     total = rounds or (LIVE_ROUNDS if choice.live else ARENA_ROUNDS)
     with open_venue(choice, plan) as (venue, site):
         survey_for(venue, bot, plan.opponent)
         warm_up(venue)
-        tell_duration(venue, total, plan.experiment.seconds)
+        tell_duration(venue, total, plan.experiment.seconds, at_once=total)
         with showing_progress() as show:
             show("Duel", 0, total)
             started = time.perf_counter()

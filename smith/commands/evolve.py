@@ -18,9 +18,11 @@ from smith.server_options import (
     BridgeOption,
     CaptureOption,
     PogamutOption,
+    RetryOption,
     ServerOptions,
     ServersOption,
     SpeedOption,
+    TimeoutOption,
 )
 from smith.terminal import JsonOption
 
@@ -47,6 +49,8 @@ def evolve(
     pogamut: PogamutOption = None,
     speed: SpeedOption = None,
     capture: CaptureOption = None,
+    timeout: TimeoutOption = None,
+    retry_minutes: RetryOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Evolve a bot, and choose a champion.
@@ -71,7 +75,8 @@ def evolve(
         opponent=opponent,
         **{"rule_base.file": rule_base},
     )
-    choice = VenueChoice(workers, tuple(servers or ()), ServerOptions(bridge, pogamut, speed, capture))
+    options = ServerOptions(bridge, pogamut, speed, capture, timeout, retry_minutes)
+    choice = VenueChoice(workers, tuple(servers or ()), options)
     plan = load_plan(experiment, changes, live=choice.live)
     folder = start_run(plan, choice, out, name=Path(experiment).stem or "run")
     leave_report(folder)

@@ -43,9 +43,9 @@ def play(
 ) -> None:
     """Join a match on a server and play. The match is left as it is: nobody is added or restarted."""
     from agent.bots import load_bot
-    from bridge.gamebots.control import game_speed
+    from bridge.gamebots.control import NORMAL_SPEED, game_speed
     from evolution.live.equipment import Equipment, needs_floors
-    from evolution.live.player import MatchOverError, Player, terms_of, warm_up
+    from evolution.live.player import MatchOverError, Player, terms_of, warm_up, warn_of_thinning
     from smith.servers import open_access, warn_of_pace, warn_of_speed
 
     if seconds is not None and not seconds > 0:
@@ -72,6 +72,8 @@ def play(
         finally:
             if access.bridge is Bridge.POGAMUT and speed is None:
                 warn_of_pace(player.perception.time, time.monotonic() - started)
+            if speed is not None and speed > NORMAL_SPEED:
+                warn_of_thinning(player)
             _report(player, access.bridge, as_json=as_json)
 
 

@@ -7,9 +7,11 @@ from smith.server_options import (
     BridgeOption,
     CaptureOption,
     PogamutOption,
+    RetryOption,
     ServerOptions,
     ServersOption,
     SpeedOption,
+    TimeoutOption,
 )
 from smith.terminal import JsonOption
 
@@ -25,6 +27,8 @@ def resume(
     pogamut: PogamutOption = None,
     speed: SpeedOption = None,
     capture: CaptureOption = None,
+    timeout: TimeoutOption = None,
+    retry_minutes: RetryOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Continue a run that stopped, or make one longer."""
@@ -33,7 +37,8 @@ def resume(
     from smith.running import resume_run
     from smith.venues import VenueChoice
 
-    choice = VenueChoice(workers, tuple(servers or ()), ServerOptions(bridge, pogamut, speed, capture))
+    options = ServerOptions(bridge, pogamut, speed, capture, timeout, retry_minutes)
+    choice = VenueChoice(workers, tuple(servers or ()), options)
     resume_run(folder, choice, generations)
     leave_report(folder)
     report_run(folder, as_json=as_json)

@@ -109,7 +109,8 @@ def test_a_refused_connection_is_status_3_and_leaves_no_run(smith, tmp_path):
     [
         (("duel", "hunter", "idle", "--speed", 2), "--speed is for rounds on a server"),
         (("duel", "hunter", "idle", "--server", "127.0.0.1:0"), "ports run from 1"),
-        (("duel", "hunter", "idle", "--server", "127.0.0.1:0", "--server", "127.0.0.1:0"), "Give only one"),
+        (("duel", "hunter", "idle", "--server", "127.0.0.1:0", "--timeout", 0), "give more than 0"),
+        (("duel", "hunter", "idle", "--retry-minutes", 1), "--retry-minutes is for rounds on a server"),
         (("duel", "hunter", "idle", "--pogamut", "."), "--pogamut is for rounds on a server"),
         (("play", "hunter", "--server", "127.0.0.1:0", "--speed", "nan"), "speeds from 0.1 to 50"),
         (("play", "hunter", "--server", "127.0.0.1:0", "--seconds", 0), "no time to play in"),

@@ -90,10 +90,11 @@ def test_a_refused_connection_names_the_address():
             DirectLink(server_at(reserved, patience=2), "Ada", TERMS)
 
 
-def test_an_exchange_ends_with_the_newest_batch_and_skips_a_garbled_line(join):
+def test_an_exchange_ends_with_the_newest_batch_and_marks_a_garbled_line(join):
     link = join({"STOP": "BEG\nEND\n%%%\nDAM\nBEG\nEND\nDIE"})
     with capture_logs() as logs:
-        assert kinds(link.exchange([message("STOP")], LONG)) == ["SPW", "BEG", "END", "DAM", "BEG", "END"]
+        heard = link.exchange([message("STOP")], LONG)
+    assert kinds(heard) == ["SPW", "BEG", "END", "GARBLED", "DAM", "BEG", "END"]
     assert "%%%" in logs[0]["reason"]
     assert kinds(link.exchange([], 0)) == ["DIE"]
 

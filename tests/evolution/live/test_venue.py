@@ -1,4 +1,5 @@
 import contextlib
+import math
 import re
 from dataclasses import replace
 
@@ -14,7 +15,7 @@ from bridge.gamebots.codec import message
 from bridge.gamebots.connection import Connection, Port, Server
 from bridge.gamebots.direct import DirectLink
 from bridge.maps.load import load_map
-from evolution.live import lineup
+from evolution.live import lineup, umpire
 from evolution.live.player import warm_up
 from evolution.live.venue import ServerVenue
 from evolution.rounds import External, GameRules, NativeBot, Round
@@ -79,7 +80,10 @@ class Rig:
 
 
 @pytest.fixture
-def rig():
+def rig(monkeypatch):
+    # A loaded machine makes lapses of its own. test_umpire.py has these rules, on a clock that it sets.
+    monkeypatch.setattr(umpire, "LAPSE", math.inf)
+    monkeypatch.setattr(umpire, "FEW_MISSED", math.inf)
     warm_up()
     with contextlib.ExitStack() as stack:
         yield lambda *residents: Rig(stack, residents)
@@ -145,8 +149,8 @@ def test_weapon_stay_is_set_for_the_round_and_put_back_afterwards(rig):
     ("opponent", "sabotage", "fault"),
     [
         (IDLE, lambda mock: mock.links[0].close(), "Lost the connection|left the match"),
-        (IDLE, lambda mock: mock.kick("Smith_2"), "removed Smith_2|Smith_2 left"),
-        (NativeBot(), lambda mock: mock.kick(lineup.NATIVE_NAME), "Smith_native left the match"),
+        (IDLE, lambda mock: mock.kick("Smith_2"), "removed Smith_2|left the match"),
+        (NativeBot(), lambda mock: mock.kick(lineup.NATIVE_NAME), "left the match"),
         (IDLE, lambda mock: mock.command("CONFGAME", Restart=True), "somebody else restarted"),
         (
             IDLE,
@@ -167,12 +171,14 @@ def test_a_spoiled_round_is_not_scored_and_the_next_is_sound(rig, opponent, sabo
 def test_a_player_who_joins_spoils_the_round(rig):
     mock = rig()
     mock.sabotage = lambda _: mock.command("ADDBOT", Name="Guest")
-    assert mock.play().fault == "a player joined or left the match"
+    assert mock.play().fault == "Guest joined the fight"
 
 
-def test_a_run_does_not_go_on_on_another_map(rig):
+def test_a_server_that_moved_to_another_map_is_not_played_on_but_changed_back(rig):
     mock = rig()
     mock.sabotage = lambda _: mock.command("CHANGEMAP", MapName="duel")
     assert not mock.play(seconds=6000.0).valid
     with pytest.raises(UnreachableError, match="now runs duel, not columns"):
         mock.play()
+    assert mock.play().valid
+    assert mock.game.layout.name == "columns"

@@ -10,6 +10,7 @@ public final class DrivenBot extends Client {
     DrivenBot(IAgent agent, String name, Controller controller) {
         super(agent, name);
         this.controller = controller;
+        agent.getLogger().addDefaultHandler(new Garbling(controller.inbox));
     }
 
     @Override

@@ -44,6 +44,14 @@ final class Inbox {
         }
     }
 
+    /** The lexer complains of each character, and once is enough. */
+    synchronized void acceptGarbled(String kind) {
+        String event = "GARBLED {Kind " + kind + "}\r\n";
+        if (inited && (events.isEmpty() || !events.get(events.size() - 1).equals(event))) {
+            events.add(event);
+        }
+    }
+
     synchronized void close() {
         closed = true;
         notifyAll();

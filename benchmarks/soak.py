@@ -1,0 +1,300 @@
+"""A night's evolution in minutes, on mocks that keep failing, with processes killed outright.
+
+    python -m benchmarks.soak [--hours 8] [--bridge direct] [--keep DIR]
+
+It ends with status 1 if a finished round was lost or played twice, a spoiled one was scored, a process was
+left behind, or memory or open files grew.
+"""
+
+import argparse
+import contextlib
+import itertools
+import json
+import math
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import psutil
+
+from benchmarks.soak_audit import Audit, audit, stored_rounds
+from bridge.gamebots.address import Address
+from smith.cli import BAD_INPUT, UNREACHABLE
+
+CHECKOUT = Path(__file__).resolve().parents[1]
+SMITH = (sys.executable, "-m", "smith")
+FIXED_PORTS = range(20_000, 30_000)  # below those that systems hand out, so a mock gets its own back
+POPULATION = 4
+LOOK_INTERVAL = 0.25  # real seconds
+TIME_TO_END = 30.0
+MOST_FALSE_STARTS = 20
+MOST_MEMORY_GROWTH = 0.15
+MOST_FILES_GAINED = 4  # a reconnection has a few more open for a moment
+FEWEST_SAMPLES = 120  # in a shorter life a process is still warming up
+
+Child = subprocess.Popen[bytes]
+
+
+@dataclass(frozen=True)
+class Soak:
+    bridge: str = "direct"
+    hours: float = 8.0  # of scored play
+    seconds: float = 60.0
+    opponent: str = "hunter"
+    servers: int = 2
+    speed: float = 25.0
+    faults: str = "all"
+    fault_rate: float = 5.0  # a real minute, on each server
+    timeout: float = 5.0
+    kills: int = 10
+    seed: int = 1
+
+    @property
+    def generations(self) -> int:
+        return math.ceil(self.hours * 3600 / self.seconds / POPULATION)
+
+
+class Sample(NamedTuple):
+    megabytes: float
+    files: int
+
+
+class Growth(NamedTuple):
+    """The middle and the last third of a process's life, as medians."""
+
+    before: Sample
+    after: Sample
+
+
+@dataclass
+class Outcome:
+    audit: Audit
+    kills: Counter[str]
+    false_starts: int
+    growth: dict[str, Growth]
+    wall_seconds: float
+
+
+class Mock:
+    """Comes back on the same ports when it is killed."""
+
+    def __init__(self, soak: Soak, folder: Path, number: int) -> None:
+        self.fault_logs: list[Path] = []
+        self._soak, self._folder, self._number = soak, folder, number
+        self._port = random.choice(FIXED_PORTS)
+        self.start()
+
+    def start(self) -> None:
+        soak, name = self._soak, f"mock-{self._number}-{len(self.fault_logs)}"
+        self.fault_logs.append(self._folder / f"{name}.jsonl")
+        seed = f"{soak.seed}{self._number}{len(self.fault_logs)}"
+        options = {"port": self._port, "speed": soak.speed, "seed": seed, "faults": soak.faults}
+        options |= {"fault-rate": soak.fault_rate, "fault-log": self.fault_logs[-1]}
+        self.process = _start(
+            ["mock", *(f"--{key}={value}" for key, value in options.items())], self._folder / name
+        )
+
+    def await_address(self) -> str:
+        assert self.process.stdout
+        ports = json.loads(self.process.stdout.readline())
+        self._port = ports["bot_port"]
+        return str(Address("127.0.0.1", *ports.values()))
+
+
+class Night:
+    def __init__(self, soak: Soak, folder: Path) -> None:
+        self.run = folder / "run"
+        self.kills: Counter[str] = Counter()
+        self.false_starts = 0
+        self.samples: dict[tuple[str, int], list[Sample]] = defaultdict(list)
+        self.started: set[psutil.Process] = set()
+        self.problems: list[str] = []
+        self.mocks = [Mock(soak, folder, number) for number in range(soak.servers)]
+        self.addresses: list[str] = []
+        self._soak, self._folder = soak, folder
+        self._began = 0  # how many rounds were stored when Python last started
+        self._python: Child | None = None
+
+    def pass_by(self) -> None:
+        self.addresses = [mock.await_address() for mock in self.mocks]
+        python, due, seen = self._start_python(), _kills_due(self._soak), {}
+        while (status := python.poll()) != 0:
+            if status is not None:
+                python = self._after_false_start(status)
+            self._sample(python)
+            stored = stored_rounds(self.run)
+            if any(stored.get(key) != row for key, row in seen.items()):
+                self.problems.append("a stored round changed or vanished")
+            seen = stored
+            if due and len(stored) >= due[0][0] and self._kill(due[0][1], python):
+                _, victim = due.pop(0)
+                python = self._start_python() if victim == "Python" else python
+            time.sleep(LOOK_INTERVAL)
+        _end(python)
+
+    def end(self) -> None:
+        """The mocks are ours to stop. All else should have ended by itself."""
+        for process in filter(None, [self._python, *(mock.process for mock in self.mocks)]):
+            _end(process)
+        _, left = psutil.wait_procs(self.started, TIME_TO_END)
+        for process in left:
+            with contextlib.suppress(psutil.Error):
+                if process.status() != psutil.STATUS_ZOMBIE:
+                    self.problems.append(f"{process.name()} was left running")
+                    process.kill()
+
+    def _start_python(self) -> Child:
+        soak = self._soak
+        if (self.run / "run.sqlite").exists():
+            arguments = ["resume", str(self.run)]
+        else:
+            settings = {"generations": soak.generations, "population": POPULATION, "seconds": soak.seconds}
+            settings |= {f"live_playoff.{key}": 1 for key in ("finalists", "rounds", "judging_rounds")}
+            arguments = [
+                *("evolve", f"--out={self.run}", f"--bridge={soak.bridge}", f"--opponent={soak.opponent}"),
+                *(f"--timeout={soak.timeout}", "--retry-minutes=5"),
+                *(f"--server={address}" for address in self.addresses),
+                *(f"--set={key}={value}" for key, value in settings.items()),
+            ]
+        self._began = len(stored_rounds(self.run))
+        self._python = _start(arguments, self._folder / "python")
+        return self._python
+
+    def _after_false_start(self, status: int) -> Child:
+        """A command that meets a fault as it starts says so at once. Once it plays, none may stop it."""
+        assert self._python
+        _end(self._python)
+        self.false_starts += 1
+        has_played = len(stored_rounds(self.run)) > self._began + 1  # one may have been rescued
+        if status not in (BAD_INPUT, UNREACHABLE) or has_played or self.false_starts > MOST_FALSE_STARTS:
+            ending = (self._folder / "python.log").read_text(encoding="utf-8")[-2000:]
+            raise RuntimeError(f"The run stopped with status {status}:\n{ending}")
+        return self._start_python()
+
+    def _kill(self, victim: str, python: Child) -> bool:
+        if victim == "JVM":
+            if not (java := self._java(python)):
+                return False
+            java.kill()
+        elif victim == "Python":
+            python.kill()
+            _end(python)
+        else:
+            mock = self.mocks[0]  # the others live long enough to show their memory
+            mock.process.kill()
+            _end(mock.process)
+            mock.start()
+            if mock.await_address() != self.addresses[0]:
+                raise RuntimeError("Another program took the mock's ports. Start the soak again.")
+        self.kills[victim] += 1
+        return True
+
+    def _java(self, python: Child) -> psutil.Process | None:
+        with contextlib.suppress(psutil.Error):
+            for child in psutil.Process(python.pid).children():
+                self.started.add(child)
+                if child.status() != psutil.STATUS_ZOMBIE and "smith.gateway.Gateway" in child.cmdline():
+                    return child
+        return None
+
+    def _sample(self, python: Child) -> None:
+        for role, running in (
+            ("Python", python),
+            ("JVM", self._java(python)),
+            ("mock", self.mocks[-1].process),
+        ):
+            with contextlib.suppress(psutil.Error):
+                if running:
+                    process = psutil.Process(running.pid)
+                    files = process.num_handles() if psutil.WINDOWS else process.num_fds()
+                    self.samples[role, process.pid].append(Sample(process.memory_info().rss / 1e6, files))
+
+
+def run_soak(soak: Soak, folder: Path) -> Outcome:
+    began = time.monotonic()
+    night = Night(soak, folder)
+    try:
+        night.pass_by()
+    finally:
+        night.end()
+    fault_logs = {where: mock.fault_logs for where, mock in zip(night.addresses, night.mocks, strict=True)}
+    cut_short = (night.kills["Python"] + night.false_starts) * soak.servers
+    found = audit(night.run, fault_logs, soak.seconds, cut_short)
+    longest_last = sorted(night.samples.items(), key=lambda life: len(life[1]))
+    growth = {role: _growth(samples) for (role, _), samples in longest_last if len(samples) >= FEWEST_SAMPLES}
+    found.problems += night.problems
+    for role, (before, after) in growth.items():
+        if after.megabytes > before.megabytes * (1 + MOST_MEMORY_GROWTH):
+            found.problems.append(f"the memory of {role} grew")
+        if after.files > before.files + MOST_FILES_GAINED:
+            found.problems.append(f"{role} has ever more files open")
+    return Outcome(found, night.kills, night.false_starts, growth, time.monotonic() - began)
+
+
+def _kills_due(soak: Soak) -> list[tuple[int, str]]:
+    """After how many rounds, and whom. The second half has none, so that a leak has time to show."""
+    victims = itertools.cycle(["Python", "mock", *(["JVM"] if soak.bridge == "pogamut" else [])])
+    step = soak.generations * POPULATION / 2 / max(1, soak.kills)
+    return [(math.ceil(step * number), next(victims)) for number in range(1, soak.kills + 1)]
+
+
+def _growth(samples: list[Sample]) -> Growth:
+    third = len(samples) // 3
+    parts = samples[third : 2 * third], samples[2 * third :]
+    return Growth(*(Sample(*map(median, zip(*part, strict=True))) for part in parts))
+
+
+def _start(arguments: list[str], log_stem: Path) -> Child:
+    with log_stem.with_suffix(".log").open("ab") as log:
+        return subprocess.Popen(
+            [*SMITH, *arguments, "--json"], cwd=CHECKOUT, stdout=subprocess.PIPE, stderr=log
+        )
+
+
+def _end(process: Child) -> None:
+    with process:
+        process.terminate()
+
+
+def _print(bridge: str, outcome: Outcome) -> None:
+    found = outcome.audit
+    print(f"{bridge}: {found.game_seconds / 3600:.2f} game hours in {outcome.wall_seconds / 60:.1f} min")
+    print(f"  {found.stored} rounds scored, {found.scored_despite_harmless} of them with a harmless fault")
+    print(f"  {found.spoiled} rounds spoiled and played again; {outcome.false_starts} false starts")
+    print(f"  {found.faults.total()} faults of {len(found.faults)} kinds; killed: {dict(outcome.kills)}")
+    for role, (before, after) in outcome.growth.items():
+        print(
+            f"  {role}: {before.megabytes:.0f} to {after.megabytes:.0f} MB, {before.files:g} to {after.files:g} files"
+        )
+    print(*(f"  FAILED: {problem}" for problem in found.problems), sep="\n", flush=True)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--bridge", choices=("direct", "pogamut"), help="default: one after the other")
+    parser.add_argument("--keep", type=Path, help="a new folder for the runs and the logs")
+    for name, default in vars(Soak()).items():
+        if name != "bridge":
+            parser.add_argument(f"--{name.replace('_', '-')}", type=type(default), default=default)
+    options = vars(parser.parse_args())
+    chosen, keep = options.pop("bridge"), options.pop("keep")
+    failed = False
+    with tempfile.TemporaryDirectory() as temporary:
+        for bridge in [chosen] if chosen else ["direct", "pogamut"]:
+            folder = (keep or Path(temporary)).absolute() / bridge
+            folder.mkdir(parents=True)
+            outcome = run_soak(Soak(bridge, **options), folder)
+            _print(bridge, outcome)
+            failed |= bool(outcome.audit.problems)
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -270,9 +270,8 @@ def _print(bridge: str, outcome: Outcome) -> None:
     print(f"  {found.spoiled} rounds spoiled and played again; {outcome.false_starts} false starts")
     print(f"  {found.faults.total()} faults of {len(found.faults)} kinds; killed: {dict(outcome.kills)}")
     for role, (before, after) in outcome.growth.items():
-        print(
-            f"  {role}: {before.megabytes:.0f} to {after.megabytes:.0f} MB, {before.files:g} to {after.files:g} files"
-        )
+        memory = f"{before.megabytes:.0f} to {after.megabytes:.0f} MB"
+        print(f"  {role}: {memory}, {before.files:g} to {after.files:g} open files")
     print(*(f"  FAILED: {problem}" for problem in found.problems), sep="\n", flush=True)
 
 

@@ -315,4 +315,5 @@ def _performance(text: str) -> Performance:
 
 
 def performance_from(fields: dict[str, Any]) -> Performance:
-    return Performance(**fields | {"rule_usage": tuple(fields["rule_usage"])})
+    usage: dict[str, Any] = {"rule_usage": tuple(fields["rule_usage"])}
+    return Performance(**fields | usage)

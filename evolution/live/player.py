@@ -123,7 +123,7 @@ class Player:
         self._exchange((), 0)
 
     def doubt_pause(self) -> None:
-        """The game runs again, so silence is once more a sign of a dead connection. Any thread may call it."""
+        """The game runs again, so silence means a dead connection once more. Any thread may call it."""
         if not self._pause_is_over:
             self._last_batch, self._pause_is_over = time.monotonic(), True
 

@@ -1,13 +1,14 @@
 """Reading and writing users' files: encodings, size limits, format numbers and the wording of errors."""
 
-import codecs
 import difflib
 import json
 import os
+import re
 import tomllib
 import uuid
 from collections.abc import Iterable
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, TypeVar
 
 import pydantic
@@ -15,7 +16,20 @@ import pydantic
 from bridge.errors import InputError
 
 MAX_FILE_BYTES = 32 * 1024 * 1024
+MAX_TOML_BYTES = 256 * 1024
+MAX_LINE_LENGTH = 4096  # JSON has no such limit, since programs write it on one line
+MAX_JSON_VALUES = 500_000  # the largest map has a quarter of this
 MAX_PROBLEMS_SHOWN = 3
+LONGEST_QUOTE = 60
+
+_LOOK_ALIKES = MappingProxyType(
+    {
+        "\u00a0": "a no-break space; type a plain one",
+        "\u201c": 'a curly quote; type a plain "',
+        "\u201d": 'a curly quote; type a plain "',
+        "```": "a code fence; remove it",
+    }
+)
 
 
 class Model(pydantic.BaseModel):
@@ -29,7 +43,9 @@ class Model(pydantic.BaseModel):
         if isinstance(fields, dict):
             for key in fields:
                 if key not in cls.model_fields:
-                    raise ValueError(f"unknown key {key!r}. {suggest(str(key), cls.model_fields)}")
+                    raise ValueError(
+                        f"unknown key {key!r:.{LONGEST_QUOTE}}. {suggest(str(key), cls.model_fields)}"
+                    )
         return fields
 
 
@@ -39,35 +55,56 @@ AnyModel = TypeVar("AnyModel", bound=pydantic.BaseModel)
 def suggest(wrong: str, known: Iterable[str]) -> str:
     """The cure for a name that is not one of `known`."""
     names = list(known)
-    close = difflib.get_close_matches(wrong.lower(), names, n=1)
+    close = difflib.get_close_matches(wrong[:LONGEST_QUOTE].lower(), names, n=1)
     choices = f"Choose from: {', '.join(names)}."
     return f"Did you mean {close[0]!r}? {choices}" if close else choices
 
 
-def read_text(path: Path) -> str:
-    """The text of a UTF-8 or UTF-16 file, with or without a byte-order mark, and with plain line ends."""
+def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
+    """The text of a UTF-8, -16 or -32 file, with or without a byte-order mark, and with plain line ends."""
     try:
         with path.open("rb") as file:
-            raw = file.read(MAX_FILE_BYTES + 1)
+            raw = file.read(max_bytes + 1)
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: cannot be read ({_reason(error)}). Check the path.") from error
-    if len(raw) > MAX_FILE_BYTES:
-        raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES >> 20} MB. Is it the right file?")
-    encoding = "utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    if len(raw) > max_bytes:
+        limit = f"{max_bytes >> 20} MB" if max_bytes >> 20 else f"{max_bytes >> 10} kB"
+        raise InputError(f"{path}: larger than the limit of {limit}. Is it the right file?")
     try:
-        return raw.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
+        # Not for JSON alone: it goes by the mark, or else by the zero bytes of the first letters.
+        return raw.decode(json.detect_encoding(raw)).replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}, line {line}: not UTF-8 or UTF-16 text. Save it as UTF-8.") from error
 
 
+def read_lines(path: Path, max_lines: int, max_bytes: int = MAX_FILE_BYTES) -> list[str]:
+    lines = read_text(path, max_bytes).removesuffix("\n").split("\n", max_lines)
+    if len(lines) > max_lines:
+        raise InputError(f"{path}: more than the limit of {max_lines:,} lines. Is it the right file?")
+    for number, line in enumerate(lines, start=1):
+        if len(line) > MAX_LINE_LENGTH:
+            raise InputError(
+                f"{path}, line {number}: longer than the limit of {MAX_LINE_LENGTH:,} characters. "
+                "Break it up, if this is the right file."
+            )
+    return lines
+
+
 def read_json(path: Path) -> dict[str, Any]:
+    """Keys come back in lower case and without stray spaces."""
+    text = read_text(path)
+    if not text.strip():
+        raise InputError(f"{path}: the file is empty. Save or copy it again.")
+    if text.count(",") > MAX_JSON_VALUES:
+        raise InputError(f"{path}: more than the limit of {MAX_JSON_VALUES:,} values. Is it the right file?")
     try:
-        content = json.loads(read_text(path), object_pairs_hook=_without_repeats)
+        content = json.loads(text, object_pairs_hook=_with_plain_keys)
     except json.JSONDecodeError as error:
+        cure = _look_alike(text[error.pos :][:LONGEST_QUOTE].partition("\n")[0])
         raise InputError(
             f"{path}, line {error.lineno}, column {error.colno}: not valid JSON ({error.msg}). "
-            "Check the commas, quotes and brackets there."
+            + (cure or "Check the commas, quotes and brackets there; JSON has no comments.")
         ) from error
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not usable JSON ({error}).") from error
@@ -77,10 +114,14 @@ def read_json(path: Path) -> dict[str, Any]:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    """Keys come back in lower case and without stray spaces."""
+    lines = read_lines(path, MAX_TOML_BYTES, MAX_TOML_BYTES)
     try:
-        return tomllib.loads(read_text(path))
+        return _plain_tables(tomllib.loads("\n".join([*lines, ""])))
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: not valid TOML: {error}. Correct that line.") from error
+        place = re.search(r"at line (\d+), column \d+\)$", str(error))
+        cure = _look_alike(lines[int(place[1]) - 1]) if place else ""
+        raise InputError(f"{path}: not valid TOML: {error}. {cure or 'Correct that line.'}") from error
 
 
 def check_format(content: dict[str, Any], newest: int, source: object) -> None:
@@ -123,13 +164,25 @@ def _reason(error: Exception) -> str:
     return getattr(error, "strerror", None) or str(error)
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _with_plain_keys(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     content: dict[str, Any] = {}
-    for key, value in pairs:
+    for spelt, value in pairs:
+        key = spelt.strip().lower()
         if key in content:
-            raise ValueError(f"the key {key!r} stands twice in one object; remove one")
+            raise ValueError(f"the key {key!r:.{LONGEST_QUOTE}} stands twice in one object; remove one")
         content[key] = value
     return content
+
+
+def _plain_tables(table: dict[str, Any]) -> dict[str, Any]:
+    return _with_plain_keys(
+        (key, _plain_tables(value) if isinstance(value, dict) else value) for key, value in table.items()
+    )
+
+
+def _look_alike(line: str) -> str:
+    """What pasting from a page or a word processor leaves, and the eye does not catch."""
+    return next((f"That line has {cure}." for sign, cure in _LOOK_ALIKES.items() if sign in line), "")
 
 
 def _is_knock_on(problem: Any) -> bool:
@@ -144,6 +197,6 @@ def _describe(problem: Any) -> str:
     if problem["type"] == "missing":
         message = "this is missing; add it"
     elif problem["type"] != "value_error" and isinstance(problem["input"], str | int | float | None):
-        message = f"{message[0].lower()}{message[1:]}, not {problem['input']!r:.60}"
+        message = f"{message[0].lower()}{message[1:]}, not {problem['input']!r:.{LONGEST_QUOTE}}"
     ending = "" if message.endswith((".", "?")) else "."
     return f"{field.lstrip('.')}: {message}{ending}" if field else f"{message}{ending}"

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from pydantic import GetPydanticSchema
 from pydantic_core import core_schema
 
-from bridge.files import suggest
+from bridge.files import LONGEST_QUOTE, suggest
 
 Member = TypeVar("Member", bound=IntEnum)
 
@@ -20,7 +20,9 @@ def member_named(members: type[Member], name: object, noun: str) -> Member:
         return name
     found = members.__members__.get(str(name).strip().upper())
     if found is None:
-        raise ValueError(f"unknown {noun} {name!r}. {suggest(str(name), map(name_of, members))}")
+        raise ValueError(
+            f"unknown {noun} {name!r:.{LONGEST_QUOTE}}. {suggest(str(name), map(name_of, members))}"
+        )
     return found
 
 

@@ -10,12 +10,13 @@ from scipy.sparse.csgraph import connected_components
 from shapely import Polygon
 
 from bridge.errors import InputError
-from bridge.files import read_text
+from bridge.files import read_lines
 from bridge.limits import MAX_COORDINATE
 from bridge.maps.flatten import Shapes
 from bridge.maps.model import Point
 
 MOST_POLYGONS = 20_000
+MOST_LINES = 200_000
 LEAST_AREA = 1e-6
 # Growing the mesh must not take it beyond the edge of the world.
 FARTHEST_VERTEX = MAX_COORDINATE - 1000
@@ -25,7 +26,7 @@ def read_navmesh(path: Path) -> list[Shapes]:
     """The mesh's connected parts, each an array of polygons with heights."""
     vertices: list[Point] = []
     corners_by_line: dict[int, list[int]] = {}
-    for number, line in enumerate(read_text(path).split("\n"), start=1):
+    for number, line in enumerate(read_lines(path, MOST_LINES), start=1):
         match line.partition("#")[0].lower().split():
             case []:
                 pass

@@ -1,10 +1,11 @@
 """Rounds in this process. Threads are enough, because a compiled round releases the GIL."""
 
+import functools
 import itertools
 import os
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 
 from agent.bots import StockBot
 from agent.vocabulary import Stock
@@ -14,6 +15,7 @@ from evolution.rounds import External, GameRules, NativeBot, Round, RoundResult
 
 # Enough that no worker waits for the caller, and few enough that a long batch takes no memory.
 _QUEUED_PER_WORKER = 8
+_SILENCE_SECONDS = 2.0
 
 
 def available_cores() -> int:
@@ -35,6 +37,38 @@ def play_in_arena(stage: Stage, round_: Round) -> RoundResult:
     return RoundResult(match.performance(side), match.performance(1 - side), round_.seconds)
 
 
+def play_queued(
+    submit: Callable[[Round], Future[RoundResult]],
+    rounds: Sequence[Round],
+    workers: int,
+    on_silence: Callable[[], object] = lambda: None,
+) -> Generator[tuple[int, RoundResult], None, None]:
+    """As `Venue.play`. `on_silence` is called now and then while no round ends."""
+    waiting = enumerate(rounds)
+    under_way: dict[Future[RoundResult], int] = {}
+    finished: SimpleQueue[Future[RoundResult]] = SimpleQueue()
+
+    def start(count: int) -> None:
+        for index, round_ in itertools.islice(waiting, count):
+            future = submit(round_)
+            under_way[future] = index
+            future.add_done_callback(finished.put)
+
+    try:
+        start(workers * _QUEUED_PER_WORKER)
+        while under_way:
+            try:
+                future = finished.get(timeout=_SILENCE_SECONDS)
+            except Empty:
+                on_silence()
+                continue
+            start(1)
+            yield under_way.pop(future), future.result()
+    finally:
+        for future in under_way:
+            future.cancel()
+
+
 class ArenaVenue:
     live = False
 
@@ -50,25 +84,8 @@ class ArenaVenue:
         play_in_arena(self._stage, Round(idle, idle, seconds=1.0, rules=GameRules(), seed=0))
 
     def play(self, rounds: Sequence[Round]) -> Generator[tuple[int, RoundResult], None, None]:
-        waiting = enumerate(rounds)
-        under_way: dict[Future[RoundResult], int] = {}
-        finished: SimpleQueue[Future[RoundResult]] = SimpleQueue()
-
-        def start(count: int) -> None:
-            for index, round_ in itertools.islice(waiting, count):
-                future = self._pool.submit(play_in_arena, self._stage, round_)
-                under_way[future] = index
-                future.add_done_callback(finished.put)
-
-        try:
-            start(self._workers * _QUEUED_PER_WORKER)
-            while under_way:
-                future = finished.get()
-                start(1)
-                yield under_way.pop(future), future.result()
-        finally:
-            for future in under_way:
-                future.cancel()
+        submit = functools.partial(self._pool.submit, play_in_arena, self._stage)
+        return play_queued(submit, rounds, self._workers)
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)

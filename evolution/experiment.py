@@ -86,6 +86,7 @@ class Experiment(Model):
     seed_bots: tuple[Name, ...] = Field(
         (), description="Bot files or run folders whose rules join the first generation."
     )
+    from_run: str = Field("", description="In their place, a run folder whose last population is the first.")
     game: GameRules = Field(default_factory=GameRules, description="The rules of the match.")
     fitness: Fitness = Field(default_factory=Fitness, description="What a round is worth.")
     chimera: ChimeraSettings = Field(default_factory=ChimeraSettings, description="How rule sets are bred.")

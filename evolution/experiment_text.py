@@ -26,6 +26,7 @@ def parse_changes(assignments: Iterable[str]) -> dict[str, Any]:
     changes = {}
     for assignment in assignments:
         key, equals, text = (part.strip() for part in assignment.partition("="))
+        key = key.lower()
         if not equals:
             raise InputError(f"--set {assignment}: expected KEY=VALUE, such as chimera.mutation_rate=0.1.")
         if key not in known:

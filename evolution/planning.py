@@ -3,7 +3,7 @@
 import contextlib
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from bridge.files import check_format, read_toml, suggest, validate
 from bridge.maps.load import BUILT_IN_MAPS, load_map
 from evolution.experiment import EXPERIMENT_FORMAT, Experiment
 from evolution.experiment_text import with_changes
+from evolution.interim import last_population
 from evolution.plan import Plan, SeedBot
 from evolution.presets import PRESETS
 from evolution.rounds import External, NativeBot, load_opponent
@@ -44,9 +45,14 @@ def load_plan(name: str, changes: Mapping[str, Any], *, live: bool = False) -> P
                 f"The opponent {experiment.opponent!r} exists only on a server. "
                 "Add --server, or choose hunter, veteran, idle or a bot file."
             )
-    with blame("seed_bots"):
-        seed_bots = parts.get("seed_bots") or tuple(map(_load_seed_bot, experiment.seed_bots))
-        _check_seed_bots(seed_bots, experiment)
+    kept_bots = () if "from_run" in changes else parts.get("seed_bots", ())
+    if experiment.from_run:
+        with blame("from_run"):
+            seed_bots = _population_of(experiment, kept_bots)
+    else:
+        with blame("seed_bots"):
+            seed_bots = kept_bots or tuple(map(_load_seed_bot, experiment.seed_bots))
+            _check_seed_bots(seed_bots, experiment.seed_bots, experiment)
     if live and "map" in changes:
         structlog.get_logger().warning("on a server, its own map is played", ignored=experiment.map)
     with blame("map"):
@@ -77,6 +83,9 @@ def _load(name: str, changes: Mapping[str, Any]) -> tuple[Experiment, Plan | Non
         raise InputError(
             f"Experiment {name!r} is not a TOML file, a run folder or a preset. {suggest(name, PRESETS)}"
         )
+    # The first generation has one source, so naming one replaces the other.
+    if changes.get("from_run") or changes.get("seed_bots"):
+        changes = {"from_run": "", "seed_bots": [], **changes}
     return _anchored(with_changes(experiment, changes), Path()), earlier
 
 
@@ -98,6 +107,7 @@ def _anchored(experiment: Experiment, folder: Path) -> Experiment:
             "rule_base": experiment.rule_base.model_copy(update=rule_base),
             "map": anchor(experiment.map, frozenset(BUILT_IN_MAPS)),
             "opponent": anchor(experiment.opponent, _BOT_NAMES),
+            "from_run": experiment.from_run and anchor(experiment.from_run, frozenset()),
             "seed_bots": tuple(anchor(name, _BOT_NAMES) for name in experiment.seed_bots),
         }
     )
@@ -110,13 +120,29 @@ def _load_seed_bot(name: str) -> SeedBot:
     return bot
 
 
-def _check_seed_bots(bots: tuple[SeedBot, ...], experiment: Experiment) -> None:
+def _population_of(experiment: Experiment, kept: Sequence[SeedBot]) -> tuple[SeedBot, ...]:
+    """The fittest, if not all fit. `kept` is an earlier run's copy of them."""
+    if experiment.seed_bots:
+        raise InputError("seed_bots and from_run (--from) both give the first generation. Leave one out.")
+    if not kept:
+        with read_run(Path(experiment.from_run)) as store:
+            kept = [bot for bot in last_population(store) if not isinstance(bot, StockBot)]
+    if not kept:
+        raise InputError(f"{experiment.from_run}: no generation is finished yet. Use `smith resume` first.")
+    bots = tuple(kept[: experiment.population])
+    # A run's bots differ only in their rules, so the longest can stand for all.
+    longest = max(bots, key=lambda bot: 0 if isinstance(bot, GridBot) else len(bot.rules))
+    _check_seed_bots([longest], [f"from {experiment.from_run}"], experiment)
+    return bots
+
+
+def _check_seed_bots(bots: Sequence[SeedBot], names: Sequence[str], experiment: Experiment) -> None:
     if len(bots) > experiment.population:
         raise InputError(
             f"{len(bots)} seed bots do not fit in a population of {experiment.population}. "
             "Raise the population or name fewer."
         )
-    for name, bot in zip(experiment.seed_bots, bots, strict=True):
+    for name, bot in zip(names, bots, strict=True):
         gives_strategy = experiment.method != "grid" and not isinstance(bot, GridBot)
         gives_grids = experiment.evolves_grids and not isinstance(bot, SmithBot)
         if not (gives_strategy or gives_grids):

@@ -260,7 +260,7 @@ def create_run(folder: Path, plan: Plan, site: Site) -> None:
 @contextlib.contextmanager
 def read_run(folder: Path) -> Iterator[RunStore]:
     """The run as it is at this moment. Another process may go on writing it."""
-    path = _existing_store(folder)
+    path = existing_store(folder)
     # Even a reader makes files beside a write-ahead database, unless it is told that nothing will change.
     archived = not os.access(folder, os.W_OK) and not Path(f"{path}-wal").exists()
     with (
@@ -274,7 +274,7 @@ def read_run(folder: Path) -> Iterator[RunStore]:
 @contextlib.contextmanager
 def write_run(folder: Path) -> Iterator[RunStore]:
     """The run, for this process alone to write."""
-    path = _existing_store(folder)
+    path = existing_store(folder)
     with _explained(folder), write_lock(folder), contextlib.closing(connect(path, "mode=rw")) as database:
         store = RunStore(folder, database)
         # NORMAL survives the death of the process; only a power cut can take the last rounds, and the
@@ -283,7 +283,7 @@ def write_run(folder: Path) -> Iterator[RunStore]:
         yield store
 
 
-def _existing_store(folder: Path) -> Path:
+def existing_store(folder: Path) -> Path:
     path = folder / STORE_FILE
     if not os.path.isfile(path):  # noqa: PTH113 (unlike Path's, it never raises)
         raise InputError(

@@ -30,6 +30,24 @@ WorkersOption = Annotated[
         metavar="N", min=1, max=MAX_WORKERS, help="Arena rounds at once. Default: one for each core."
     ),
 ]
+DaskOption = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Play arena rounds on the Dask cluster of this scheduler."),
+]
+
+
+def _check_hours(hours: float | None) -> float | None:
+    if hours is not None and not hours > 0:
+        raise typer.BadParameter(f"give a number above 0, such as 8 or 0.5, not {hours:g}.")
+    return hours
+
+
+HoursOption = Annotated[
+    float | None,
+    typer.Option(
+        metavar="H", callback=_check_hours, help="Then stop at a round's end, and save the best bot so far."
+    ),
+]
 
 
 def experiment_changes(assignments: list[str] | None, **options: object) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from rich.table import Table
 
-from agent.bots import HybridBot, SmithBot
+from agent.bots import CHAMPION_FILE, HybridBot, SmithBot
 from evolution.plan import Plan, Site
 from evolution.store import GenerationFitness
 from evolution.summary import Champion, Summary, summarise
@@ -47,7 +47,7 @@ def matchup(plan: Plan, site: Site) -> str:
 
 
 def run_json(summary: Summary) -> dict[str, Any]:
-    champion = summary.champion
+    champion, file = summary.champion, summary.folder / CHAMPION_FILE  # --hours leaves the best so far
     return {
         "folder": summary.folder.absolute(),
         "complete": champion is not None,
@@ -59,7 +59,7 @@ def run_json(summary: Summary) -> dict[str, Any]:
         "planned_rounds": summary.plan.search_rounds,
         "game_seconds": summary.game_seconds,
         "generations": [asdict(generation) for generation in summary.generations],
-        "champion": champion.file.absolute() if champion else None,
+        "champion": file.absolute() if champion or file.is_file() else None,
         "record": asdict(champion.record) if champion else None,
     }
 

@@ -8,12 +8,14 @@ from pathlib import Path
 
 from agent.bots import CHAMPION_FILE, save_bot
 from bridge.errors import InputError, UnreachableError
+from evolution.interim import save_best_so_far
 from evolution.plan import Plan, Site
 from evolution.rounds import Venue
 from evolution.run import Progress, check_site, finish_run, set_generations
 from evolution.run_folder import DiskFullError, FolderTakenError, append_to_log, check_free
 from evolution.seeds import Purpose
 from evolution.store import RunStore, create_run, write_run
+from smith.curfew import Curfew, TimeIsUpError
 from smith.progress import showing_progress
 from smith.run_view import matchup
 from smith.terminal import note
@@ -23,8 +25,11 @@ from smith.wording import command_line, counted
 RUNS_FOLDER = Path("runs")
 
 
-def start_run(plan: Plan, choice: VenueChoice, out: Path | None, name: str) -> Path:
-    """Play a new run to its end and return its folder: `out`, or else a fresh one called after `name`."""
+def start_run(
+    plan: Plan, choice: VenueChoice, out: Path | None, name: str, hours: float | None = None
+) -> Path:
+    """Play a new run and return its folder: `out`, or else a fresh one called after `name`."""
+    curfew = Curfew(hours)
     if out is not None:
         check_free(out)
     # The venue comes first, so that a bad map or a refused connection leaves no folder behind.
@@ -35,11 +40,14 @@ def start_run(plan: Plan, choice: VenueChoice, out: Path | None, name: str) -> P
         else:
             create_run(out, plan, site)
         with _telling_how_to_resume(out), write_run(out) as store:
-            _play(store, venue, "started")
+            _play(store, venue, "started", curfew)
     return out
 
 
-def resume_run(folder: Path, choice: VenueChoice, generations: int | None) -> None:
+def resume_run(
+    folder: Path, choice: VenueChoice, generations: int | None, hours: float | None = None
+) -> None:
+    curfew = Curfew(hours)
     with _telling_how_to_resume(folder), write_run(folder) as store:
         if store.champion is not None and generations in (None, store.plan.experiment.generations):
             if not (folder / CHAMPION_FILE).exists():
@@ -49,14 +57,14 @@ def resume_run(folder: Path, choice: VenueChoice, generations: int | None) -> No
         if choice.live and not store.plan.live:
             raise InputError(
                 f"{folder}: this run was begun in the arena, so it cannot go on with --server. To breed from "
-                f"its champion there, use `smith evolve --server ... --set seed_bots={folder}`."
+                f"its bots there, use `smith evolve --from {folder} --server ...`."
             )
         with open_venue(choice.resuming(store.site), store.plan) as (venue, site):
             check_site(store, site)
             if generations is not None:
                 set_generations(store, generations)
             store.set_site(site)
-            _play(store, venue, "resumed")
+            _play(store, venue, "resumed", curfew)
 
 
 def _create_numbered_run(name: str, plan: Plan, site: Site) -> Path:
@@ -68,7 +76,7 @@ def _create_numbered_run(name: str, plan: Plan, site: Site) -> Path:
             return folder
 
 
-def _play(store: RunStore, venue: Venue, event: str) -> None:
+def _play(store: RunStore, venue: Venue, event: str, curfew: Curfew) -> None:
     experiment = store.plan.experiment
     append_to_log(
         store.folder, event, generations=experiment.generations, **store.site.model_dump(mode="json")
@@ -79,8 +87,25 @@ def _play(store: RunStore, venue: Venue, event: str) -> None:
     survey_for(venue, store.plan.opponent, evolves_grids=experiment.evolves_grids)
     warm_up(venue)
     tell_duration(venue, _rounds_left(store), experiment.seconds, experiment.population * experiment.repeats)
-    with showing_progress() as show:
-        finish_run(store, venue, lambda now: show(_label(now, experiment.generations), now.done, now.total))
+    try:
+        with showing_progress() as show:
+
+            def on_progress(now: Progress) -> None:
+                show(_label(now, experiment.generations), now.done, now.total)
+                curfew.check(now)
+
+            finish_run(store, venue, on_progress)
+    except TimeIsUpError:
+        _stop_for_now(store)
+
+
+def _stop_for_now(store: RunStore) -> None:
+    best = save_best_so_far(store)
+    append_to_log(store.folder, "stopped", reason="--hours", **best._asdict())
+    note(
+        f"The time is up. The best bot so far, from generation {best.generation + 1}, is "
+        f"{store.folder / CHAMPION_FILE}. Continue with:\n  {command_line('resume', store.folder)}"
+    )
 
 
 def _rounds_left(store: RunStore) -> int:

@@ -10,6 +10,7 @@ from arena.rounds import RULES_VERSION
 from bridge.errors import InputError
 from bridge.gamebots.address import Address, parse_address
 from evolution.arena_venue import ArenaVenue
+from evolution.cluster_venue import ClusterVenue
 from evolution.live.equipment import needs_floors
 from evolution.live.pool import ServerPool
 from evolution.live.venue import ServerVenue
@@ -32,6 +33,7 @@ class VenueChoice:
     workers: int | None = None
     servers: tuple[str, ...] = ()
     options: ServerOptions = field(default_factory=ServerOptions)
+    dask: str | None = None  # a scheduler's address
 
     @property
     def live(self) -> bool:
@@ -48,12 +50,16 @@ class VenueChoice:
         for name in _REMEMBERED_NUMBERS:
             if getattr(options, name) is None and isinstance(number := site.server_options.get(name), float):
                 options = options._replace(**{name: number})  # type: ignore[arg-type]  # each takes a float
-        return VenueChoice(self.workers, self.servers or site.servers, options)
+        return replace(self, servers=self.servers or site.servers, options=options)
 
 
 @contextlib.contextmanager
 def open_venue(choice: VenueChoice, plan: Plan) -> Iterator[tuple[Venue, Site]]:
     """The venue, and what the run store remembers of it. Any compiling inside the block is announced."""
+    if choice.dask is not None and (choice.live or choice.workers):
+        raise InputError(
+            "--dask plays arena rounds on a cluster's own workers. Leave out --server and --workers."
+        )
     with compile_notice(), (_open_server if choice.live else _open_arena)(choice, plan) as opened:
         yield opened
 
@@ -96,7 +102,10 @@ def _open_arena(choice: VenueChoice, plan: Plan) -> Iterator[tuple[Venue, Site]]
             raise InputError(
                 f"--{name.replace('_', '-')} is for rounds on a server. Add --server, or leave it out."
             )
-    with contextlib.closing(ArenaVenue(plan.map, choice.workers)) as venue:
+    venue: Venue = (
+        ArenaVenue(plan.map, choice.workers) if choice.dask is None else ClusterVenue(plan.map, choice.dask)
+    )
+    with contextlib.closing(venue):
         yield venue, Site(map_name=venue.map_name, rules_version=RULES_VERSION)
 
 

@@ -5,7 +5,9 @@ import typer
 
 from smith.options import (
     BOT_HELP,
-    ExperimentArgument,
+    EXPERIMENT_HELP,
+    DaskOption,
+    HoursOption,
     MapOption,
     SecondsOption,
     SeedOption,
@@ -28,7 +30,10 @@ from smith.terminal import JsonOption
 
 
 def evolve(
-    experiment: ExperimentArgument = "smith",
+    experiment: Annotated[
+        str | None,
+        typer.Argument(metavar="EXPERIMENT", help=f"{EXPERIMENT_HELP} Default: smith, or that of --from."),
+    ] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="The new run folder. Default: a fresh one under runs/.")
     ] = None,
@@ -43,7 +48,12 @@ def evolve(
         typer.Option(metavar="FILE", help="For grid rules: a recording. Default: the run records its own."),
     ] = None,
     assignments: SetOption = None,
+    from_run: Annotated[
+        Path | None, typer.Option("--from", metavar="RUN", help="Start from this run's last population.")
+    ] = None,
+    hours: HoursOption = None,
     workers: WorkersOption = None,
+    dask: DaskOption = None,
     servers: ServersOption = None,
     bridge: BridgeOption = None,
     pogamut: PogamutOption = None,
@@ -60,11 +70,15 @@ def evolve(
     recording, and hybrid evolves both kinds. Options override the experiment's settings.
     """
     from evolution.planning import load_plan
+    from evolution.store import existing_store
     from smith.report.page import leave_report
     from smith.run_view import report_run
     from smith.running import start_run
     from smith.venues import VenueChoice
 
+    earlier = str(existing_store(from_run).parent.absolute()) if from_run else None
+    if experiment is None:
+        experiment = earlier or "smith"
     changes = experiment_changes(
         assignments,
         seed=seed,
@@ -73,11 +87,12 @@ def evolve(
         seconds=seconds,
         map=map_name,
         opponent=opponent,
+        from_run=earlier,
         **{"rule_base.file": rule_base},
     )
     options = ServerOptions(bridge, pogamut, speed, capture, timeout, retry_minutes)
-    choice = VenueChoice(workers, tuple(servers or ()), options)
+    choice = VenueChoice(workers, tuple(servers or ()), options, dask=dask)
     plan = load_plan(experiment, changes, live=choice.live)
-    folder = start_run(plan, choice, out, name=Path(experiment).stem or "run")
+    folder = start_run(plan, choice, out, name=Path(experiment).stem or "run", hours=hours)
     leave_report(folder)
     report_run(folder, as_json=as_json)

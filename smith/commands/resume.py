@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from smith.options import RunArgument, WorkersOption
+from smith.options import DaskOption, HoursOption, RunArgument, WorkersOption
 from smith.server_options import (
     BridgeOption,
     CaptureOption,
@@ -21,7 +21,9 @@ def resume(
     generations: Annotated[
         int | None, typer.Option(metavar="N", help="A new total, to make the run longer or shorter.")
     ] = None,
+    hours: HoursOption = None,
     workers: WorkersOption = None,
+    dask: DaskOption = None,
     servers: ServersOption = None,
     bridge: BridgeOption = None,
     pogamut: PogamutOption = None,
@@ -38,7 +40,7 @@ def resume(
     from smith.venues import VenueChoice
 
     options = ServerOptions(bridge, pogamut, speed, capture, timeout, retry_minutes)
-    choice = VenueChoice(workers, tuple(servers or ()), options)
-    resume_run(folder, choice, generations)
+    choice = VenueChoice(workers, tuple(servers or ()), options, dask=dask)
+    resume_run(folder, choice, generations, hours)
     leave_report(folder)
     report_run(folder, as_json=as_json)

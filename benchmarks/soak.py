@@ -24,8 +24,12 @@ from typing import NamedTuple
 
 import psutil
 
-from benchmarks.soak_audit import Audit, audit, stored_rounds
-from bridge.gamebots.address import Address
+from benchmarks.soak_audit import Audit, audit, entries, stored_rounds
+from bridge.errors import UnreachableError
+from bridge.gamebots.address import Address, parse_address
+from bridge.gamebots.connection import Server
+from bridge.gamebots.control import Control
+from bridge.maps.load import DEFAULT_MAP
 from smith.cli import BAD_INPUT, UNREACHABLE
 
 CHECKOUT = Path(__file__).resolve().parents[1]
@@ -48,8 +52,9 @@ class Soak:
     hours: float = 8.0  # of scored play
     seconds: float = 60.0
     opponent: str = "hunter"
-    servers: int = 2
-    speed: float = 25.0
+    servers: int = 3
+    speed: float = 10.0  # the mocks' own
+    game_speed: float = 5.0  # asked for by the run. It thins the batches, and so saves work
     faults: str = "all"
     fault_rate: float = 5.0  # a real minute, on each server
     timeout: float = 5.0
@@ -159,7 +164,7 @@ class Night:
             settings |= {f"live_playoff.{key}": 1 for key in ("finalists", "rounds", "judging_rounds")}
             arguments = [
                 *("evolve", f"--out={self.run}", f"--bridge={soak.bridge}", f"--opponent={soak.opponent}"),
-                *(f"--timeout={soak.timeout}", "--retry-minutes=5"),
+                *(f"--timeout={soak.timeout}", f"--speed={soak.game_speed}", "--retry-minutes=5"),
                 *(f"--server={address}" for address in self.addresses),
                 *(f"--set={key}={value}" for key, value in settings.items()),
             ]
@@ -176,7 +181,16 @@ class Night:
         if status not in (BAD_INPUT, UNREACHABLE) or has_played or self.false_starts > MOST_FALSE_STARTS:
             ending = (self._folder / "python.log").read_text(encoding="utf-8")[-2000:]
             raise RuntimeError(f"The run stopped with status {status}:\n{ending}")
+        for address in self.addresses:  # as a user would, when told that one runs another map
+            server = Server(parse_address(address), patience=self._soak.timeout)
+            with contextlib.suppress(UnreachableError), contextlib.closing(Control(server)) as control:
+                if control.game.map_name != (wanted := self._map_name()):
+                    control.change_map(wanted)
         return self._start_python()
+
+    def _map_name(self) -> str:
+        log = self.run / "log.jsonl"
+        return str(entries(log)[0]["map_name"]) if log.exists() else DEFAULT_MAP
 
     def _kill(self, victim: str, python: Child) -> bool:
         if victim == "JVM":

@@ -50,6 +50,14 @@ def with_changes(experiment: Experiment, changes: Mapping[str, Any]) -> Experime
     return changed
 
 
+def differences(old: Experiment, new: Experiment) -> list[tuple[str, str, str]]:
+    """Each dotted key that differs, with its two values as a file would have them."""
+    before, after = (dict(_settings(experiment.model_dump(mode="json"))) for experiment in (old, new))
+    return [
+        (key, json.dumps(was), json.dumps(after[key])) for key, was in before.items() if was != after[key]
+    ]
+
+
 def _lines(model: Model) -> Iterator[str]:
     """TOML's numbers, booleans, strings and arrays can all be written as JSON writes them."""
     values = model.model_dump(mode="json")

@@ -12,7 +12,8 @@ from evolution.interim import save_best_so_far
 from evolution.plan import Plan, Site
 from evolution.rounds import Venue
 from evolution.run import Progress, check_site, finish_run, set_generations
-from evolution.run_folder import DiskFullError, FolderTakenError, append_to_log, check_free
+from evolution.run_folder import STORE_FILE, DiskFullError, FolderTakenError, append_to_log, check_free
+from evolution.sameness import check_same_experiment
 from evolution.seeds import Purpose
 from evolution.store import RunStore, create_run, write_run
 from smith.curfew import Curfew, TimeIsUpError
@@ -31,6 +32,8 @@ def start_run(
     """Play a new run and return its folder: `out`, or else a fresh one called after `name`."""
     curfew = Curfew(hours)
     if out is not None:
+        if os.path.isfile(out / STORE_FILE):  # noqa: PTH113 (unlike Path's, it never raises)
+            check_same_experiment(out, plan.experiment)
         check_free(out)
     # The venue comes first, so that a bad map or a refused connection leaves no folder behind.
     with open_venue(choice, plan) as (venue, site):

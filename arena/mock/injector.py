@@ -3,6 +3,7 @@
 import functools
 import random
 import re
+import time
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple, TypeAlias
 
@@ -33,7 +34,7 @@ Undo: TypeAlias = Callable[[], None]
 
 class _Lasting(NamedTuple):
     fault: Fault
-    until: float  # a tick
+    until: float
     undo: Undo
 
 
@@ -48,32 +49,31 @@ class Injector:
         self,
         server: MockServer,
         wires: Collection[Wire],
-        ticks_per_second: float,
         plan: FaultPlan,
         report: Report,
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._server = server
         self._wires = wires
-        self._ticks_per_second = ticks_per_second
+        self._clock = clock
         self._plan = plan
         self._report = report
         self._dice = random.Random(plan.seed)
         self._schedule = random.Random(plan.seed)  # apart, so that who is connected changes no later fault
         self._deck: list[Fault] = []
         self._lasting: list[_Lasting] = []
-        self._ticks = 0
-        self._next = self._interval()
+        self._next = clock() + self._interval()
         self._restart_told: tuple[Game, float | None] | None = None
 
     def tick(self) -> None:
-        self._ticks += 1
+        now = self._clock()
         self._tell_of_restart()
-        for over in [each for each in self._lasting if each.until <= self._ticks]:
+        for over in [each for each in self._lasting if each.until <= now]:
             self._lasting.remove(over)
             over.undo()
             self._tell("over", fault=over.fault.value)
-        if self._plan.kinds and self._ticks >= self._next:
-            self._next += self._interval()
+        if self._plan.kinds and now >= self._next:
+            self._next = now + self._interval()
             self.inject(self._draw())
 
     def inject(self, fault: Fault, seconds: float | None = None) -> bool:
@@ -89,7 +89,7 @@ class Injector:
             self._tell_of_fault(fault)
         if undo:
             usual = {Fault.STALL: STALL_SECONDS, Fault.HALF_OPEN: GHOST_SECONDS}.get(fault, BRIEF_SECONDS)
-            until = self._ticks + (usual if seconds is None else seconds) * self._ticks_per_second
+            until = self._clock() + (usual if seconds is None else seconds)
             self._lasting.append(_Lasting(fault, until, undo))
         return True
 
@@ -176,7 +176,7 @@ class Injector:
         return self._deck.pop()
 
     def _interval(self) -> float:
-        return self._schedule.expovariate(self._plan.rate / 60) * self._ticks_per_second
+        return self._schedule.expovariate(self._plan.rate / 60)
 
     def _tell_of_restart(self) -> None:
         """A restart begins a round, so a reader can tell which round each fault fell in."""

@@ -83,7 +83,7 @@ class Network:
         self._stopping = False
         self._selector = selectors.DefaultSelector()
         self._clients: dict[socket.socket, Wire] = {}
-        self.injector = Injector(server, self._clients.values(), 1 / self._period, faults, report)
+        self.injector = Injector(server, self._clients.values(), faults, report)
         self._ticks = 0
         self._farewells: dict[socket.socket, int] = {}
         self._listeners: list[socket.socket] = []

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from smith.options import DaskOption, HoursOption, RunArgument, WorkersOption
+from smith.options import DaskOption, HoursOption, RunArgument, WorkersOption, experiment_changes
 from smith.server_options import (
     BridgeOption,
     CaptureOption,
@@ -22,6 +22,13 @@ def resume(
         int | None, typer.Option(metavar="N", help="A new total, to make the run longer or shorter.")
     ] = None,
     hours: HoursOption = None,
+    experiment: Annotated[
+        str | None, typer.Option(metavar="E", help="Go on only if the run is still of this experiment.")
+    ] = None,
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Go on only if the run has this setting."),
+    ] = None,
     workers: WorkersOption = None,
     dask: DaskOption = None,
     servers: ServersOption = None,
@@ -34,11 +41,19 @@ def resume(
     as_json: JsonOption = False,
 ) -> None:
     """Continue a run that stopped, or make one longer."""
+    from evolution.planning import load_experiment
+    from evolution.sameness import check_same_experiment
     from smith.report.page import leave_report
     from smith.run_view import report_run
     from smith.running import resume_run
     from smith.venues import VenueChoice
 
+    if experiment or assignments:
+        changes = experiment_changes(assignments)
+        wanted = load_experiment(experiment or str(folder.absolute()), changes)
+        check_same_experiment(folder, wanted)
+        if generations is None and "generations" in changes:
+            generations = wanted.generations
     options = ServerOptions(bridge, pogamut, speed, capture, timeout, retry_minutes)
     choice = VenueChoice(workers, tuple(servers or ()), options, dask=dask)
     resume_run(folder, choice, generations, hours)

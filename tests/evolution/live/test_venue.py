@@ -7,6 +7,7 @@ import pytest
 
 from agent.bots import Rule, SmithBot, load_bot
 from agent.performance import Performance
+from arena.mock.faults import Fault
 from arena.mock.network import serving
 from arena.mock.server import MockServer, Resident
 from bridge.errors import UnreachableError
@@ -14,6 +15,7 @@ from bridge.gamebots.address import Address
 from bridge.gamebots.codec import message
 from bridge.gamebots.connection import Connection, Port, Server
 from bridge.gamebots.direct import DirectLink
+from bridge.gamebots.link import Terms
 from bridge.maps.load import load_map
 from evolution.live import lineup, umpire
 from evolution.live.player import warm_up
@@ -67,6 +69,10 @@ class Rig:
             control.send([message(kind, **values), message("PING")])
             with contextlib.suppress(UnreachableError):
                 control.wait_for("PONG")
+
+    def inject(self, fault, seconds):
+        with self.network.lock:
+            assert self.network.injector.inject(fault, seconds)
 
     def kick(self, name):
         self.command("KICK", Id=self.game.player_named(name).id)
@@ -182,3 +188,62 @@ def test_a_server_that_moved_to_another_map_is_not_played_on_but_changed_back(ri
         mock.play()
     assert mock.play().valid
     assert mock.game.layout.name == "columns"
+
+
+@pytest.mark.parametrize(
+    ("fault", "opponent", "reason"),
+    [
+        (Fault.DROP, IDLE, "Lost the connection|left the match"),
+        (Fault.GARBLE, VETERAN, "garbled line"),
+        (Fault.FREEZE, IDLE, "paused while the clock ran"),
+        (Fault.NO_OPPONENT, NativeBot(), "left the match"),
+        (Fault.INTRUDER, IDLE, "Intruder joined the fight"),
+    ],
+)
+def test_an_injected_fault_spoils_the_round(rig, fault, opponent, reason):
+    mock = rig()
+    mock.sabotage = lambda _: mock.inject(fault, seconds=PATIENCE)
+    assert re.search(reason, mock.play(opponent=opponent, seconds=6000.0).fault)
+
+
+def test_a_stall_spoils_the_round(rig, monkeypatch):
+    monkeypatch.setattr(umpire, "LAPSE", 0.1)
+    mock = rig()
+    mock.sabotage = lambda _: mock.inject(Fault.STALL, seconds=0.2)
+    assert "out of touch" in mock.play(seconds=6000.0).fault
+
+
+def test_harmless_faults_all_at_once_leave_every_count_exact(rig):
+    mock = rig()
+
+    def do_all(_):
+        for fault in (Fault.SPLIT, Fault.NOISE, Fault.JITTER, Fault.FULL, Fault.SPECTATOR):
+            mock.inject(fault, seconds=PATIENCE)
+        mock.inject(Fault.PAUSE, seconds=0.2)
+
+    mock.sabotage = do_all
+    for _ in range(2):  # the spectator joins in one round, and is there from the start of the next
+        result = mock.play(opponent=VETERAN, seconds=40.0)
+        assert [result.bot, result.opponent] == [mock.tally("Smith_1"), mock.tally("Smith_2")]
+        assert result.valid
+
+
+def test_guests_may_be_allowed(rig):
+    mock = rig()
+    mock.sabotage = lambda _: mock.inject(Fault.INTRUDER, seconds=PATIENCE)
+    for _ in range(2):
+        result = mock.play(bot=IDLE, seconds=30.0, rules=GameRules(allow_guests=True))
+        assert result.valid
+        assert result.bot.damage_dealt == result.opponent.damage_dealt == 0
+
+
+def test_the_ghost_of_a_half_open_connection_is_removed(rig):
+    mock = rig()
+    mock.play()
+    ghost = DirectLink(mock.server, "Smith_2", Terms(5, 0.25))  # as the server sees one
+    mock.links[1].close()
+    with pytest.raises(UnreachableError, match=r"Lost the connection|has other players \(Smith_2"):
+        mock.play()
+    assert mock.play().valid
+    assert mock.names() == ["Smith_1", "Smith_2"]
+    ghost.close()

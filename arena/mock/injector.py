@@ -74,7 +74,8 @@ class Injector:
             self._tell("over", fault=over.fault.value)
         if self._plan.kinds and now >= self._next:
             self._next = now + self._interval()
-            self.inject(self._draw())
+            if self._bots():  # so that a client finds the server as it was started
+                self.inject(self._draw())
 
     def inject(self, fault: Fault, seconds: float | None = None) -> bool:
         """False if there is nobody to do it to, or if the last of its kind still lasts."""

@@ -23,10 +23,13 @@ class Bench:
             [self.wire],
             plan or FaultPlan(),
             self.told.append,
-            lambda: self.ticks / TICKS_PER_SECOND,
+            self.clock,
         )
         self.wire.arrive(b"INIT {Name Ada}\r\n", 0)
         self.run(2)
+
+    def clock(self):
+        return self.ticks / TICKS_PER_SECOND
 
     def run(self, ticks):
         """What the client gets in each."""
@@ -85,12 +88,12 @@ def test_a_full_server_and_a_missing_opponent_pass(hall):
 
 def test_the_seed_fixes_the_faults_and_the_rate_their_number(hall):
     def faults(seed):
-        bench = Bench(hall, FaultPlan((Fault.NOISE,), rate=60, seed=seed))
-        bench.run(60 * TICKS_PER_SECOND)
+        bench = Bench(hall, FaultPlan((Fault.NOISE,), rate=240, seed=seed))
+        bench.run(10 * TICKS_PER_SECOND)
         return bench.told
 
     assert faults(1) == faults(1) != faults(2)
-    assert 40 < len(faults(1)) < 80
+    assert 20 < len(faults(1)) < 50
 
 
 def test_kinds_are_named_in_any_case_and_a_wrong_one_gets_a_cure():

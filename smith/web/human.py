@@ -88,7 +88,7 @@ class Human:
 
     def rehearse(self) -> None:
         """Compile or load what is called only now and then."""
-        self._sees({"x": self._body.position.real, "y": self._body.position.imag})
+        first_wall(self._stage.level.walls, 0j, 0j)
         sees_player(self._stage.level, self._body, self._body)
 
     def _next_weapon(self) -> Weapon:
@@ -118,14 +118,13 @@ class Human:
 
     def _sees_player(self, player: int) -> bool:
         other = self._world.bodies[player]
-        return player == self.player or bool(
-            other.alive and sees_player(self._stage.level, self._body, other)
-        )
+        both_alive = self._body.alive and other.alive
+        return player == self.player or bool(both_alive and sees_player(self._stage.level, self._body, other))
 
     def _sees(self, thing: Message) -> bool:
         eye, there = complex(self._body.position), complex(thing["x"], thing["y"])
-        offset = (there - eye) / complex(self._body.facing)
-        if offset.real < PLAYER_SIGHT_COSINE * abs(offset):
+        offset = (there - eye) * complex(self._body.facing).conjugate()
+        if not self._body.alive or offset.real < PLAYER_SIGHT_COSINE * abs(offset):
             return False
         wall, _ = first_wall(self._stage.level.walls, eye, there)
         return wall == NO_WALL

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import json
 import time
+import traceback
 from collections.abc import Callable
 
 import structlog
@@ -59,8 +60,9 @@ class Tab:
                 await self._run(show)
         except ConnectionError:
             pass  # the tab closed in the middle of a message
-        except Exception:
-            log.exception("The page's show failed")
+        except Exception as error:  # whatever else is running, such as a mock server, must go on
+            log.error("A tab's show failed; reload the page", error=repr(error))
+            log.debug(traceback.format_exc())
             await self._socket.close(code=WSCloseCode.INTERNAL_ERROR)
 
     async def _run(self, show: Show) -> None:

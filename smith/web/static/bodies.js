@@ -29,7 +29,8 @@ function drawBody(pen, { body }, { radius, colour }) {
   pen.roundRect(0, -0.3, 2, 0.6, 0.2);
   pen.fill();
   pen.stroke();
-  disc(pen, 1.1, body.hurt ? "#ffffff" : colour);
+  disc(pen, 1.1, colour);
+  if (body.hurt) pen.strokeStyle = INK.text;
   pen.stroke();
   disc(pen, 0.42, faded(INK.void, 0.55));
 }

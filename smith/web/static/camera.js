@@ -30,7 +30,7 @@ export class Camera {
     const focus = target ?? this.#centre ?? { x: (left + right) / 2, y: (top + bottom) / 2 };
     const room = (size) => (size / 2 - MARGIN * rem) / this.scale;
     const wanted = { x: within(focus.x, left, right, room(width)), y: within(focus.y, top, bottom, room(height)) };
-    const from = this.#centre ?? wanted;
+    const from = this.#centre && this.#shows(focus) ? this.#centre : wanted; // no gliding after a respawn
     const arrived = Math.hypot(wanted.x - from.x, wanted.y - from.y) * this.scale < 0.5;
     const share = arrived ? 1 : 1 - Math.exp(-GLIDE * elapsed);
     this.#centre = { x: from.x + (wanted.x - from.x) * share, y: from.y + (wanted.y - from.y) * share };
@@ -47,6 +47,11 @@ export class Camera {
     const origin = this.toScreen({ x: 0, y: 0 });
     pen.translate(origin.x, origin.y);
     pen.scale(this.scale, this.scale);
+  }
+
+  #shows(point) {
+    const { x, y } = this.toScreen(point);
+    return x > 0 && x < this.width && y > 0 && y < this.height;
   }
 
   #fit(width, height, rem) {

@@ -7,6 +7,7 @@ const TILE_LINE = "#8fb4ff0b";
 const WALL = "#62799f";
 const WALL_GLOW = "#4d6da826";
 const GRAPH = "#33445f";
+const PATH_WIDTH = 110;
 const TILE = 100;
 const MOST_TILES = 200; // along one side
 const LIGHT_REACH = 2400;
@@ -16,7 +17,7 @@ export class Ground {
   constructor(map) {
     this.map = map;
     const rings = map.floors.flat();
-    this.bounds = boundsOf(rings.length ? rings.flat() : map.nodes);
+    this.bounds = rings.length ? boundsOf(rings.flat(), 0) : boundsOf(map.nodes, PATH_WIDTH);
     this.floors = map.floors.map(pathOf);
     this.outline = pathOf(rings);
     this.walls = rings.flatMap((ring) => ring.map((corner, index) => [corner, ring.at(index - 1)]));
@@ -29,10 +30,9 @@ export class Ground {
     this.solid.rect(left - beyond, top - beyond, right - left + 2 * beyond, bottom - top + 2 * beyond);
   }
 
-  drawFloor(pen, pixel) {
+  drawFloor(pen) {
     pen.fillStyle = this.castsShadows ? FLOOR : faded(FLOOR, 0.75);
     for (const floor of this.floors) pen.fill(floor, "evenodd");
-    if (!this.floors.length) this.#drawGraph(pen, pixel);
   }
 
   /** `halfAngle` is how far to either side the player sees. */
@@ -55,6 +55,7 @@ export class Ground {
 
   /** This also covers whatever was drawn beyond the floor. */
   drawWalls(pen, pixel) {
+    if (!this.floors.length) this.#drawGraph(pen, pixel);
     stroke(pen, this.tiles, TILE_LINE, pixel);
     if (this.castsShadows) {
       pen.fillStyle = INK.void;
@@ -67,9 +68,9 @@ export class Ground {
 
   #drawGraph(pen, pixel) {
     const { nodes, links } = this.map;
-    this.graph ??= pathOf(links.map((link) => link.map((node) => nodes[node])));
-    stroke(pen, this.graph, FLOOR, 110);
-    stroke(pen, this.graph, GRAPH, pixel);
+    const graph = pathOf(links.map((link) => link.map((node) => nodes[node])));
+    stroke(pen, graph, FLOOR, PATH_WIDTH);
+    stroke(pen, graph, GRAPH, pixel);
   }
 }
 
@@ -106,9 +107,11 @@ function pathOf(rings) {
   return path;
 }
 
-function boundsOf(points) {
+function boundsOf(points, margin) {
   const [xs, ys] = [points.map(([x]) => x), points.map(([, y]) => y)];
-  return { left: Math.min(...xs), top: Math.min(...ys), right: Math.max(...xs), bottom: Math.max(...ys) };
+  const [left, top] = [xs, ys].map((values) => Math.min(...values) - margin);
+  const [right, bottom] = [xs, ys].map((values) => Math.max(...values) + margin);
+  return { left, top, right, bottom };
 }
 
 function tilesOver({ left, top, right, bottom }) {

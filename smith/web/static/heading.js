@@ -8,10 +8,11 @@ export class Heading {
   scene(scene) {
     document.title = `${scene.title} · Smith`;
     document.body.dataset.mode = scene.mode;
+    document.body.classList.toggle("mapless", !scene.map);
     setText(byId("title"), scene.title);
     setText(byId("detail"), scene.detail);
     byId("about").hidden = scene.mode !== "server";
-    byId("kills").hidden = byId("players").hidden = byId("zoom").hidden = !scene.map;
+    byId("kills").hidden = byId("players").hidden = !scene.map;
     this.notice({ text: "" });
     showLegend([...new Set(scene.map?.items.map((item) => item.kind))]);
   }

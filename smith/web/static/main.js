@@ -22,7 +22,7 @@ function receive(message) {
 }
 
 const send = connect(receive, () => {
-  receive({ type: "notice", text: "Smith has stopped. Start the command again, then reload this page." });
+  receive({ type: "notice", text: "The connection to Smith has ended. Reload this page once the command is running." });
 });
 
 export const view = new View(byId("view"), send);

@@ -17,7 +17,9 @@ export class MindPanel {
   constructor() {
     byId("unused").addEventListener("click", () => {
       this.#unfolded = !this.#unfolded;
-      this.#showDecision(this.#decision);
+      const decision = this.#decision;
+      this.#decision = null; // so that the fired rule is brought into view again
+      this.#showDecision(decision);
     });
   }
 

@@ -42,7 +42,7 @@ class Card {
     const absent = frame.you === undefined || frame.you === id ? "dead" : "out of sight";
     setText(this.name, name);
     setText(this.score, score);
-    setText(this.arms, `${body ? words(body.weapon) : absent} · ${deaths} ${deaths === 1 ? "death" : "deaths"}`);
+    setText(this.arms, `${body ? shortWeapon(body.weapon) : absent} · ${deaths} ${deaths === 1 ? "death" : "deaths"}`);
     this.node.ariaPressed = id === frame.selected;
     this.health.show(vitals?.health, this.figures.fullHealth);
     this.armor.show(vitals?.armor, this.figures.fullArmor);

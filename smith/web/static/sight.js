@@ -36,7 +36,7 @@ export class SightPanel {
 }
 
 function movement({ goal, forward, right, target }) {
-  if (goal) return target === null ? "to the ring" : "to its goal";
+  if (goal) return target === null ? "to the ring" : "along its path";
   const way = (amount, more, less) => (Math.abs(amount) > NOTICEABLE ? [amount > 0 ? more : less] : []);
   return [...way(forward, "forward", "back"), ...way(right, "right", "left")].join(", ") || "no";
 }

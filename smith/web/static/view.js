@@ -7,6 +7,7 @@ import { Effects } from "./effects.js";
 import { layBorder, layCells } from "./grid.js";
 import { Ground } from "./ground.js";
 import { drawItems } from "./items.js";
+import { Layer } from "./layer.js";
 import { Reel } from "./reel.js";
 import { INK, playerColour } from "./theme.js";
 
@@ -25,6 +26,7 @@ export class View {
   #frame;
   #gridWidth;
   #ground;
+  #walls;
   #camera;
   #moment;
 
@@ -49,6 +51,7 @@ export class View {
     [this.#scene, this.#frame, this.#moment, this.#reel, this.#stale] = [scene, null, null, new Reel(), true];
     if (sameMap) return;
     this.#ground = scene.map && new Ground(scene.map);
+    this.#walls = new Layer((pen, pixel) => this.#ground.drawWalls(pen, pixel));
     this.#camera = scene.map && new Camera(this.#ground.bounds);
   }
 
@@ -98,7 +101,7 @@ export class View {
     const { pen, width, height } = surface(this.canvas, { alpha: false });
     pen.fillStyle = INK.void;
     pen.fillRect(0, 0, width, height);
-    if (!moment) return;
+    if (!moment || !width || !height) return;
     const selected = moment.players.find((player) => player.id === moment.selected);
     this.#stale = this.#camera.follow(selected?.body, width, height, this.#rem, elapsed);
     this.#draw(pen, moment, selected);
@@ -119,10 +122,10 @@ export class View {
     const [ground, pixel] = [this.#ground, 1 / this.#camera.scale];
     pen.save();
     this.#camera.enter(pen);
-    ground.drawFloor(pen, pixel);
+    ground.drawFloor(pen);
     if (body) ground.drawLight(pen, body, Math.acos(this.#scene.figures.sightCosine), colour);
     if (body && grid) layCells(pen, body, grid, this.#gridWidth, colour);
-    ground.drawWalls(pen, pixel);
+    this.#walls.paint(pen, this.#camera);
     if (body && grid) layBorder(pen, body, grid, this.#gridWidth, colour, pixel);
     pen.restore();
   }

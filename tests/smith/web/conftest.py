@@ -19,6 +19,8 @@ QUIET = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync"
 )
+# Without a graphics card, drawing 60 frames a second would take a whole core from the test.
+SLOW_SCREEN = "window.requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 100)"
 WINDOW = {"width": 1000, "height": 600}
 PATIENCE = 120_000  # ms: room for a loaded machine
 
@@ -47,6 +49,7 @@ class Tab:
         self.frames = []
         self._stack = stack
         page.set_default_timeout(PATIENCE)
+        page.add_init_script(SLOW_SCREEN)
         page.on(
             "console", lambda line: line.type in ("error", "warning") and self.complaints.append(line.text)
         )

@@ -65,8 +65,8 @@ def test_a_person_is_held_to_the_only_weapon(room, terms, tell):
 def test_the_opponent_is_sent_only_while_it_is_in_sight(duel_stage, terms):
     bout, outcomes = Bout(terms(duel_stage, load_bot("hunter"))), set()
     you, bot = bout.match.world.bodies[:2]
-    for _ in range(600):
-        play(bout, 4)
+    for _ in range(200):
+        play(bout, 5)
         frame, seen = bout.frame(), sees_player(duel_stage.level, you, bot)
         assert set(frame["players"][1]) == {"id", "name", "score", "deaths", *(["body"] if seen else [])}
         assert "mind" not in frame

@@ -71,6 +71,15 @@ def test_a_guest_stays_through_a_change_of_map_but_not_through_a_kick(hosted, te
     assert (shown["frame"]["players"], "removed you" in shown["notice"]["text"]) == ([], True)
 
 
+def test_a_guest_sees_nothing_until_it_has_a_body(tell):
+    server = HostServer(load_map("columns"), [Resident("Bob", load_bot("idle"))])
+    run(server, 2)
+    server.game.world.pickups[0].appears = 99
+    frame = tell(MockShow(server, threading.Lock()), JOIN)["frame"]
+    assert ["body" in player for player in frame["players"]] == [False, False]
+    assert all(frame["items"])
+
+
 def test_a_full_match_takes_no_guest(room, tell):
     server = HostServer(room, [Resident("idle", load_bot("idle"))] * MAX_PLAYERS)
     with pytest.raises(InputError, match="The match is full"):

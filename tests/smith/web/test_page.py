@@ -53,6 +53,7 @@ def picture(page):
 
 
 def point_at(tab, player):
+    picture(tab.page)
     place = tab.page.evaluate("async (id) => (await import('./main.js')).view.whereIs(id)", player)
     tab.page.mouse.move(place["x"], place["y"])
 

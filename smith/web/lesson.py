@@ -11,10 +11,12 @@ from agent.bots import GRID_PERIOD
 from agent.recording import recording_of, save_recording
 from bridge.errors import InputError
 from bridge.maps.model import Map
+from evolution.planning import load_experiment
 from smith.terminal import note
 from smith.web.protocol import Message
 from smith.wording import command_line
 
+PRESET = "grid"
 USUAL_NAME = "my-play"
 
 
@@ -27,18 +29,22 @@ class Lesson:
         self._map = game_map
         self._path = path
         self._map_option = ("--map", map_name) if map_name else ()
+        self._least_frames = load_experiment(PRESET, {}).grid.rules
         self._takes: list[np.ndarray] = []
         self._lock = threading.Lock()
 
     def add(self, frames: Sequence[np.ndarray]) -> Message:
-        if not frames:
-            raise InputError("That match was too short to learn from. Play for longer.")
         with self._lock:
+            if not frames or len(frames) + sum(map(len, self._takes)) < self._least_frames:
+                least = self._least_frames * GRID_PERIOD
+                raise InputError(
+                    f"That match was too short to learn from. Play for more than {least:g} seconds."
+                )
             takes = [*self._takes, np.concatenate(frames)]
             path = self._path or _free_path()
             save_recording(recording_of(np.concatenate(takes), self._map, "a person in a challenge"), path)
             self._takes, self._path = takes, path
-        command = command_line("evolve", "grid", "--rule-base", path.absolute(), *self._map_option)
+        command = command_line("evolve", PRESET, "--rule-base", path.absolute(), *self._map_option)
         note(f"Your play is saved. Evolve a bot from it with:\n  {command}")
         seconds = round(sum(map(len, takes)) * GRID_PERIOD)
         return {"type": "lesson", "file": path.name, "seconds": seconds, "command": command}

@@ -97,7 +97,7 @@ def test_a_match_waits_for_its_start_pauses_and_ends_with_its_result(room, terms
 
 def test_a_recording_holds_what_the_person_did_in_every_match(room, terms, tell, tmp_path):
     file = tmp_path / "me.npz"
-    show = ChallengeShow(terms(Stage(room), load_bot("idle"), seconds=2), Lesson(room, file, "columns"))
+    show = ChallengeShow(terms(Stage(room), load_bot("idle"), seconds=6), Lesson(room, file, "columns"))
     lesson = tell(show, "play", {"do": "hands", "y": 1, "aim": 0}, elapsed=9)["lesson"]
     assert lesson["command"].endswith(f"evolve grid --rule-base {file} --map columns")
     assert "lesson" not in tell(show, "teach")
@@ -114,8 +114,9 @@ def test_a_recording_holds_what_the_person_did_in_every_match(room, terms, tell,
 def test_teaching_replaces_no_file_and_needs_some_play(room, terms, tell, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "my-play.npz").write_text("mine")
-    show = ChallengeShow(terms(Stage(room), load_bot("idle"), seconds=2), Lesson(room, None))
-    assert "too short" in tell(show, "play", "finish", "teach")["lesson"]["error"]
+    show = ChallengeShow(terms(Stage(room), load_bot("idle"), seconds=6), Lesson(room, None))
+    tell(show, "play", elapsed=2)
+    assert "Play for more than 5 seconds" in tell(show, "finish", "teach")["lesson"]["error"]
     assert "lesson" not in tell(show, "again", "play", elapsed=9)
     assert tell(show, "teach")["lesson"]["file"] == "my-play-2.npz"
     assert (tmp_path / "my-play.npz").read_text() == "mine"

@@ -130,7 +130,7 @@ def test_keys_move_the_player_a_shot_hurts_the_bot_and_the_recording_evolves(
     page.keyboard.up("s")
     assert moved["x"] == pytest.approx(start["x"], abs=30)
     page.mouse.down()
-    tab.until(lambda frame: frame["players"][0]["dealt"] > 0 and frame["time"] > 3)
+    tab.until(lambda frame: frame["players"][0]["dealt"] > 0 and frame["time"] > 5.5)
     page.mouse.up()
     page.keyboard.press("1")
     expect(page.locator("#arsenal .held")).to_contain_text("shield gun")

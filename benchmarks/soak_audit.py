@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 KEY = ("purpose", "generation", "individual", "repeat")
-SLACK = 1.0  # game seconds between a restart and the first batch after it
+SLACK = 3.0  # game seconds between a restart and the first batch after it, at the highest game speed
 CLOCK_STEP = 1.0  # the run's log has whole seconds
 CARRY_OVER = ("intruder", "freeze")  # these spoil a round that begins while they last
 NEW_MATCH = ("map-change", "match-end")

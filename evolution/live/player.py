@@ -57,7 +57,7 @@ class Player:
         try:
             handshake = read_handshake(self._link.handshake)
             self._atlas = build_atlas(handshake.map)
-            self.umpire = Umpire(name, terms.decision_period, paused=read_game(self._link.handshake).paused)
+            self.umpire = Umpire(name, paused=read_game(self._link.handshake).paused)
         except BaseException:
             self._link.close()
             raise
@@ -102,7 +102,9 @@ class Player:
             heard_until = self.perception.server_time
             self._exchange(commands, POLL, LONGEST_PAUSE)
             if self.perception.server_time > heard_until and not self._awaits_restart:
-                self.umpire.hear_batch(self.perception.skipped_batches, time.monotonic())
+                missed = self.perception.skipped_batches
+                spacing = self.perception.time / max(1, missed + self.decisions)
+                self.umpire.hear_batch(missed, spacing, time.monotonic())
             commands = () if self._awaits_restart or self._counts_at_bell else self._decide()
         if self._counts_at_bell:
             self.umpire.hear_bell(self.decisions)

@@ -21,10 +21,9 @@ class SpoiledError(Exception):
 class Umpire:
     """Objects only between `begin` and `end`, by raising SpoiledError."""
 
-    def __init__(self, name: str, period: float, *, paused: bool) -> None:
+    def __init__(self, name: str, *, paused: bool) -> None:
         self.paused = paused
         self._name = name
-        self._period = period
         self._watching = False
         self._rivals: Collection[str] = ()
         self._batches_in_pause = 0
@@ -63,12 +62,12 @@ class Umpire:
     def see_restart(self) -> None:
         self._object("somebody else restarted the match")
 
-    def hear_batch(self, missed: int, now: float) -> None:
-        """`missed` counts the round's batches that were never answered."""
+    def hear_batch(self, missed: int, spacing: float, now: float) -> None:
+        """`missed` counts the round's batches that were never answered, `spacing` game seconds apart."""
         if now - self._last_heard > LAPSE:
             self._aftermath_ends, self._missed_before_lapse = now + AFTERMATH, self._missed
         self._last_heard, self._missed = now, missed
-        lost = (missed - self._missed_before_lapse) * self._period
+        lost = (missed - self._missed_before_lapse) * spacing
         if now <= self._aftermath_ends and lost > MOST_LOST_IN_A_LAPSE:
             self._object(f"{self._name} was out of touch for {lost:.0f} game seconds")
 

@@ -154,7 +154,7 @@ def test_the_audit_puts_each_fault_in_its_round():
 
 def test_a_short_soak(tmp_path):
     quick = "drop,garble,kick,map-change,split,noise,jitter,spectator"
-    soak = Soak(hours=0.3, servers=2, speed=20, faults=quick, fault_rate=50, timeout=60, kills=2)
+    soak = Soak(hours=0.4, servers=2, speed=4, faults=quick, fault_rate=50, timeout=60, kills=2)
     outcome = run_soak(soak, tmp_path)
     assert outcome.audit.problems == []
     assert outcome.audit.game_seconds >= soak.hours * 3600

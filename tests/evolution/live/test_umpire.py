@@ -10,7 +10,7 @@ BATCH = message("BEG", Time=1.0)
 
 @pytest.fixture
 def umpire():
-    watching = Umpire("Ada", PERIOD, paused=False)
+    watching = Umpire("Ada", paused=False)
     watching.begin({"rival"}, now=0.0)
     return watching
 
@@ -40,17 +40,17 @@ def test_a_pause_spoils_only_if_the_clock_runs_on(umpire):
 
 
 def test_a_lapse_spoils_once_its_batches_show_that_over_two_game_seconds_were_lost(umpire):
-    umpire.hear_batch(missed=50, now=0.9)  # no lapse: only a fast server
-    umpire.hear_batch(missed=50, now=60.0)  # the server itself stood still
-    umpire.hear_batch(missed=58, now=63.0)
+    umpire.hear_batch(missed=50, spacing=PERIOD, now=0.9)  # no lapse: only a fast server
+    umpire.hear_batch(missed=50, spacing=PERIOD, now=60.0)  # the server itself stood still
+    umpire.hear_batch(missed=58, spacing=PERIOD, now=63.0)
     with pytest.raises(SpoiledError, match="out of touch for 3 game seconds"):
-        umpire.hear_batch(missed=62, now=63.1)
+        umpire.hear_batch(missed=62, spacing=PERIOD, now=63.1)
 
 
 def test_a_quarter_of_the_batches_unanswered_spoils_unless_no_real_server_is_so_fast(umpire):
-    umpire.hear_batch(missed=10, now=0.9)
+    umpire.hear_batch(missed=10, spacing=PERIOD, now=0.9)
     umpire.hear_bell(answered=20)
-    umpire.hear_batch(missed=10, now=1.8)
+    umpire.hear_batch(missed=10, spacing=PERIOD, now=1.8)
     umpire.hear_bell(answered=30)
     with pytest.raises(SpoiledError, match="left 10 of 39 batches unanswered"):
         umpire.hear_bell(answered=29)

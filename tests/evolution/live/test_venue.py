@@ -1,6 +1,7 @@
 import contextlib
 import math
 import re
+import time
 from dataclasses import replace
 
 import pytest
@@ -206,11 +207,17 @@ def test_an_injected_fault_spoils_the_round(rig, fault, opponent, reason):
     assert re.search(reason, mock.play(opponent=opponent, seconds=6000.0).fault)
 
 
-def test_a_stall_spoils_the_round(rig, monkeypatch):
-    monkeypatch.setattr(umpire, "LAPSE", 0.1)
+def test_a_lapse_spoils_the_round(rig, monkeypatch):
+    def stand_still(mock):
+        until = mock.game.time + 5
+        time.sleep(2 * umpire.LAPSE)
+        while mock.game.time < until:
+            time.sleep(0.01)
+
+    monkeypatch.setattr(umpire, "LAPSE", 0.05)
     mock = rig()
-    mock.sabotage = lambda _: mock.inject(Fault.STALL, seconds=0.2)
-    assert "out of touch" in mock.play(seconds=6000.0).fault
+    mock.sabotage = stand_still
+    assert "out of touch" in mock.play(seconds=600.0).fault
 
 
 def test_harmless_faults_all_at_once_leave_every_count_exact(rig):

@@ -21,7 +21,7 @@ from bridge.survey.lattice import SPACING, Column, Foothold
 from bridge.survey.outline import Sheet, polygons_of
 
 LEVEL_RANGE = 48.0  # above and below a level. Two floors with room for a body between them never share one
-CONTINUATION = round(2000 / SPACING)  # steps. The corner of a grid that is 2000 units wide
+CONTINUATION = round(3300 / SPACING)  # steps. The corner of a grid that is 3300 units wide
 TOLERANCES = (0.5, 1.0, 2.0, 4.0, 8.0, 16.0)  # the first that leaves few enough walls is used
 PRECISION = 0.125
 

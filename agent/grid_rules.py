@@ -37,7 +37,7 @@ class GridRuleSet(Record):
     norms: Annotated[Array[float], MAX_GRID_RULES]  # |Fr|^2
     scores: Annotated[Array[float], MAX_GRID_RULES]  # of the last match: the distances, less |Fg|^2
     filtered: Annotated[Array[float], MAX_GRID_SIZE**2]  # room to work in
-    halfway: Annotated[Array[float], MAX_GRID_SIZE**2]
+    spare: Annotated[Array[float], MAX_GRID_SIZE**2]
     tail_sums: Annotated[Array[float], MAX_GRID_WEIGHTS]  # by cell, then by rule
 
 
@@ -57,8 +57,8 @@ def _prepare(rule_set: GridRuleSet, grids: np.ndarray, side: int) -> None:
         for cell in range(cells):
             filtered[cell] = grid[cell]
         for _ in range(2):
-            _filter_columns_and_transpose(filtered, rule_set.halfway, side)
-            _filter_columns_and_transpose(rule_set.halfway, filtered, side)
+            _filter_columns_and_transpose(filtered, rule_set.spare, side)
+            _filter_columns_and_transpose(filtered, rule_set.spare, side)
         norm = tail = 0.0
         for cell in range(cells - 1, -1, -1):
             norm += grid[cell] * filtered[cell]
@@ -68,15 +68,16 @@ def _prepare(rule_set: GridRuleSet, grids: np.ndarray, side: int) -> None:
 
 
 @compiled
-def _filter_columns_and_transpose(source: Array[float], result: Array[float], side: int) -> None:
+def _filter_columns_and_transpose(cells: Array[float], spare: Array[float], side: int) -> None:
     """The Gaussian is separable, so two of these make the whole filter. Beyond the border lie zeros."""
+    count = side**2
+    spare[:count] = 0.0
+    for rows in range(-FILTER_REACH, FILTER_REACH + 1):
+        up, down = max(0, -rows * side), max(0, rows * side)
+        _add_scaled(spare[up : count - down], cells[down : count - up], _TAPS[rows + FILTER_REACH])
     for row in range(side):
-        first, last = max(0, row - FILTER_REACH), min(side - 1, row + FILTER_REACH)
         for column in range(side):
-            total = 0.0
-            for other in range(first, last + 1):
-                total += _TAPS[other - row + FILTER_REACH] * source[other * side + column]
-            result[column * side + row] = total
+            cells[column * side + row] = spare[row * side + column]
 
 
 @entry_point

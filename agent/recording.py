@@ -5,8 +5,6 @@ It keeps poses and not grids, so one recording serves every grid size and width.
 
 import io
 import json
-import zipfile
-import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -30,7 +28,6 @@ MAX_FRAMES = 500_000  # about 14 hours
 MAX_BYTES = 128 * 1024 * 1024  # of the file, and of its arrays once unpacked
 
 _LONGEST_FACING = 1.001  # a unit vector, but for rounding
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError, MemoryError)
 
 
 class GridShape(Model):
@@ -179,7 +176,9 @@ def _unpacked(content: bytes, source: object) -> dict[str, Any]:
             if sum(member.file_size for member in archive.zip.infolist()) > MAX_BYTES:
                 raise InputError(too_large)
             return dict(archive)
-    except _DAMAGE as error:
+    except InputError:
+        raise
+    except Exception as error:  # numpy reads an array's header as Python source, which can raise anything
         raise InputError(f"{source}: the file is truncated or damaged. Copy or record it again.") from error
 
 

@@ -23,6 +23,7 @@ from evolution.plan import Plan, Site
 from evolution.rounds import Opponent, Round, RoundResult
 from evolution.run_folder import STORE_FILE, DiskFullError, connect, create_folder, write_lock
 from evolution.seeds import Purpose
+from evolution.store_check import blaming_damage
 
 STORE_FORMAT = 1
 
@@ -159,7 +160,7 @@ class RunStore:
             "SELECT max(fitness), avg(fitness), min(fitness) FROM individuals WHERE fitness NOT NULL "
             "GROUP BY generation ORDER BY generation"
         )
-        return [GenerationFitness(*row) for row in rows]
+        return [GenerationFitness(*map(float, row)) for row in rows]
 
     def fittest(self, count: int, since_generation: int) -> list[Place]:
         """The best individuals that are different bots. Among equals, the later generation comes first."""
@@ -266,6 +267,7 @@ def read_run(folder: Path) -> Iterator[RunStore]:
     with (
         _explained(folder),
         contextlib.closing(connect(path, "immutable=1" if archived else "mode=rw")) as database,
+        blaming_damage(database),
     ):
         database.executescript("PRAGMA query_only = ON; BEGIN")
         yield RunStore(folder, database)
@@ -275,7 +277,12 @@ def read_run(folder: Path) -> Iterator[RunStore]:
 def write_run(folder: Path) -> Iterator[RunStore]:
     """The run, for this process alone to write."""
     path = existing_store(folder)
-    with _explained(folder), write_lock(folder), contextlib.closing(connect(path, "mode=rw")) as database:
+    with (
+        _explained(folder),
+        write_lock(folder),
+        contextlib.closing(connect(path, "mode=rw")) as database,
+        blaming_damage(database),
+    ):
         store = RunStore(folder, database)
         # NORMAL survives the death of the process; only a power cut can take the last rounds, and the
         # arena plays those again in an instant. A server's rounds are worth waiting for the disk.

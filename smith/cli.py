@@ -1,6 +1,8 @@
 """The `smith` command: its subcommands, and how errors become exit statuses."""
 
+import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -77,9 +79,18 @@ def _smith(
 app.add_typer(map_app, name="map")
 
 
+def _settle_home() -> None:
+    """For a user whom the system does not know. Libraries cope with a useless home, but not with none."""
+    try:
+        Path.home()
+    except RuntimeError:
+        os.environ["HOME"] = os.devnull
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     set_up_output()
+    _settle_home()
     try:
         with sigterm_as_ctrl_c():
             app(args=arguments, prog_name="smith")

@@ -8,6 +8,7 @@ import pytest
 
 from arena.mock.network import serving
 from arena.mock.server import MockServer
+from bridge.folders import cache_folder
 from bridge.gamebots.address import Address
 from bridge.gamebots.connection import Connection, Server
 from bridge.maps.load import load_map
@@ -96,3 +97,18 @@ def test_a_bot_joins_through_pogamut_too(smith, mock, installation):
     address, _ = mock()
     found = verdicts(smith("doctor", "--server", address, "--bridge", "pogamut", "--json").json)
     assert (found["java"], found["pogamut"], found["pogamut bot"]) == ("pass", "pass", "pass")
+
+
+def test_a_user_with_no_home_folder_gets_a_temporary_cache(smith, monkeypatch):
+    def unknown_user(uid):
+        raise KeyError(uid)
+
+    monkeypatch.setattr(
+        pytest.importorskip("pwd", reason="Windows always has a home"), "getpwuid", unknown_user
+    )
+    for name in ("HOME", "SMITH_CACHE", "XDG_CACHE_HOME", "XDG_DATA_HOME", "POGAMUT_HOME"):
+        monkeypatch.setenv(name, "")  # so that it is put back, whatever the command sets
+        monkeypatch.delenv(name)
+    monkeypatch.setattr("smith.doctor.machine.cache_folder", cache_folder.__wrapped__)
+    found = verdicts(smith("doctor", "--json").json)
+    assert (found["cache"], found["pogamut"], found["simulation"]) == ("warn", "skip", "pass")

@@ -1,6 +1,5 @@
 """Rounds in this process. Threads are enough, because a compiled round releases the GIL."""
 
-import functools
 import itertools
 import os
 from collections.abc import Callable, Generator, Sequence
@@ -84,7 +83,9 @@ class ArenaVenue:
         play_in_arena(self._stage, Round(idle, idle, seconds=1.0, rules=GameRules(), seed=0))
 
     def play(self, rounds: Sequence[Round]) -> Generator[tuple[int, RoundResult], None, None]:
-        submit = functools.partial(self._pool.submit, play_in_arena, self._stage)
+        def submit(round_: Round) -> Future[RoundResult]:
+            return self._pool.submit(play_in_arena, self._stage, round_)
+
         return play_queued(submit, rounds, self._workers)
 
     def close(self) -> None:

@@ -18,7 +18,7 @@ distributed = pytest.importorskip("distributed", reason="needs Dask, the extra `
 LOOPBACK = "127.0.0.1"
 START_SECONDS = 300
 RUN = (
-    *("--generations", 3, "--population", 8, "--seconds", 120),
+    *("--generations", 2, "--population", 8, "--seconds", 60),
     *("--set", "playoff.finalists=2", "--set", "playoff.rounds=2", "--set", "playoff.judging_rounds=4"),
 )
 

@@ -13,7 +13,7 @@ from smith.curfew import Curfew, TimeIsUpError
 
 PLAYOFF = ("--set", "playoff.finalists=2", "--set", "playoff.rounds=1", "--set", "playoff.judging_rounds=1")
 SMALL = ("--generations", 2, "--population", 4, "--seconds", 60, *PLAYOFF)
-GRIDS = ("--set", "grid.rules=10", "--set", "rule_base.seconds=120")
+GRIDS = ("--set", "grid.rules=10", "--set", "grid.width=1500", "--set", "rule_base.seconds=120")
 AT_ONCE = ("--hours", 1e-9)
 
 
@@ -63,6 +63,15 @@ def test_a_run_starts_from_the_last_population_of_another(smith, tmp_path, exper
     (tmp_path / "first").rename(tmp_path / "gone")
     assert smith("evolve", "second", "--out", "again", *AT_ONCE).status == 0
     assert generation(tmp_path / "again", 0)[0] == parents[:3]
+
+
+@pytest.mark.parametrize("experiment", [("smith",), ("grid", *GRIDS)])
+def test_a_hybrid_starts_from_either_other_kind(smith, tmp_path, experiment):
+    assert smith("evolve", *experiment, "--out", "first", *SMALL).status == 0
+    outcome = smith("evolve", "hybrid", *GRIDS, "--from", "first", "--out", "second", *SMALL, *AT_ONCE)
+    assert outcome.status == 0, outcome.err
+    (child, *_), (parent, *_) = generation(tmp_path / "second", 0)[0], fittest_first(tmp_path / "first", 1)
+    assert child.rules == parent.rules if parent.kind == "smith" else child.grid.rules == parent.grid.rules
 
 
 def test_an_arena_run_goes_on_on_a_server(smith, tmp_path):

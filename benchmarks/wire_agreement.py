@@ -23,6 +23,9 @@ from scipy.stats import bootstrap
 
 from agent.bots import Bot, HybridBot, load_bot
 from benchmarks.mocks import mock_server
+from bridge.gamebots.connection import Server
+from bridge.gamebots.direct import DirectLink
+from bridge.gamebots.link import BotLink, Terms
 from bridge.maps.load import DEFAULT_MAP, load_map
 from evolution.arena_venue import ArenaVenue
 from evolution.live.equipment import needs_floors
@@ -39,6 +42,7 @@ GRID_BOUNDS = (0.8, 1.2)
 ARENA_ROUNDS_PER_LIVE_ROUND = 20  # they cost next to nothing, and narrow the interval
 STOCK_SECONDS = 300.0
 DIRECT_SPEED = 30.0
+SECOND_SEAT = "Smith_2"
 
 Rates = NDArray[np.float64]
 
@@ -70,7 +74,12 @@ def open_mocks(stack: contextlib.ExitStack, duel: Duel, options: argparse.Namesp
     speed = options.speed or (1.0 if options.bridge is Bridge.POGAMUT else DIRECT_SPEED)
     servers = [stack.enter_context(mock_server(duel.map_name, speed, seed)) for seed in range(options.mocks)]
     access = stack.enter_context(open_access(str(servers[0].address), ServerOptions(options.bridge)))
-    venues = [ServerVenue(server, access.join) for server in servers]
+
+    def join(server: Server, name: str, terms: Terms) -> BotLink:
+        direct = options.direct_opponent and name == SECOND_SEAT
+        return (DirectLink if direct else access.join)(server, name, terms)
+
+    venues = [ServerVenue(server, join) for server in servers]
     venues[0].warm_up()
     if needs_floors(duel.round.bot, duel.round.opponent):
         venues[0].survey()  # the others find it in the cache
@@ -112,6 +121,11 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--rounds", type=int, default=40, help="through the mocks, in all")
     parser.add_argument("--seconds", type=float, help=f"default: the run's, or {STOCK_SECONDS:g}")
     parser.add_argument("--bridge", type=Bridge, default="direct", choices=[Bridge.DIRECT, Bridge.POGAMUT])
+    parser.add_argument(
+        "--direct-opponent",
+        action="store_true",
+        help="keep the opponent off Pogamut, whose navigation would make it another opponent",
+    )
     parser.add_argument("--mocks", type=int, default=1, help="how many play at once")
     parser.add_argument(
         "--speed", type=float, help=f"the mocks': {DIRECT_SPEED:g}, for Pogamut 1. Lower it on a busy machine"
@@ -125,7 +139,7 @@ def main() -> int:
     duel = choose_duel(options)
     bot, opponent = duel.round.bot, duel.round.opponent
     rounds = [
-        replace(duel.round, seed=seed, swapped=seed % 2 == 1)
+        replace(duel.round, seed=seed, swapped=seed % 2 == 1 and not options.direct_opponent)
         for seed in range(options.rounds * ARENA_ROUNDS_PER_LIVE_ROUND)
     ]
     arena = play(ArenaVenue(load_map(duel.map_name)), rounds)

@@ -8,10 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from agent.bots import GRID_PERIOD
-from agent.recording import recording_of, save_recording
+from agent.recording import Recording, recording_of, save_recording
 from bridge.errors import InputError
 from bridge.maps.model import Map
 from evolution.planning import load_experiment
+from evolution.rule_base import opponent_on_grid, shape_of
 from smith.terminal import note
 from smith.web.protocol import Message
 from smith.wording import command_line
@@ -29,25 +30,34 @@ class Lesson:
         self._map = game_map
         self._path = path
         self._map_option = ("--map", map_name) if map_name else ()
-        self._least_frames = load_experiment(PRESET, {}).grid.rules
         self._takes: list[np.ndarray] = []
         self._lock = threading.Lock()
 
     def add(self, frames: Sequence[np.ndarray]) -> Message:
+        """Save one more match. The command is offered only once it would be accepted."""
+        if not frames:
+            raise InputError("That match was too short to save.")
         with self._lock:
-            if not frames or len(frames) + sum(map(len, self._takes)) < self._least_frames:
-                least = self._least_frames * GRID_PERIOD
-                raise InputError(
-                    f"That match was too short to learn from. Play for more than {least:g} seconds."
-                )
-            takes = [*self._takes, np.concatenate(frames)]
-            path = self._path or _free_path()
-            save_recording(recording_of(np.concatenate(takes), self._map, "a person in a challenge"), path)
+            takes, path = [*self._takes, np.concatenate(frames)], self._path or _free_path()
+            recording = recording_of(np.concatenate(takes), self._map, "a person in a challenge")
+            save_recording(recording, path)
             self._takes, self._path = takes, path
+        saved = {"type": "lesson", "file": path.name, "seconds": round(len(recording) * GRID_PERIOD)}
+        if lack := _lack(recording):
+            note(f"Your play is saved in {path}. {lack}")
+            return saved | {"lack": lack}
         command = command_line("evolve", PRESET, "--rule-base", path.absolute(), *self._map_option)
         note(f"Your play is saved. Evolve a bot from it with:\n  {command}")
-        seconds = round(sum(map(len, takes)) * GRID_PERIOD)
-        return {"type": "lesson", "file": path.name, "seconds": seconds, "command": command}
+        return saved | {"command": command}
+
+
+def _lack(recording: Recording) -> str:
+    experiment = load_experiment(PRESET, {})
+    if len(recording) < experiment.grid.rules:
+        return "That is too little to learn from: play again, for longer."
+    if not opponent_on_grid(recording, shape_of(experiment)).any():
+        return "It holds no fight to learn from: play again, and get close to your opponent."
+    return ""
 
 
 def _free_path() -> Path:

@@ -34,15 +34,15 @@ export class Curtain {
     byId("result").hidden = false;
   }
 
-  lesson({ error, file, seconds, command }) {
-    const saved = `Saved ${clockText(seconds)} of play in ${file}. To evolve a bot from it:`;
+  lesson({ error, file, seconds, lack, command }) {
+    const saved = `Saved ${clockText(seconds)} of play in ${file}. ${lack ?? "To evolve a bot from it:"}`;
     setText(byId("lesson-text"), error ?? saved);
     // Word by word, so that no line ends in the middle of an option.
     const pieces = (command ?? "").split(/( )/).map((piece) => (piece === " " ? piece : element("span", "", piece)));
     byId("command").replaceChildren(...pieces);
     setText(byId("copy"), "Copy");
     byId("lesson").hidden = false;
-    byId("lesson-command").hidden = Boolean(error);
+    byId("lesson-command").hidden = !command;
     byId("teach").hidden = this.#taught = !error;
   }
 

@@ -111,12 +111,20 @@ def test_a_recording_holds_what_the_person_did_in_every_match(room, terms, tell,
     assert set(second["opponent_count"]) == {1}
 
 
+def test_no_command_is_offered_for_play_without_a_fight(duel_stage, terms, tell, tmp_path):
+    lesson = Lesson(duel_stage.map, tmp_path / "me.npz")
+    show = ChallengeShow(terms(duel_stage, load_bot("idle"), seconds=6), lesson)
+    assert "no fight to learn from" in tell(show, "play", elapsed=9)["lesson"]["lack"]
+
+
 def test_teaching_replaces_no_file_and_needs_some_play(room, terms, tell, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "my-play.npz").write_text("mine")
     show = ChallengeShow(terms(Stage(room), load_bot("idle"), seconds=6), Lesson(room, None))
-    tell(show, "play", elapsed=2)
-    assert "Play for more than 5 seconds" in tell(show, "finish", "teach")["lesson"]["error"]
+    assert "too short to save" in tell(show, "play", "finish", "teach")["lesson"]["error"]
+    tell(show, "again", "play", elapsed=2)
+    assert "too little to learn from" in tell(show, "finish", "teach")["lesson"]["lack"]
     assert "lesson" not in tell(show, "again", "play", elapsed=9)
-    assert tell(show, "teach")["lesson"]["file"] == "my-play-2.npz"
+    lesson = tell(show, "teach")["lesson"]
+    assert (lesson["file"], "command" in lesson) == ("my-play-2.npz", True)
     assert (tmp_path / "my-play.npz").read_text() == "mine"

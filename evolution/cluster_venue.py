@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import logging
 import re
 import time
 from collections.abc import Generator, Iterator, Sequence
@@ -35,6 +36,8 @@ class ClusterVenue:
             from distributed import Client
         except ImportError as error:
             raise InputError("--dask needs Dask. Install Smith with its extra: '.[cluster]'.") from error
+        # It logs a traceback for each failure that is explained here.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         Stage(game_map)  # a map that the arena cannot play is refused here, and not by each worker
         self.map_name = game_map.name
         self._had_workers_at = time.monotonic()
@@ -80,7 +83,11 @@ class ClusterVenue:
             yield
         except SmithError:
             raise
-        except (Exception, CancelledError) as error:  # whatever was raised on another machine comes here
+        except CancelledError as error:
+            raise UnreachableError(
+                f"Lost the Dask scheduler at {self._address}. Check that it is still running."
+            ) from error
+        except Exception as error:  # whatever was raised on another machine comes here
             reason = str(error).partition("\n")[0].rstrip(".") or type(error).__name__
             raise UnreachableError(f"The Dask cluster at {self._address} failed: {reason}. {cure}") from error
 

@@ -96,6 +96,19 @@ def test_a_cluster_gives_the_same_run_as_one_machine_whatever_becomes_of_its_wor
     assert stored(tmp_path / "none") == stored(tmp_path / "alone")
 
 
+def test_a_round_that_the_scheduler_drops_is_status_3(smith, cluster, monkeypatch):
+    address, _ = cluster(0)
+    monkeypatch.setattr(distributed.Client, "wait_for_workers", lambda *_, **__: None)
+    monkeypatch.setattr(distributed.Client, "nthreads", lambda client: client.cancel(waiting(client)) or {})
+    outcome = smith("evolve", *RUN, "--dask", address)
+    assert outcome.status == 3
+    assert f"Lost the Dask scheduler at {address}" in outcome.err
+
+
+def waiting(client):
+    return [distributed.Future(key, client) for key in list(client.futures) if "play" in str(key)]
+
+
 def test_a_worker_that_joins_late_with_other_rules_plays_no_round():
     with pytest.raises(cluster_venue.InputError, match="rules_version"):
         cluster_venue.play_on_worker(0, "", None)

@@ -41,8 +41,8 @@ def time_generation(servers: Sequence[Server], rounds: Sequence[Round]) -> float
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--population", type=int, default=10)
-    parser.add_argument("--seconds", type=float, default=30.0)
-    parser.add_argument("--speed", type=float, default=2.0)
+    parser.add_argument("--seconds", type=float, default=10.0)
+    parser.add_argument("--speed", type=float, default=0.5)
     options = parser.parse_args()
     plan = load_plan("smith", {"population": options.population, "seconds": options.seconds}, live=True)
     bots = new_search(plan).ask()

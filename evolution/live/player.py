@@ -52,7 +52,7 @@ class Player:
     def __init__(self, server: Server, join: Join, name: str, terms: Terms) -> None:
         self.name = name
         self.terms = terms
-        self._server = server
+        self.server = server
         self._link = join(server, name, terms)
         try:
             handshake = read_handshake(self._link.handshake)
@@ -77,7 +77,7 @@ class Player:
     def prepare(self, bot: Bot, seed: int, seconds: float, equipment: Equipment = NO_EQUIPMENT) -> None:
         """Make ready to play in the match as it is, with the time counted from the next batch."""
         self._mind = new_mind(bot, seed, equipment.only_weapon)
-        self._armourer = Armourer(equipment.only_weapon, str(self._server.address))
+        self._armourer = Armourer(equipment.only_weapon, str(self.server.address))
         lay_floors(self._atlas.floors, equipment.floors)
         self.umpire.end()
         self.catch_up()
@@ -154,11 +154,11 @@ class Player:
             if line.kind not in _UNUSED:
                 self._take(line)
         paused = self.umpire.paused and not self._pause_is_over
-        patience = max(self._server.patience, longest_pause if paused else 0)
+        patience = max(self.server.patience, longest_pause if paused else 0)
         if time.monotonic() - self._last_batch > patience:
             missed = "did not restart the match" if self._awaits_restart else f"sent {self.name} no batch"
             raise UnreachableError(
-                f"{self._server.address} {missed} in {patience:g} s. "
+                f"{self.server.address} {missed} in {patience:g} s. "
                 "Check that the server is running and is not paused."
             )
 
@@ -185,11 +185,11 @@ class Player:
                 self._last_batch, self._pause_is_over = time.monotonic(), False
             case "MAPCHANGE":
                 raise MatchOverError(
-                    f"{self._server.address} changed its map to {line.fields.get('MapName')}."
+                    f"{self.server.address} changed its map to {line.fields.get('MapName')}."
                 )
             case "FIN":
                 raise MatchOverError(
-                    f"{self._server.address} ended the match, or removed {self.name} from it."
+                    f"{self.server.address} ended the match, or removed {self.name} from it."
                 )
 
     def _restarted(self) -> None:
@@ -211,5 +211,6 @@ def warn_of_thinning(player: Player) -> bool:
         "At this --speed the bots decide less often than at normal speed, and will play worse",
         decisions_per_game_second=round(player.decisions / seconds, 1),
         normal=round(wanted, 1),
+        server=str(player.server.address),
     )
     return True

@@ -42,7 +42,7 @@ def test_a_server_that_stays_away_is_status_3_and_the_run_resumes_on_two_others(
     def end_for_good(entry):
         restarts.append(entry)
         if len(restarts) == 2:
-            network.server.close()
+            network.injector.inject(Fault.KICK)
             network.server.turns_bots_away = True
 
     restarts = []
@@ -87,12 +87,10 @@ def test_a_full_disk_loses_not_even_the_round_that_found_no_room(smith, smith_pr
     import resource
 
     def fill_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))  # the store's log outgrows this
+        resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000))  # room for a few rounds
 
-    address, _ = mock()
-    assert smith("evolve", "--server", address, *SMALL_RUN, "--generations", 1).status == 0
-    run = tmp_path / "run"
-    stopped = smith_process("resume", "run", "--generations", 2, preexec_fn=fill_disk)
+    run, size = tmp_path / "run", ("--generations", 1, "--population", 10)
+    stopped = smith_process("evolve", "--server", mock()[0], *SMALL_RUN, *size, preexec_fn=fill_disk)
     assert stopped.status == 2, stopped.err
     assert "Make room on its disk" in stopped.err
     assert "smith resume run" in stopped.err

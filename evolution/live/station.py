@@ -100,7 +100,8 @@ class Station:
                 f"{self.where} runs {venue.map_name}, and the other servers run {self.map_name}. "
                 f"Start it on {self.map_name}."
             )
-        self.map_name, self.speed = venue.map_name, venue.speed()
+        self.map_name = venue.map_name  # first, so that it is compared even if the measuring fails
+        self.speed = venue.speed()
 
     def serve(self, jobs: queue.SimpleQueue[Job], reports: queue.SimpleQueue[Report]) -> None:
         """Until the pool closes."""

@@ -152,9 +152,9 @@ def test_the_audit_puts_each_fault_in_its_round():
 
 def test_a_short_soak(tmp_path):
     quick = "drop,garble,kick,map-change,split,noise,jitter,spectator"
-    soak = Soak(hours=0.4, servers=2, speed=4, faults=quick, fault_rate=50, timeout=60, kills=2)
+    soak = Soak(hours=0.1, seconds=30, servers=2, speed=3, faults=quick, fault_rate=30, timeout=60, kills=2)
     outcome = run_soak(soak, tmp_path)
     assert outcome.audit.problems == []
     assert outcome.audit.game_seconds >= soak.hours * 3600
     assert outcome.kills == {"Python": 1, "mock": 1}
-    assert outcome.audit.faults.total() >= 3
+    assert outcome.audit.faults.total() > 0

@@ -12,6 +12,7 @@ from evolution.run_folder import STORE_FILE
 from evolution.scorecard import Scorecard
 from evolution.summary import summarise
 from smith.grid_view import print_grid_rules
+from smith.options import match_changes
 from smith.run_view import matchup
 from smith.terminal import say
 from smith.venues import VenueChoice, open_venue, warm_up
@@ -37,7 +38,7 @@ def find_usage(name: str, bot: GridBot | HybridBot, experiment: str | None) -> U
         summary = summarise(Path(name))
         if summary.champion and summary.champion.bot == bot:  # champion.json may have been edited
             return usage(summary.champion.record, matchup(summary.plan, summary.site))
-    plan = load_plan(experiment or bot.kind, {"seed_bots": []})
+    plan = load_plan(experiment or bot.kind, match_changes(None))
     with open_venue(VenueChoice(), plan) as (venue, site):
         warm_up(venue)
         return usage(play_duel(bot, plan, venue, TRIAL_ROUNDS, lambda _: None), matchup(plan, site))

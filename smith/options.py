@@ -56,3 +56,8 @@ def experiment_changes(assignments: list[str] | None, **options: object) -> dict
 
     given = {key: value for key, value in options.items() if value is not None}
     return parse_changes(assignments or ()) | given
+
+
+def match_changes(assignments: list[str] | None, **options: object) -> dict[str, Any]:
+    """The same for a command that breeds nothing, so that the first generation's files need not exist."""
+    return experiment_changes(assignments, seed_bots=[], from_run="", **options)

@@ -13,7 +13,7 @@ from smith.options import (
     SeedOption,
     SetOption,
     WorkersOption,
-    experiment_changes,
+    match_changes,
 )
 from smith.server_options import (
     ON_A_SERVER,
@@ -74,9 +74,7 @@ def duel(
     bot = load_opponent(first)
     if isinstance(bot, NativeBot | External):
         raise InputError(f"{first!r} can only be the opponent, on a server. Name it second.")
-    changes = experiment_changes(
-        assignments, opponent=second, seed_bots=[], seconds=seconds, map=map_name, seed=seed
-    )
+    changes = match_changes(assignments, opponent=second, seconds=seconds, map=map_name, seed=seed)
     options = ServerOptions(bridge, pogamut, speed, capture, timeout, retry_minutes)
     choice = VenueChoice(workers, tuple(servers or ()), options)
     plan = load_plan(experiment, changes, live=choice.live)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bridge.errors import InputError
-from smith.options import BOT_HELP, EXPERIMENT_HELP, MapOption, SeedOption, SetOption, experiment_changes
+from smith.options import BOT_HELP, EXPERIMENT_HELP, MapOption, SeedOption, SetOption, match_changes
 from smith.server_options import (
     SERVER_HELP,
     BridgeOption,
@@ -77,7 +77,7 @@ def record(
     from smith.recording_view import report_recording
 
     # The experiment's own opponent plays no part, and may be one that only a server has.
-    changes = experiment_changes(assignments, opponent="idle", seed_bots=[], map=map_name, seed=seed)
+    changes = match_changes(assignments, opponent="idle", map=map_name, seed=seed)
     plan = load_plan(experiment, changes)
     options = ServerOptions(bridge, pogamut, speed, capture)
     if address is not None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 import typer
 
 from bridge.errors import InputError
-from smith.options import EXPERIMENT_HELP, experiment_changes
+from smith.options import EXPERIMENT_HELP, match_changes
 
 if TYPE_CHECKING:
     from evolution.plan import Plan
@@ -34,8 +34,8 @@ class Setting(NamedTuple):
         from evolution.planning import load_plan
         from evolution.presets import DEFAULT_PRESET
 
-        changes = experiment_changes(
-            self.set, opponent=opponent_name, seed_bots=[], seconds=self.seconds, map=self.map, seed=self.seed
+        changes = match_changes(
+            self.set, opponent=opponent_name, seconds=self.seconds, map=self.map, seed=self.seed
         )
         return load_plan(self.experiment or (bot_name if is_run(bot_name) else DEFAULT_PRESET), changes)
 

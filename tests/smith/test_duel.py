@@ -30,6 +30,14 @@ def test_an_experiment_gives_the_map_and_the_length_but_not_the_bots(smith):
     assert "Won 0, drew 1 and lost 0 of 1 round: 0% won (95% interval 0% to 79%)" in outcome.out
 
 
+@pytest.mark.parametrize("command", ["duel idle idle --rounds 1", "record idle --seconds 1"])
+def test_an_experiment_serves_although_the_run_that_it_started_from_is_gone(smith, command):
+    Path("e.toml").write_text('map = "foundry"\nseconds = 1\nfrom_run = "runs/gone"')
+    outcome = smith(*command.split(), "--experiment", "e.toml")
+    assert outcome.status == 0, outcome.err
+    assert "foundry" in outcome.out
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

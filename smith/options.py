@@ -1,11 +1,15 @@
 """Options that several commands share."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from bridge.errors import InputError
+
 MAX_WORKERS = 1024
+RECORDING_SUFFIX = ".npz"
 BOT_HELP = "A bot file, a run folder, or hunter, veteran, teacher or idle, with an optional skill: veteran:7."
 EXPERIMENT_HELP = "A preset (smith, grid, hybrid), a TOML file or a run folder."
 
@@ -61,3 +65,27 @@ def experiment_changes(assignments: list[str] | None, **options: object) -> dict
 def match_changes(assignments: list[str] | None, **options: object) -> dict[str, Any]:
     """The same for a command that breeds nothing, so that the first generation's files need not exist."""
     return experiment_changes(assignments, seed_bots=[], from_run="", **options)
+
+
+def refuse(reason: str, **options: object) -> None:
+    """Complain of the first of these options that was given."""
+    for name, value in options.items():
+        if value is not None:
+            raise InputError(f"--{name.replace('_', '-')} {reason}")
+
+
+def is_recording(name: str) -> bool:
+    return name.lower().endswith(RECORDING_SUFFIX)
+
+
+def check_recording_can_be_saved(option: str, file: Path) -> None:
+    """Before anyone plays, since a person's play cannot be had again."""
+    if not is_recording(file.name):
+        raise InputError(
+            f"{option} {file}: a recording is an {RECORDING_SUFFIX} file. "
+            f"Give a name that ends in {RECORDING_SUFFIX}."
+        )
+    if not (os.path.isdir(file.parent) and os.access(file.parent, os.W_OK)):  # noqa: PTH112 (it never raises)
+        raise InputError(
+            f"{option} {file}: {file.parent} is not a folder that can be written. Choose another place."
+        )

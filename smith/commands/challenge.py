@@ -9,7 +9,7 @@ import typer
 
 from bridge.errors import InputError
 from bridge.gamebots.address import LAST_PORT
-from smith.options import BOT_HELP, MapOption, SeedOption, SetOption
+from smith.options import BOT_HELP, MapOption, SeedOption, SetOption, check_recording_can_be_saved, refuse
 from smith.server_options import (
     SERVER_HELP,
     BridgeOption,
@@ -21,7 +21,7 @@ from smith.server_options import (
 from smith.terminal import JsonOption, compile_notice
 from smith.web.launch import PageChoice, serve_until_interrupted
 from smith.web.options import LOOPBACK, HostOption, NoBrowserOption, PortOption
-from smith.web.setting import ExperimentOption, Setting, refuse
+from smith.web.setting import ExperimentOption, Setting
 
 USUAL_SECONDS = 180.0
 USUAL_GAME_PORT = 7777
@@ -72,8 +72,9 @@ def challenge(
     setting = Setting(experiment, map_name, seconds, seed, assignments)
     server_options = ServerOptions(bridge, pogamut, speed, capture)
     if address is None:
-        for_server = {**server_options._asdict(), "game-port": game_port}
-        refuse("is for a server. Add --server, or leave it out.", **for_server)
+        refuse(
+            "is for a server. Add --server, or leave it out.", **server_options._asdict(), game_port=game_port
+        )
         setting = setting._replace(seconds=USUAL_SECONDS if seconds is None else seconds)
         _in_browser(bot_name, name or "You", setting, record, PageChoice(host, port, no_browser, as_json))
         return
@@ -95,7 +96,9 @@ def _in_browser(bot_name: str, name: str, setting: Setting, record: Path | None,
     from smith.web.scene import short_name
 
     if record is not None:
-        _check_free(record)
+        if os.path.lexists(record):
+            raise InputError(f"--record: {record} exists already. Choose another name.")
+        check_recording_can_be_saved("--record", record)
     bot, plan = load_bot(bot_name), setting.plan(bot_name, bot_name)
     assert plan.map is not None
     experiment = plan.experiment
@@ -107,13 +110,3 @@ def _in_browser(bot_name: str, name: str, setting: Setting, record: Path | None,
         rehearse(terms)
     lesson = Lesson(plan.map, record, experiment.map if setting.map else None)
     serve_until_interrupted(functools.partial(ChallengeShow, terms, lesson), page)
-
-
-def _check_free(path: Path) -> None:
-    """Now, and not after the match has been played."""
-    if os.path.lexists(path):
-        raise InputError(f"--record: {path} exists already. Choose another name.")
-    if not (os.path.isdir(path.parent) and os.access(path.parent, os.W_OK)):  # noqa: PTH112 (it never raises)
-        raise InputError(
-            f"--record: {path.parent} is not a folder that can be written. Choose another place."
-        )

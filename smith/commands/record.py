@@ -1,12 +1,22 @@
 import os
-from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bridge.errors import InputError
-from smith.options import BOT_HELP, EXPERIMENT_HELP, MapOption, SeedOption, SetOption, match_changes
+from smith.options import (
+    BOT_HELP,
+    EXPERIMENT_HELP,
+    RECORDING_SUFFIX,
+    MapOption,
+    SeedOption,
+    SetOption,
+    check_recording_can_be_saved,
+    is_recording,
+    match_changes,
+    refuse,
+)
 from smith.server_options import (
     SERVER_HELP,
     BridgeOption,
@@ -21,8 +31,7 @@ if TYPE_CHECKING:
     from agent.recording import Recording
     from evolution.plan import Plan
 
-SUFFIX = ".npz"
-DEFAULT_FILE = Path(f"recording{SUFFIX}")
+DEFAULT_FILE = Path(f"recording{RECORDING_SUFFIX}")
 
 
 def record(
@@ -30,7 +39,8 @@ def record(
         list[str] | None,
         typer.Argument(
             metavar="[SOURCE]...",
-            help=f"A recording ({SUFFIX}), or a bot to record. {BOT_HELP} Default: the experiment's teacher.",
+            help=f"A recording ({RECORDING_SUFFIX}), or a bot to record. {BOT_HELP} "
+            "Default: the experiment's teacher.",
         ),
     ] = None,
     out: Annotated[
@@ -81,32 +91,27 @@ def record(
     plan = load_plan(experiment, changes)
     options = ServerOptions(bridge, pogamut, speed, capture)
     if address is not None:
-        arena_options = {"SOURCE": sources, "--opponent": opponent, "--map": map_name, "--condense": condense}
-        _refuse(arena_options, "does not go with --server. Record a --player first; join or condense later.")
+        arena_only = "does not go with --server. Record a --player first; join or condense later."
+        if sources:
+            raise InputError(f"{sources[0]!r} {arena_only}")
+        refuse(arena_only, opponent=opponent, map=map_name, condense=condense)
         _record_player(
             address, options, player, seconds, _free_file(out or DEFAULT_FILE, force), plan, as_json
         )
         return
-    live_options = {f"--{name}": value for name, value in {"player": player, **options._asdict()}.items()}
-    _refuse(live_options, "is for recording on a server. Add --server, or leave it out.")
+    refuse("is for recording on a server. Add --server, or leave it out.", player=player, **options._asdict())
     names = sources or [plan.experiment.rule_base.teacher]
-    only_describes = len(names) == 1 and _is_recording(names[0]) and out is None and condense is None
+    only_describes = len(names) == 1 and is_recording(names[0]) and out is None and condense is None
     file = Path(names[0]) if only_describes else _free_file(out or DEFAULT_FILE, force)
     with compile_notice():
         parts = [
-            load_recording(Path(name)) if _is_recording(name) else _record_bot(name, opponent, plan, seconds)
+            load_recording(Path(name)) if is_recording(name) else _record_bot(name, opponent, plan, seconds)
             for name in names
         ]
         recording = joined(parts) if condense is None else _condense(joined(parts), plan, condense)
         if not only_describes:
             save_recording(recording, file)
         report_recording(recording, file, plan.experiment, as_json=as_json)
-
-
-def _refuse(options: Mapping[str, object], reason: str) -> None:
-    for name, value in options.items():
-        if value:
-            raise InputError(f"{name} {reason}")
 
 
 def _record_player(
@@ -128,16 +133,8 @@ def _record_player(
         report_recording(recording, file, plan.experiment, as_json=as_json)
 
 
-def _is_recording(name: str) -> bool:
-    return name.lower().endswith(SUFFIX)
-
-
 def _free_file(file: Path, force: bool) -> Path:
-    """Checked before recording, since a person's play cannot be had again."""
-    if not _is_recording(file.name):
-        raise InputError(f"--out {file}: a recording is an {SUFFIX} file. Give a name that ends in {SUFFIX}.")
-    if not os.path.isdir(file.parent):  # noqa: PTH112 (unlike Path's, it never raises)
-        raise InputError(f"--out {file}: the folder {file.parent} does not exist. Make it first.")
+    check_recording_can_be_saved("--out", file)
     if os.path.lexists(file) and not force:
         raise InputError(f"{file}: it exists already. Choose another name with --out, or add --force.")
     return file

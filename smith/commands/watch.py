@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from bridge.errors import InputError
-from smith.options import BOT_HELP, MapOption, SecondsOption, SeedOption, SetOption
+from smith.options import BOT_HELP, MapOption, SecondsOption, SeedOption, SetOption, refuse
 from smith.server_options import (
     SERVER_HELP,
     BridgeOption,
@@ -19,7 +19,7 @@ from smith.server_options import (
 from smith.terminal import JsonOption, compile_notice, note
 from smith.web.launch import PageChoice, serve_until_interrupted
 from smith.web.options import LOOPBACK, HostOption, NoBrowserOption, PortOption
-from smith.web.setting import ExperimentOption, Setting, is_run, refuse
+from smith.web.setting import ExperimentOption, Setting, is_run
 
 USUAL_BOT, USUAL_OPPONENT = "veteran", "hunter"
 MOST_COUNTED = 10**9

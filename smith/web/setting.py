@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
-from bridge.errors import InputError
 from smith.options import EXPERIMENT_HELP, match_changes
 
 if TYPE_CHECKING:
@@ -42,14 +41,7 @@ class Setting(NamedTuple):
 
 def is_run(name: str) -> bool:
     """A stock bot's name wins over a folder's."""
-    from agent.vocabulary import Stock
+    from agent.bots import STOCK_NAMES
     from evolution.run_folder import STORE_FILE
 
-    return name.strip().upper() not in Stock.__members__ and os.path.isfile(Path(name, STORE_FILE))  # noqa: PTH113 (unlike Path's, it never raises)
-
-
-def refuse(reason: str, **options: object) -> None:
-    """Complain of the first of these options that was given."""
-    for name, value in options.items():
-        if value is not None:
-            raise InputError(f"--{name} {reason}")
+    return name.strip().lower() not in STOCK_NAMES and os.path.isfile(Path(name, STORE_FILE))  # noqa: PTH113 (unlike Path's, it never raises)

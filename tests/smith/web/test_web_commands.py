@@ -51,6 +51,7 @@ def test_a_command_names_its_page_serves_it_and_ends_cleanly(start_smith, argume
         (("watch", "RUN", "--round=5"), "there is no round 5: that individual has 4 rounds"),
         (("challenge", "idle", "--record=."), "--record: . exists already"),
         (("challenge", "idle", "--record=nowhere/me.npz"), "nowhere is not a folder"),
+        (("challenge", "idle", "--record=me"), "--record me: a recording is an .npz file"),
         (("challenge", "idle", "--seconds=0"), "seconds"),
         (("challenge", "idle", "--game-port=7"), "--game-port is for a server"),
         (("challenge", "idle", "--server", "DEAF", "--record=me.npz"), "--record is for the browser"),

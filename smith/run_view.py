@@ -9,7 +9,9 @@ from typing import Any
 from rich.table import Table
 
 from agent.bots import CHAMPION_FILE, HybridBot, SmithBot
+from bridge.maps.load import DEFAULT_MAP
 from evolution.plan import Plan, Site
+from evolution.rounds import GameRules
 from evolution.store import GenerationFitness
 from evolution.summary import Champion, Summary, summarise
 from smith.bot_view import plain_table, record_lines, rules_table
@@ -93,11 +95,16 @@ def _print_champion(summary: Summary, champion: Champion) -> None:
 
 def _print_next_steps(summary: Summary) -> None:
     folder, experiment = summary.folder, summary.plan.experiment
-    # A grid bot knows only the map and the weapon that it grew up with.
-    same_game = ("--experiment", folder) if experiment.method == "grid" else ()
+    # Left to itself, `duel` plays the default map under the default rules.
+    usual_game = experiment.map == DEFAULT_MAP and experiment.game == GameRules()
+    same_game = () if usual_game else ("--experiment", folder)
+    # A server's rounds cannot be replayed, but a new one can be played.
+    new_round = ("hunter",) if summary.plan.live else ()
     steps = {
-        "What it does in each situation": command_line("show", folder),
-        "A harder opponent": command_line("duel", folder, "veteran", *same_game),
+        "Watch it play": command_line("watch", folder, *new_round),
+        "Play against it": command_line("challenge", folder),
+        "Study its rules": command_line("show", folder),
+        "Try it on the veteran": command_line("duel", folder, "veteran", *same_game),
         "Evolve it further": command_line("resume", folder, "--generations", 2 * experiment.generations),
         "An experiment of your own": f"{command_line('init', folder)} > mine.toml",
     }

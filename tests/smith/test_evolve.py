@@ -55,6 +55,13 @@ def test_evolve_reports_the_search_and_leaves_a_champion(smith):
     assert [json.loads(line)["event"] for line in log] == ["started", "generation", "generation", "complete"]
 
 
+def test_what_to_try_next_keeps_to_the_runs_own_map(smith):
+    assert "duel usual veteran\n" in smith("evolve", *SHORT, "--out", "usual").out
+    ending = smith("evolve", *SHORT, "--map", "columns", "--out", "room").out
+    for command in ("watch room", "challenge room", "duel room veteran --experiment room"):
+        assert f"smith {command}\n" in ending
+
+
 def test_the_ending_gives_the_rules_the_record_and_what_to_try(smith):
     outcome = smith("evolve", *SHORT, "--out", "[b]my run")
     for text in ("[b]my run: complete", "Fired", "of 4 rounds", "95% interval", "--generations 4"):

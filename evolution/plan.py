@@ -36,8 +36,11 @@ class Plan(Model):
     @property
     def all_rounds(self) -> int:
         """Of the search, the play-off and the judging."""
-        playoff = self.playoff
-        return self.search_rounds + playoff.finalists * playoff.rounds + playoff.judging_rounds
+        playoff, experiment = self.playoff, self.experiment
+        candidates = experiment.population * min(experiment.generations, playoff.last_generations)
+        return (
+            self.search_rounds + min(playoff.finalists, candidates) * playoff.rounds + playoff.judging_rounds
+        )
 
     def round(
         self, bot: Bot, purpose: Purpose, generation: int = 0, individual: int = 0, repeat: int = 0

@@ -39,6 +39,11 @@ def test_the_smith_preset_is_the_papers_experiment():
     assert plan.opponent == load_bot("hunter")
 
 
+def test_a_small_run_plans_no_more_finalists_than_it_has_bots():
+    plan = load_plan("grid", {"population": 4, "generations": 2, "playoff.rounds": 10})
+    assert plan.all_rounds == 8 + 4 * 10 + plan.playoff.judging_rounds
+
+
 def test_paths_in_a_file_are_relative_to_it(lab):
     plan = load_plan(str(lab), {})
     assert plan.map == load_map("columns")

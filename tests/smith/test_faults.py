@@ -158,3 +158,16 @@ def test_a_short_soak(tmp_path):
     assert outcome.audit.game_seconds >= soak.hours * 3600
     assert outcome.kills == {"Python": 1, "mock": 1}
     assert outcome.audit.faults.total() > 0
+
+
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        (("--faults", "all", "--fault-rate", "nan"), "--fault-rate: give more than 0"),
+        (("--fault-rate", 3), "Add --faults all"),
+        (("--faults", "all", "--fault-log", "nowhere/faults.jsonl"), "--fault-log: cannot write"),
+    ],
+)
+def test_bad_fault_options_are_status_2(smith, options, complaint):
+    outcome = smith("mock", "--port", 0, *options)
+    assert (outcome.status, complaint in outcome.err) == (2, True)

@@ -11,10 +11,12 @@ A record holds no pointers, so lists have a fixed capacity and a count beside th
 never written costs no memory. Assigning a record to a field copies it.
 """
 
+import contextlib
 import enum
 import functools
 import itertools
 import math
+import mmap
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_origin, get_type_hints, overload
 
@@ -23,6 +25,7 @@ import numpy as np
 Element = TypeVar("Element")
 
 _ALIGNMENT = 8
+_LARGE = 1 << 20  # bytes
 
 
 class Array(Protocol[Element]):
@@ -53,7 +56,15 @@ def new(layout: type[AnyRecord], **fields: object) -> AnyRecord:
 
 
 def new_array(layout: type[AnyRecord], *shape: int) -> Array[AnyRecord]:
-    return cast(Array[AnyRecord], np.zeros(shape, dtype_of(cast(type, layout))))
+    dtype = dtype_of(cast(type, layout))
+    size = math.prod(shape) * dtype.itemsize
+    if size < _LARGE:
+        return cast(Array[AnyRecord], np.zeros(shape, dtype))
+    # Small, fresh pages cost nothing until written. numpy would ask for huge ones, or clear used ones.
+    pages = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+    with contextlib.suppress(AttributeError, OSError):  # not every system has huge pages
+        pages.madvise(mmap.MADV_NOHUGEPAGE)
+    return cast(Array[AnyRecord], np.frombuffer(pages, dtype).reshape(shape))
 
 
 def table(rows: Sequence[AnyRecord]) -> Array[AnyRecord]:

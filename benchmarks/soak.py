@@ -19,7 +19,6 @@ import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import median
 from typing import NamedTuple
 
 import psutil
@@ -72,7 +71,7 @@ class Sample(NamedTuple):
 
 
 class Growth(NamedTuple):
-    """The middle and the last third of a process's life, as medians."""
+    """The peaks in the middle and the last third of a life. Less is in use whenever a server is away."""
 
     before: Sample
     after: Sample
@@ -262,7 +261,7 @@ def _kills_due(soak: Soak) -> list[tuple[int, str]]:
 def _growth(samples: list[Sample]) -> Growth:
     third = len(samples) // 3
     parts = samples[third : 2 * third], samples[2 * third :]
-    return Growth(*(Sample(*map(median, zip(*part, strict=True))) for part in parts))
+    return Growth(*(Sample(*map(max, zip(*part, strict=True))) for part in parts))
 
 
 def _start(arguments: list[str], log_stem: Path) -> Child:

@@ -10,7 +10,7 @@ import structlog
 from agent.bots import Bot, StockBot
 from agent.mind import Mind, new_mind, rule_usage, think
 from agent.vocabulary import Stock
-from bridge.atlas import build_atlas
+from bridge.atlas import Atlas, build_atlas
 from bridge.errors import UnreachableError
 from bridge.floors import lay_floors
 from bridge.gamebots.codec import GarbledError, Message
@@ -56,7 +56,7 @@ class Player:
         self._link = join(server, name, terms)
         try:
             handshake = read_handshake(self._link.handshake)
-            self._atlas = build_atlas(handshake.map)
+            self._atlas: Atlas | None = build_atlas(handshake.map)
             self.umpire = Umpire(name, paused=read_game(self._link.handshake).paused)
         except BaseException:
             self._link.close()
@@ -78,6 +78,7 @@ class Player:
         """Make ready to play in the match as it is, with the time counted from the next batch."""
         self._mind = new_mind(bot, seed, equipment.only_weapon)
         self._armourer = Armourer(equipment.only_weapon, str(self.server.address))
+        assert self._atlas is not None, "the player has left"
         lay_floors(self._atlas.floors, equipment.floors)
         self.umpire.end()
         self.catch_up()
@@ -138,10 +139,12 @@ class Player:
 
     def leave(self) -> None:
         self._link.close()
+        # These take 45 MB, and a fault's traceback holds on to the player until a full garbage collection.
+        self._atlas = self._mind = None
 
     def _decide(self) -> list[Message]:
         perception, mind = self.perception, self._mind
-        if mind is None or not perception.observe():
+        if mind is None or self._atlas is None or not perception.observe():
             return []
         think(mind, self._atlas, perception.observation)
         self.decisions += 1

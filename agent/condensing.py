@@ -7,7 +7,7 @@ import numpy as np
 from scipy import ndimage
 from scipy.cluster import vq
 
-from agent.grid_rules import FILTER_REACH, FILTER_SCALE
+from agent.grid_rules import FILTER_TAPS
 from agent.recording import GridShape, Recording
 from bridge.errors import InputError
 
@@ -32,10 +32,9 @@ def condensed(recording: Recording, shape: GridShape, count: int, seed: int) -> 
 
 def _filtered(grids: np.ndarray) -> np.ndarray:
     """Points whose squared Euclidean distance is the grids' Gaussian distance."""
-    taps = np.exp(-(np.arange(-FILTER_REACH, FILTER_REACH + 1) ** 2) / FILTER_SCALE)
     points = grids.astype(float)
     for axis in (1, 2):
-        ndimage.convolve1d(points, taps, axis=axis, output=points, mode="constant")
+        ndimage.convolve1d(points, FILTER_TAPS, axis=axis, output=points, mode="constant")
     return points.reshape(len(grids), -1)
 
 

@@ -20,7 +20,7 @@ from bridge.records import Array, Record
 
 FILTER_REACH = 2
 FILTER_SCALE = 25.0
-_TAPS = np.exp(-(np.arange(-FILTER_REACH, FILTER_REACH + 1) ** 2) / FILTER_SCALE)
+FILTER_TAPS = np.exp(-(np.arange(-FILTER_REACH, FILTER_REACH + 1) ** 2) / FILTER_SCALE)
 
 
 class Command(Record):
@@ -74,7 +74,7 @@ def _filter_columns_and_transpose(cells: Array[float], spare: Array[float], side
     spare[:count] = 0.0
     for rows in range(-FILTER_REACH, FILTER_REACH + 1):
         up, down = max(0, -rows * side), max(0, rows * side)
-        _add_scaled(spare[up : count - down], cells[down : count - up], _TAPS[rows + FILTER_REACH])
+        _add_scaled(spare[up : count - down], cells[down : count - up], FILTER_TAPS[rows + FILTER_REACH])
     for row in range(side):
         for column in range(side):
             cells[column * side + row] = spare[row * side + column]

@@ -18,6 +18,7 @@ RADIANS_PER_UNIT = math.tau / UNITS_PER_TURN
 # The body: an upright cylinder, located by its centre
 BODY_RADIUS = 25.0
 BODY_HALF_HEIGHT = 44.0
+STEP_HEIGHT = 35.0  # the most that it climbs without jumping
 EYE_HEIGHT = 38.0  # above the centre
 BODY_MASS = 100.0
 

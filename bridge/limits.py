@@ -5,6 +5,7 @@ MAX_SEEN_PLAYERS = 32  # a real server holds more
 MAX_SEEN_ITEMS = 96
 MAX_EVENTS = 128  # between two observations
 
+MAX_MAP_NAME = 100
 MAX_NODES = 2048
 MAX_LINKS = 32768
 MAX_ITEMS = 512

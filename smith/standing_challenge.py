@@ -19,7 +19,6 @@ from smith.surveys import survey_with_progress
 from smith.terminal import compile_notice, note, print_json, say
 from smith.wording import counted
 
-COMPILE_SECONDS = 15
 RETRY_PERIOD = 1.0  # real seconds
 LONGEST_ABSENCE = 300.0  # a server is closed for about half a minute between two matches
 
@@ -34,7 +33,7 @@ def stand(
 ) -> None:
     with contextlib.ExitStack() as stack:
         access = stack.enter_context(open_access(address, options))
-        with compile_notice(COMPILE_SECONDS):
+        with compile_notice():
             warm_up()
         if options.speed is not None:
             if access.bridge is Bridge.POGAMUT:

@@ -18,8 +18,6 @@ import typer
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-COMPILE_SECONDS = 40
-
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as one line of JSON.")]
 
 # Control characters but tab and newline: in a name from a file or a server they could drive the terminal.
@@ -46,11 +44,11 @@ def print_json(content: Mapping[str, Any]) -> None:
 
 
 @contextlib.contextmanager
-def compile_notice(seconds: int = COMPILE_SECONDS) -> Iterator[None]:
+def compile_notice() -> Iterator[None]:
     """Explain the wait if anything inside the block has to be compiled."""
     from bridge.jit import on_first_compile
 
-    with on_first_compile(lambda: note(f"Compiling the simulation: first time only, about {seconds} s.")):
+    with on_first_compile(lambda: note("Compiling the simulation: first time only, under a minute.")):
         yield
 
 

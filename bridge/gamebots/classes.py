@@ -51,17 +51,12 @@ PICKUP_CLASSES = MappingProxyType(
 )
 
 _WEAPONS = MappingProxyType({name.lower(): weapon for weapon, name in INVENTORY_CLASSES.items()})
-_AMMO = MappingProxyType({name.lower(): weapon for weapon, name in AMMO_CLASSES.items()})
 _PICKUPS = MappingProxyType({name.lower(): item for item, name in PICKUP_CLASSES.items()})
 
 
 def weapon_of(inventory_class: str) -> Weapon:
     """NONE for anything but a weapon that we know."""
     return _WEAPONS.get(inventory_class.lower(), Weapon.NONE)
-
-
-def weapon_fed_by(ammo_class: str) -> Weapon:
-    return _AMMO.get(ammo_class.lower(), Weapon.NONE)
 
 
 def item_of(pickup_class: str) -> tuple[ItemKind, Weapon]:

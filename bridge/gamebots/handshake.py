@@ -8,13 +8,12 @@ from typing import NamedTuple, TypeVar
 import structlog
 
 from bridge.errors import UnreachableError
+from bridge.figures import STEP_HEIGHT
 from bridge.gamebots.classes import item_of
 from bridge.gamebots.codec import GarbledError, Message, cast_bool, cast_float, cast_int
-from bridge.limits import MAX_COORDINATE, MAX_ITEMS, MAX_LINKS, MAX_NODES, MAX_STARTS
+from bridge.limits import MAX_COORDINATE, MAX_ITEMS, MAX_LINKS, MAX_MAP_NAME, MAX_NODES, MAX_STARTS
 from bridge.maps.model import Item, Map, Point, Start
 
-STEP_HEIGHT = 35.0  # the most that a body climbs without jumping
-LONGEST_NAME = 100
 DEFAULT_NAME = "unnamed"
 
 Part = TypeVar("Part")
@@ -70,7 +69,7 @@ class _Pickup(NamedTuple):
 def read_game(messages: Iterable[Message]) -> Game:
     fields = _first(messages, "NFO", "Set bExportGameInfo=True in its GameBots2004.ini.").fields
     return Game(
-        map_name=fields.get("Level", "")[:LONGEST_NAME] or DEFAULT_NAME,
+        map_name=fields.get("Level", "")[:MAX_MAP_NAME] or DEFAULT_NAME,
         weapon_stay=cast_bool(fields.get("WeaponStay", "")),
         frag_limit=cast_int(fields.get("FragLimit", "")),
         time_limit=cast_float(fields.get("TimeLimit", "")),

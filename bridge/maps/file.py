@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from bridge.files import check_format, read_json, validate, write_atomically
+from bridge.limits import MAX_MAP_NAME
 from bridge.maps.model import MAP_FORMAT, Map
 
 LINE_WIDTH = 110
 INDENT = "  "
-LONGEST_NAME = 100
 
 
 def name_after(path: Path) -> str:
-    return path.stem[:LONGEST_NAME].encode(errors="replace").decode()
+    return path.stem[:MAX_MAP_NAME].encode(errors="replace").decode()
 
 
 def read_map(path: Path) -> Map:

@@ -10,14 +10,13 @@ from numpy.typing import NDArray
 from shapely import LineString, Polygon
 from shapely.geometry.base import BaseGeometry
 
-from bridge.figures import BODY_RADIUS
+from bridge.figures import BODY_RADIUS, STEP_HEIGHT
 from bridge.maps import shapes
 from bridge.maps.errors import MapError
 from bridge.maps.model import Map, Point
 
 Shapes = NDArray[np.object_]
 
-STEP_HEIGHT = 35.0
 THIN_WALL = 8.0
 DOORWAY_WIDTH = 200.0
 CRACK_WIDTH = 0.5  # cutting neighbours separately leaves rounding errors between them

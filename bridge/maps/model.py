@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from bridge.files import Model
 from bridge.kinds import ItemKind, Weapon
-from bridge.limits import MAX_COORDINATE, MAX_ITEMS, MAX_LINKS, MAX_NODES, MAX_STARTS, MAX_WALLS
+from bridge.limits import MAX_COORDINATE, MAX_ITEMS, MAX_LINKS, MAX_MAP_NAME, MAX_NODES, MAX_STARTS, MAX_WALLS
 from bridge.names import by_name
 
 MAP_FORMAT = 1
@@ -45,7 +45,7 @@ class Map(Model):
     """A map made from a server's handshake has no floors: the server does not tell them."""
 
     format: Literal[1] = 1
-    name: Annotated[str, Field(min_length=1, max_length=100)]
+    name: Annotated[str, Field(min_length=1, max_length=MAX_MAP_NAME)]
     floors: tuple[Floor, ...] = ()
     nodes: Annotated[tuple[Point, ...], Field(max_length=MAX_NODES)] = ()
     links: Annotated[tuple[tuple[int, int], ...], Field(max_length=MAX_LINKS)] = ()  # one way: from, to

@@ -24,8 +24,6 @@ from smith.wording import counted
 if TYPE_CHECKING:
     from evolution.live.player import Player
 
-COMPILE_SECONDS = 15
-
 
 def play(
     bot_name: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)],
@@ -53,7 +51,7 @@ def play(
     bot = load_bot(bot_name)
     with contextlib.ExitStack() as stack:
         access = stack.enter_context(open_access(address, ServerOptions(bridge, pogamut, speed, capture)))
-        with compile_notice(COMPILE_SECONDS):
+        with compile_notice():
             warm_up()
         floors = survey_with_progress(access.server).map.floors if needs_floors(bot) else ()
         if speed is not None:

@@ -145,5 +145,4 @@ def test_class_names_are_read_in_any_case():
     for item, name in classes.PICKUP_CLASSES.items():
         assert classes.item_of(name.upper()) == item
     assert classes.weapon_of("xweapons.sniperrifle") is Weapon.LIGHTNING_GUN
-    assert classes.weapon_fed_by("XWeapons.FlakAmmo") is Weapon.FLAK_CANNON
     assert classes.item_of("XWeapons.RedeemerPickup") == (ItemKind.OTHER, Weapon.NONE)

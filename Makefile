@@ -8,7 +8,7 @@ run: $(VENV)/product-installed
 	$(BIN)/smith evolve
 
 test: $(VENV)/dev-installed
-	$(BIN)/python -m pytest --numprocesses 3
+	$(BIN)/python -m pytest --numprocesses 3 --dist worksteal
 
 check: $(VENV)/dev-installed
 	$(BIN)/ruff check

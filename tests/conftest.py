@@ -1,7 +1,9 @@
 import json
 import os
+import signal
 import subprocess
 import sys
+import threading
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +16,27 @@ from smith.cli import main
 CHECKOUT = Path(__file__).resolve().parents[1]
 COMMAND_TIMEOUT = 600  # room for a first compile on a loaded machine
 NO_POGAMUT = "Pogamut was not tested: it needs a JDK and its own jars"
+
+
+def pytest_sessionstart(session):
+    # In the background of a shell Ctrl-C is ignored, and the commands that tests start would inherit that.
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+    if session.config.getoption("numprocesses", None):
+        compile_the_game()
+
+
+def compile_the_game():
+    """Once, before the test processes start, or each of them would."""
+    from agent.bots import load_bot
+    from arena.camera import film
+    from arena.mock.rehearsal import rehearse
+    from arena.rounds import BotMatch, Stage
+    from bridge.maps.load import load_map
+
+    stage = Stage(load_map("columns"))
+    film(BotMatch(stage, [load_bot("idle")] * 2, seed=0), seconds=1)
+    rehearse(stage)
 
 
 @dataclass(frozen=True)

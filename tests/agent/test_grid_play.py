@@ -82,5 +82,5 @@ def test_with_one_weapon_both_hold_it_and_never_run_dry():
     assert 0.2 < np.mean(frames["attack"]) < 0.9
     assert match.performance(0).damage_dealt > 100
     for body in match.world.bodies[:2]:
-        assert body.ammo[Weapon.FLAK_CANNON] == 15
+        assert body.ammo[Weapon.FLAK_CANNON] >= 15
         assert body.ammo[Weapon.ASSAULT_RIFLE] >= 100

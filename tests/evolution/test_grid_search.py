@@ -69,7 +69,9 @@ def test_seed_bots_give_the_rules_that_they_have(tmp_path):
     files = [str(tmp_path / "grid.json"), str(tmp_path / "smith.json")]
     save_bot(grid_bot, tmp_path / "grid.json")
     save_bot(smith_bot, tmp_path / "smith.json")
-    from_grid, from_smith = search_of("hybrid", population=2, seed_bots=files).ask()
+    from_grid, from_smith = search_of(
+        "hybrid", population=2, seed_bots=files, grid__width=grid_bot.grid.width
+    ).ask()
     assert (from_grid.grid.rules, from_smith.rules) == (grid_bot.grid.rules, smith_bot.rules)
     with pytest.raises(InputError, match=r"smith\.json is a smith bot, and has no rules of the kind"):
         search_of(seed_bots=files)

@@ -104,11 +104,7 @@ def test_a_run_killed_again_and_again_ends_as_if_left_alone(smith, start_smith):
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
 def test_a_running_run_keeps_others_out_and_ctrl_c_prints_how_to_resume(smith, start_smith):
-    # A test run in the background of a shell would pass on that shell's deafness to Ctrl-C.
-    hear_ctrl_c = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
-    process = start_smith(
-        "evolve", "--generations", 100_000, "--out", "my run", "--workers", 1, **hear_ctrl_c
-    )
+    process = start_smith("evolve", "--generations", 100_000, "--out", "my run", "--workers", 1)
     wait_for_rounds(process, "my run", 1)
     assert smith("status", "my run", "--json").json["running"]
     second = smith("resume", "my run")

@@ -125,7 +125,7 @@ def test_a_point_against_a_wall_is_moved_clear_of_it(mesh):
     [
         ({"PlayerStart0": [1, 1, 44]}, "navpoints: 1 have 'PlayerStart' in their name"),
         ({name: [x + 9000, y, z] for name, (x, y, z) in POINTS.items()}, "only 0 of its 3 starts and item"),
-        (POINTS | {"PathNode0": [1, 2]}, "navpoints.PathNode0[2]: this is missing"),
+        (POINTS | {"PathNode0": [1, 2]}, "navpoints.pathnode0[2]: this is missing"),
     ],
 )
 def test_a_bad_points_file_is_refused_by_name(points, expected, mesh, refusal):

@@ -22,7 +22,7 @@ from benchmarks import grid_decision
 from benchmarks.runs import evolve
 
 DOOM_TICS_PER_SECOND = 35
-DOOM_SECONDS = 1200
+DOOM_SECONDS = 600  # within one episode of the scenario
 CHECKOUT = Path(__file__).resolve().parents[1]
 ONE_SHORT_ROUND = ("duel", "hunter", "hunter", "--rounds", "1", "--seconds", "1")
 
@@ -56,6 +56,8 @@ def doom_pace(tics_per_decision: int, folder: str) -> float:
         game.send_game_command("addbot")
         first_tic, started = game.get_episode_time(), time.perf_counter()
         while game.get_episode_time() - first_tic < DOOM_SECONDS * DOOM_TICS_PER_SECOND:
+            if game.is_episode_finished():
+                sys.exit("ViZDoom's episode ended early")
             if game.is_player_dead():
                 game.respawn_player()
             game.get_state()

@@ -1,5 +1,7 @@
 """The `smith` command: its subcommands, and how errors become exit statuses."""
 
+import atexit
+import gc
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -91,6 +93,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     set_up_output()
     _settle_home()
+    atexit.register(gc.freeze)  # or Python spends its last half second collecting numba's objects
     try:
         with sigterm_as_ctrl_c():
             app(args=arguments, prog_name="smith")

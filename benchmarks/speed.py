@@ -21,6 +21,7 @@ import vizdoom
 from benchmarks import grid_decision
 from benchmarks.runs import evolve
 
+TRIALS = 2  # the best counts, for the yardstick too: a shared machine only ever slows a run
 DOOM_TICS_PER_SECOND = 35
 DOOM_SECONDS = 600  # within one episode of the scenario
 CHECKOUT = Path(__file__).resolve().parents[1]
@@ -94,12 +95,16 @@ def command_cost(folder: str, *arguments: str) -> tuple[float, float]:
 
 def measure(folder: str) -> Iterator[Row]:
     for preset, tics, needed in (("smith", 9, 50), ("grid", 4, 25)):
-        doom, ours = doom_pace(tics, folder), evolution_pace(preset, workers=1)
+        paces = [
+            (doom_pace(tics, folder), evolution_pace(preset, 1), evolution_pace(preset, 2))
+            for _ in range(TRIALS)
+        ]
+        doom, ours, on_two = map(max, zip(*paces, strict=True))
         yield Row(f"ViZDoom at {tics} tics a decision, game seconds a second", doom)
         yield Row(f"`{preset}` on one core, game seconds a second", ours)
         yield Row("    times ViZDoom", ours / doom, least=needed)
         if preset == "smith":
-            yield Row("    two workers, times one", evolution_pace(preset, workers=2) / ours, least=1.7)
+            yield Row("    two workers, times one", on_two / ours, least=1.7)
     for rules, needed in grid_decision.RATIOS_NEEDED.items():
         ratio = grid_decision.compare(rules).ratio
         yield Row(f"A grid decision with {rules} rules, times numpy and scipy", ratio, least=needed)

@@ -41,11 +41,10 @@ class Model(pydantic.BaseModel):
     @classmethod
     def _refuse_unknown_keys(cls, fields: Any) -> Any:
         if isinstance(fields, dict):
+            known = cls.model_fields  # slow to look up
             for key in fields:
-                if key not in cls.model_fields:
-                    raise ValueError(
-                        f"unknown key {key!r:.{LONGEST_QUOTE}}. {suggest(str(key), cls.model_fields)}"
-                    )
+                if key not in known:
+                    raise ValueError(f"unknown key {key!r:.{LONGEST_QUOTE}}. {suggest(str(key), known)}")
         return fields
 
 

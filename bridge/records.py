@@ -49,10 +49,10 @@ AnyRecord = TypeVar("AnyRecord", bound=Record)
 
 def new(layout: type[AnyRecord], **fields: object) -> AnyRecord:
     """A record whose fields are zero unless given."""
-    record = new_array(layout, 1)[0]
+    records = np.asarray(new_array(layout, 1))
     for name, value in fields.items():
-        setattr(record, name, value)
-    return record
+        records[name] = value  # several times quicker than setting the record's attribute
+    return cast(AnyRecord, records[0])
 
 
 def new_array(layout: type[AnyRecord], *shape: int) -> Array[AnyRecord]:

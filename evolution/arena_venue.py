@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import sys
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from queue import Empty, SimpleQueue
@@ -14,6 +15,8 @@ from evolution.rounds import External, GameRules, NativeBot, Round, RoundResult
 
 # Enough that no worker waits for the caller, and few enough that a long batch takes no memory.
 _QUEUED_PER_WORKER = 8
+# A worker needs the GIL between rounds, and Python's usual 5 ms is a third of one.
+_GIL_PATIENCE = 0.0005
 _SILENCE_SECONDS = 2.0
 
 
@@ -73,6 +76,7 @@ class ArenaVenue:
 
     def __init__(self, game_map: Map, workers: int | None = None) -> None:
         self.map_name = game_map.name
+        sys.setswitchinterval(_GIL_PATIENCE)
         self._stage = Stage(game_map)
         self._workers = workers or available_cores()
         self._pool = ThreadPoolExecutor(self._workers, thread_name_prefix="arena")

@@ -10,7 +10,7 @@ from agent.bots import HUNTER_SKILL, DecisionPeriod, Limits, Skill
 from bridge.files import Model
 from evolution.chimera import ChimeraSettings
 from evolution.grid_settings import GridSettings, RuleBaseSettings
-from evolution.presets import METHOD_DEFAULTS, overlaid
+from evolution.presets import ENGINE_DEFAULTS, METHOD_DEFAULTS, overlaid
 from evolution.rounds import GameRules, RoundResult
 
 EXPERIMENT_FORMAT = 1
@@ -71,6 +71,9 @@ class Experiment(Model):
     method: Annotated[Literal["chimera", "grid", "hybrid"], BeforeValidator(_any_case)] = Field(
         "chimera", description="What evolves: Smith rules (chimera), grid rules (grid), or both (hybrid)."
     )
+    engine: Annotated[Literal["ut2004", "quake3"], BeforeValidator(_any_case)] = Field(
+        "ut2004", description="The game: ut2004 (the arena, or a server) or quake3. --game sets it."
+    )
     seed: StrictInt = Field(1, ge=0, lt=2**63, description="In the arena, the same seed gives the same run.")
     generations: StrictInt = Field(50, ge=1, le=1_000_000, description="`smith resume` can add more later.")
     population: StrictInt = Field(10, ge=2, le=10_000, description="Bots in a generation.")
@@ -110,7 +113,9 @@ class Experiment(Model):
 
     @model_validator(mode="before")
     @classmethod
-    def _start_from_the_method(cls, fields: Any) -> Any:
+    def _start_from_the_defaults(cls, fields: Any) -> Any:
         if not isinstance(fields, dict):
             return fields
-        return overlaid(METHOD_DEFAULTS.get(_any_case(fields.get("method")), {}), fields)
+        of_method = METHOD_DEFAULTS.get(_any_case(fields.get("method")), {})
+        of_engine = ENGINE_DEFAULTS.get(_any_case(fields.get("engine")), {})
+        return overlaid(overlaid(of_method, of_engine), fields)

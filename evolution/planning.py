@@ -40,7 +40,7 @@ def load_plan(name: str, changes: Mapping[str, Any], *, live: bool = False) -> P
 
     with blame("opponent"):
         opponent = parts.get("opponent") or load_opponent(experiment.opponent)
-        if isinstance(opponent, NativeBot | External) and not live:
+        if isinstance(opponent, NativeBot | External) and not live and experiment.engine == "ut2004":
             raise InputError(
                 f"The opponent {experiment.opponent!r} exists only on a server. "
                 "Add --server, or choose hunter, veteran, idle or a bot file."
@@ -67,8 +67,9 @@ def load_plan(name: str, changes: Mapping[str, Any], *, live: bool = False) -> P
 
 def _load(name: str, changes: Mapping[str, Any]) -> tuple[Experiment, Plan | None]:
     earlier = None
+    engine = {key: changes[key] for key in ["engine"] if key in changes}  # it brings defaults of its own
     if (preset := name.strip().lower()) in PRESETS:
-        experiment = validate(Experiment, dict(PRESETS[preset]), name)
+        experiment = validate(Experiment, {**PRESETS[preset], **engine}, name)
     elif name and os.path.isdir(name):  # noqa: PTH112 (unlike Path's, it never raises)
         with read_run(Path(name)) as store:
             earlier = store.plan
@@ -78,7 +79,7 @@ def _load(name: str, changes: Mapping[str, Any]) -> tuple[Experiment, Plan | Non
         if not content:
             raise InputError(f"{name}: holds no settings. `smith init` prints a file to start from.")
         check_format(content, EXPERIMENT_FORMAT, name)
-        experiment = _anchored(validate(Experiment, content, name), Path(name).parent)
+        experiment = _anchored(validate(Experiment, content | engine, name), Path(name).parent)
     else:
         raise InputError(
             f"Experiment {name!r} is not a TOML file, a run folder or a preset. {suggest(name, PRESETS)}"

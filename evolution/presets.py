@@ -5,6 +5,7 @@ from types import MappingProxyType
 from typing import Any, TypeAlias
 
 from agent.bots import GRID_PERIOD, TEACHER
+from evolution.quake3_presets import QUAKE3_DEFAULTS, QUAKE3_PRESETS
 
 Settings: TypeAlias = Mapping[str, Any]
 
@@ -40,6 +41,9 @@ METHOD_DEFAULTS: Mapping[str, Settings] = MappingProxyType(
     }
 )
 
+# These go over the method's.
+ENGINE_DEFAULTS: Mapping[str, Settings] = MappingProxyType({"quake3": QUAKE3_DEFAULTS})
+
 _COMMANDS_ONLY = MappingProxyType({"mutate_grids": False, "mutation_rate": 0.1})
 
 PRESETS: Mapping[str, Settings] = MappingProxyType(
@@ -52,6 +56,7 @@ PRESETS: Mapping[str, Settings] = MappingProxyType(
         "grid-5": {"method": "grid", "grid": {**_COMMANDS_ONLY}},
         "grid-6": {"method": "grid", "grid": {**_COMMANDS_ONLY, "rules": 400}},
         "hybrid": {"method": "hybrid"},
+        **QUAKE3_PRESETS,
     }
 )
 

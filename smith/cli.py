@@ -16,10 +16,12 @@ from smith.commands import (
     duel,
     evolve,
     init,
+    ladder,
     mock,
     play,
     record,
     report,
+    reproduce,
     resume,
     server,
     show,
@@ -48,8 +50,10 @@ app.command()(status.status)
 app.command()(report.report)
 app.command()(init.init)
 app.command()(duel.duel)
+app.command()(ladder.ladder)
 app.command()(show.show)
 app.command()(record.record)
+app.command()(reproduce.reproduce)
 app.command()(watch.watch)
 app.command()(challenge.challenge)
 app.command()(play.play)

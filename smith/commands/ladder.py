@@ -1,0 +1,78 @@
+from collections import Counter
+from typing import Annotated
+
+import typer
+
+from bridge.errors import InputError
+from smith.commands.duel import ARENA_ROUNDS, MAX_ROUNDS
+from smith.options import (
+    BOT_HELP,
+    EXPERIMENT_HELP,
+    MapOption,
+    SecondsOption,
+    SeedOption,
+    SetOption,
+    WorkersOption,
+    match_changes,
+)
+from smith.terminal import JsonOption, print_json, say
+from smith.wording import counted
+
+MAX_BOTS = 200
+
+
+def ladder(
+    names: Annotated[list[str], typer.Argument(metavar="BOT...", help=f"Two or more. {BOT_HELP}")],
+    experiment: Annotated[
+        str, typer.Option(metavar="E", help=f"Gives the map, the length and the rules. {EXPERIMENT_HELP}")
+    ] = "smith",
+    rounds: Annotated[
+        int, typer.Option(metavar="N", min=1, max=MAX_ROUNDS, help="For each pair.")
+    ] = ARENA_ROUNDS,
+    seconds: SecondsOption = None,
+    map_name: MapOption = None,
+    seed: SeedOption = None,
+    assignments: SetOption = None,
+    workers: WorkersOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Play every bot against every other, and rate them.
+
+    They play in the arena, and change sides after every round.
+    """
+    _check_names(names)
+
+    from agent.bots import load_bot
+    from evolution.ladder import Entrant, play_round_robin, standings_of
+    from evolution.planning import load_plan
+    from smith.ladder_view import print_standings, standing_json
+    from smith.progress import showing_progress
+    from smith.venues import VenueChoice, open_venue, warm_up
+
+    changes = match_changes(assignments, seconds=seconds, map=map_name, seed=seed)
+    entrants = {
+        name: Entrant(load_bot(name), load_plan(experiment, changes | {"opponent": name})) for name in names
+    }
+    plan = entrants[names[0]].plan
+    with open_venue(VenueChoice(workers), plan) as (venue, site):
+        warm_up(venue)
+        with showing_progress() as show:
+            standings = standings_of(play_round_robin(entrants, venue, rounds, show))
+    length, seed = plan.experiment.seconds, plan.experiment.seed
+    if as_json:
+        setting = {"map": site.map_name, "rounds": rounds, "seconds": length, "seed": seed}
+        print_json({**setting, "ladder": list(map(standing_json, standings))})
+        return
+    each = f"Each pair played {counted(rounds, 'round')} of {length:g} s."
+    say(f"{len(names)} bots on the map {site.map_name}, in the arena. {each}", style="bold")
+    print_standings(standings)
+
+
+def _check_names(names: list[str]) -> None:
+    if len(names) < 2:
+        raise InputError("A ladder needs two bots or more. Name another, such as hunter or veteran.")
+    if len(names) > MAX_BOTS:
+        raise InputError(f"A ladder holds at most {MAX_BOTS} bots, not {len(names)}. Name fewer.")
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise InputError(f"Bot {name!r} is named {count} times. Name each once.")

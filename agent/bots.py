@@ -33,6 +33,7 @@ STOCK_NAMES = (*map(name_of, Stock), TEACHER)
 _GRID_PATTERN = f"^[{''.join(CELL_SIGNS.values())} ]+$"
 
 ConditionName = Annotated[Condition, by_name(Condition, "condition")]
+BehaviourName = Annotated[Behaviour, by_name(Behaviour, "action")]
 Skill = Annotated[int, Field(ge=1, le=7)]  # GameBots takes 0 to mean 7
 GridWidth = Annotated[float, Field(ge=100, le=24_000)]
 DecisionPeriod = Annotated[float, Field(ge=0.05, le=2)]  # what GameBots accepts
@@ -42,7 +43,7 @@ class Rule(Model):
     """A condition left out of `when` is "don't care"."""
 
     when: dict[ConditionName, StrictBool] = Field(default_factory=dict)
-    do: Annotated[Behaviour, by_name(Behaviour, "action")]
+    do: BehaviourName
 
 
 class Limits(Model):
@@ -50,6 +51,10 @@ class Limits(Model):
 
     low_health: Annotated[int, Field(ge=0, le=200)] = 50
     low_armor: Annotated[int, Field(ge=0, le=151)] = 25
+    low_ammo: Annotated[int, Field(ge=0, le=300)] = 30  # per cent of what the weapon comes with
+    enemy_near: Annotated[int, Field(ge=0, le=5000)] = 600
+    enemy_hurt: Annotated[int, Field(ge=0, le=350)] = 60
+    pickup_due: Annotated[int, Field(ge=0, le=90)] = 5
     good_weapons: tuple[Annotated[Weapon, by_name(Weapon, "weapon")], ...] = tuple(
         weapon for weapon in Weapon if weapon > Weapon.ASSAULT_RIFLE
     )
@@ -143,8 +148,13 @@ Bot: TypeAlias = SmithBot | GridBot | HybridBot | StockBot
 _KINDS: dict[str, type[Bot]] = {"smith": SmithBot, "grid": GridBot, "hybrid": HybridBot, "stock": StockBot}
 
 
+def shipped_bots() -> dict[str, Path]:
+    """The evolved bots that come with Smith, by name."""
+    return {path.stem: path for path in sorted(Path(__file__).with_name("shipped").glob("*.json"))}
+
+
 def load_bot(name: str) -> Bot:
-    """The bot that a user names: a stock bot with an optional skill, a bot file, or a run folder."""
+    """The bot that a user names: a stock bot with an optional skill, a file, a run, or else a shipped bot."""
     stock = re.fullmatch(r"\s*([A-Za-z]+)\s*(?::\s*(.*?)\s*)?", name)
     if stock and stock[1].lower() in STOCK_NAMES:
         skill = {} if stock[2] is None else {"skill": stock[2]}
@@ -159,9 +169,11 @@ def load_bot(name: str) -> Bot:
             )
         path /= CHAMPION_FILE
     elif not os.path.exists(path):  # noqa: PTH110
-        raise InputError(
-            f"Bot {name!r} is not a file, a run folder or a stock bot. {suggest(name, STOCK_NAMES)}"
-        )
+        shipped = shipped_bots()
+        if name.strip().lower() not in shipped:
+            cure = suggest(name, [*STOCK_NAMES, *shipped])
+            raise InputError(f"Bot {name!r} is not a file, a run folder or a stock bot. {cure}")
+        path = shipped[name.strip().lower()]
     return parse_bot(read_json(path), path)
 
 

@@ -4,12 +4,18 @@ import itertools
 
 from agent.bots import HybridBot, SmithBot
 from agent.rules import best_rule, build_rule_set, situation_of
-from agent.vocabulary import Condition
+from agent.vocabulary import PAPER_CONDITIONS, Condition
+
+
+def conditions_of(bot: SmithBot | HybridBot) -> tuple[Condition, ...]:
+    """Small's four, if it asks nothing else; otherwise those that it asks."""
+    tested = {condition for rule in bot.rules for condition in rule.when}
+    return PAPER_CONDITIONS if tested <= set(PAPER_CONDITIONS) else tuple(sorted(tested))
 
 
 def situations(bot: SmithBot | HybridBot) -> list[tuple[dict[Condition, bool], int]]:
-    """Each combination of the conditions, with the index of the rule that fires in it."""
-    rule_set = build_rule_set(bot)
-    combinations = itertools.product((False, True), repeat=len(Condition))
-    every = [dict(zip(Condition, values, strict=True)) for values in combinations]
-    return [(conditions, best_rule(rule_set, situation_of(conditions))) for conditions in every]
+    """Each combination of its conditions, with the index of the rule that fires in it."""
+    rule_set, conditions = build_rule_set(bot), conditions_of(bot)
+    combinations = itertools.product((False, True), repeat=len(conditions))
+    every = [dict(zip(conditions, values, strict=True)) for values in combinations]
+    return [(situation, best_rule(rule_set, situation_of(situation))) for situation in every]

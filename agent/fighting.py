@@ -15,6 +15,7 @@ from bridge.world import NOBODY, Action, Observation, Self, go_to
 WEAPON_CHANGE_PERIOD = 1.0
 NEAREST_STAND = 200.0
 FARTHEST_STAND = 1000.0
+USUAL_RANGE = 750.0
 PURSUIT_TIME = 7.5  # 30 decisions at the default rate
 
 

@@ -6,11 +6,14 @@ between them. That is all that a server's handshake gives away, and it is usuall
 
 import math
 
+from agent.errands import carry_on, set_out
+from agent.memory import Memory, Purpose
 from bridge.atlas import NO_NODE, Atlas, nearest_node, route_length
-from bridge.geometry import Vector, length
+from bridge.geometry import Vector, length, squared
 from bridge.jit import compiled
-from bridge.world import Self
+from bridge.world import NOBODY, Action, Observation, Self
 
+THREAT_TIME = 7.5  # for how long an enemy out of view is still worth running from
 OPEN_DETOUR = 1.1  # a route up to this many times the straight line may be in plain view
 SURE_COVER = 400.0  # of detour beyond that
 COVER_WORTH = 4.0
@@ -19,7 +22,25 @@ LEAST_RUN = 200.0
 
 
 @compiled
-def hiding_place(atlas: Atlas, me: Self, threat: Vector, threat_z: float) -> int:
+def run_for_cover(memory: Memory, atlas: Atlas, observation: Observation, action: Action) -> bool:
+    """False if there is no enemy to run from, or nowhere to run."""
+    enemy, errand, me = memory.enemy, memory.errand, observation.me
+    if enemy.player == NOBODY or observation.time - enemy.seen_time > THREAT_TIME:
+        return False
+    cut_off = enemy.visible and squared(errand.position - enemy.position) < squared(
+        errand.position - me.position
+    )
+    if errand.purpose != Purpose.HIDE or cut_off:
+        node = _hiding_place(atlas, me, enemy.position, enemy.z)
+        if node == NO_NODE:
+            return False
+        set_out(memory, observation, Purpose.HIDE, atlas.nodes[node].position, atlas.nodes[node].z)
+    carry_on(memory, action)
+    return True
+
+
+@compiled
+def _hiding_place(atlas: Atlas, me: Self, threat: Vector, threat_z: float) -> int:
     """A node that is probably out of the threat's sight, that leads away from it, and that is not too far."""
     here, there = nearest_node(atlas, me.position, me.z), nearest_node(atlas, threat, threat_z)
     best, best_worth = NO_NODE, -math.inf

@@ -1,8 +1,8 @@
 """`hunter`: the example HunterBot of Pogamut, the challenger in the Agent Smith paper."""
 
-from agent.behaviours import fetch_nearest
 from agent.errands import carry_on, fetch, roam
 from agent.fighting import fight, is_armed, is_loaded, pursue
+from agent.foraging import fetch_nearest
 from agent.memory import Memory, Purpose, is_armor, is_available
 from bridge.atlas import Atlas, KnownItem
 from bridge.dice import pick

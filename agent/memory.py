@@ -1,4 +1,4 @@
-"""What a bot remembers of things out of view: one enemy, and when each item should be back."""
+"""What a bot remembers of things out of view: one enemy, the score, and when each item should be back."""
 
 import math
 from enum import IntEnum
@@ -9,7 +9,7 @@ from bridge.dice import Dice
 from bridge.figures import ITEMS
 from bridge.geometry import Vector
 from bridge.jit import compiled
-from bridge.kinds import ItemKind
+from bridge.kinds import ItemKind, Weapon
 from bridge.limits import MAX_ITEMS
 from bridge.records import Array, Record
 from bridge.world import NO_ITEM, NOBODY, Event, Happening, Observation, find_player, nearest_player
@@ -23,6 +23,7 @@ class Enemy(Record):
     position: Vector  # where it was last seen
     z: float
     seen_time: float
+    weapon: Weapon
     damage_taken: int  # from this bot, since it was first noticed
 
 
@@ -32,6 +33,11 @@ class Purpose(IntEnum):
     HEAL = 2
     COLLECT = 3
     HIDE = 4
+    MEND = 5
+    ARMOR = 6
+    ARM = 7
+    RELOAD = 8
+    CAMP = 9
 
 
 class Errand(Record):
@@ -44,10 +50,20 @@ class Errand(Record):
     deadline: float
 
 
+class Footwork(Record):
+    side: float  # 1 strafes to the right, -1 to the left
+    strafing: bool
+    turned_time: float
+    switch_time: float
+
+
 class Memory(Record):
     dice: Dice
     enemy: Enemy
     errand: Errand
+    footwork: Footwork
+    rethink_time: float  # when it next looks for a better item to fetch
+    lead: int  # its kills less its deaths; in a duel, its lead in score
     hurt_time: float
     weapon_change_time: float
     item_due: Annotated[Array[float], MAX_ITEMS]  # believed present from this time on
@@ -63,6 +79,7 @@ def clear(memory: Memory) -> None:
 def remember(memory: Memory, atlas: Atlas, observation: Observation) -> None:
     for event in observation.events[: observation.event_count]:
         _remember_event(memory, atlas, event, observation.time)
+        memory.lead += _points(event, observation.me.player)
     _remember_items(memory, observation)
     _remember_enemy(memory.enemy, observation)
 
@@ -79,6 +96,14 @@ def _remember_event(memory: Memory, atlas: Atlas, event: Event, now: float) -> N
         memory.enemy.player = NOBODY
     elif event.what == Happening.PICKED_UP and 0 <= event.index < atlas.item_count:
         memory.item_due[event.index] = now + ITEMS[atlas.items[event.index].kind].respawn
+
+
+@compiled
+def _points(event: Event, me: int) -> int:
+    if event.what == Happening.DIED:
+        return -1
+    own_doing = event.killer == event.player or event.killer == NOBODY
+    return int(event.what == Happening.PLAYER_DIED and (event.killer == me or own_doing))
 
 
 @compiled
@@ -108,6 +133,7 @@ def _remember_enemy(enemy: Enemy, observation: Observation) -> None:
         if seen.player != enemy.player:
             enemy.player, enemy.damage_taken = seen.player, 0
         enemy.position, enemy.z, enemy.seen_time = seen.position, seen.z, observation.time
+        enemy.weapon = seen.weapon
 
 
 @compiled

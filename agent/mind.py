@@ -9,6 +9,7 @@ from agent.behaviours import behave
 from agent.bots import Bot, GridBot, HybridBot, SmithBot, StockBot
 from agent.errands import review_errand
 from agent.fighting import is_armed
+from agent.footwork import review_footwork
 from agent.grid import perceive
 from agent.grid_play import GridPlayer, follow_grid_rules
 from agent.grid_rules import load_grid_rules
@@ -16,7 +17,7 @@ from agent.grid_table import GridTable
 from agent.hunter import hunt
 from agent.memory import Memory, clear, remember
 from agent.rules import RuleSet, best_rule, build_rule_set, judge_situation
-from agent.veteran import Footwork, play_veteran
+from agent.veteran import play_veteran
 from agent.vocabulary import Behaviour
 from bridge.atlas import Atlas
 from bridge.dice import new_dice
@@ -54,7 +55,6 @@ class Mind(Record):
     orders: Orders
 
     memory: Memory
-    footwork: Footwork
     rule_set: RuleSet
     pilot: Pilot
     grid_player: GridPlayer  # large, so a Mind is never copied
@@ -101,11 +101,12 @@ def think(mind: Mind, atlas: Atlas, observation: Observation) -> None:
     """Decide: the results are `mind.action` and `mind.orders`."""
     remember(mind.memory, atlas, observation)
     review_errand(mind.memory, observation)
+    review_footwork(mind.memory, observation.time)
     stand_still(mind.action)
     if mind.character == Character.HUNTER:
         hunt(mind.memory, atlas, observation, mind.action)
     elif mind.character == Character.VETERAN:
-        play_veteran(mind.footwork, mind.memory, atlas, observation, mind.action)
+        play_veteran(mind.memory, atlas, observation, mind.action)
     elif mind.character != Character.IDLE:
         _follow_rules(mind, atlas, observation)
     if mind.aims_by_view and mind.action.target != NOBODY:
@@ -119,7 +120,7 @@ def think(mind: Mind, atlas: Atlas, observation: Observation) -> None:
 def _follow_rules(mind: Mind, atlas: Atlas, observation: Observation) -> None:
     behaviour = Behaviour.ENGAGE
     if mind.character != Character.GRID:
-        mind.situation = judge_situation(mind.rule_set, observation)
+        mind.situation = judge_situation(mind.rule_set, mind.memory, atlas, observation)
         mind.fired_rule = best_rule(mind.rule_set, mind.situation)
         mind.rule_set.rules[mind.fired_rule].usage += 1
         behaviour = mind.rule_set.rules[mind.fired_rule].behaviour

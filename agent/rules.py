@@ -1,18 +1,25 @@
-"""The four conditions, and finding the rule that fits them best.
+"""Finding the rule that fits a situation best.
 
 A situation is a set of bits, one for each condition that holds.
 """
 
+import functools
+import operator
 from typing import Annotated
 
 import numpy as np
 
-from agent.bots import HybridBot, SmithBot
+from agent.bots import HybridBot, Limits, SmithBot
+from agent.conditions import LimitsRecord, holds
+from agent.memory import Memory
 from agent.vocabulary import MAX_RULES, Behaviour, Condition
+from bridge.atlas import Atlas
 from bridge.jit import compiled, entry_point
-from bridge.kinds import WEAPON_COUNT
+from bridge.kinds import Weapon
 from bridge.records import Array, Record, new
 from bridge.world import Observation
+
+CONDITION_COUNT = len(Condition)
 
 
 class RuleRecord(Record):
@@ -23,46 +30,47 @@ class RuleRecord(Record):
 
 
 class RuleSet(Record):
-    low_health: int
-    low_armor: int
-    good_weapons: Annotated[Array[bool], WEAPON_COUNT]
+    limits: LimitsRecord
+    tested: int  # by any rule
     count: int
     rules: Annotated[Array[RuleRecord], MAX_RULES]
 
 
 def situation_of(conditions: dict[Condition, bool]) -> int:
-    return sum(1 << condition for condition, holds in conditions.items() if holds)
+    return sum(1 << condition for condition, value in conditions.items() if value)
 
 
 def build_rule_set(bot: SmithBot | HybridBot) -> RuleSet:
+    tested = [situation_of(dict.fromkeys(rule.when, True)) for rule in bot.rules]
     rule_set = new(
-        RuleSet, low_health=bot.limits.low_health, low_armor=bot.limits.low_armor, count=len(bot.rules)
+        RuleSet,
+        limits=_limits_record(bot.limits),
+        tested=functools.reduce(operator.or_, tested),
+        count=len(tested),
     )
-    good_weapons = rule_set.good_weapons
-    for weapon in bot.limits.good_weapons:
-        good_weapons[weapon] = True
     # By columns: record by record, this would hold the GIL for a tenth of the time that a round takes.
     records = np.asarray(rule_set.rules)[: len(bot.rules)]
-    records["tested"] = [situation_of(dict.fromkeys(rule.when, True)) for rule in bot.rules]
+    records["tested"] = tested
     records["wanted"] = [situation_of(rule.when) for rule in bot.rules]
     records["behaviour"] = [int(rule.do) for rule in bot.rules]
     return rule_set
 
 
-@compiled
-def judge_situation(rule_set: RuleSet, observation: Observation) -> int:
-    me = observation.me
-    return (
-        _bit(Condition.LOW_HEALTH, me.health < rule_set.low_health)
-        | _bit(Condition.LOW_ARMOR, me.armor < rule_set.low_armor)
-        | _bit(Condition.GOOD_WEAPON, rule_set.good_weapons[me.weapon])
-        | _bit(Condition.ENEMY_VISIBLE, observation.player_count > 0)
-    )
+@functools.lru_cache(maxsize=64)
+def _limits_record(limits: Limits) -> LimitsRecord:
+    good_weapons = [weapon in limits.good_weapons for weapon in Weapon]
+    return new(LimitsRecord, **dict(limits) | {"good_weapons": good_weapons})
 
 
 @compiled
-def _bit(condition: Condition, holds: bool) -> int:
-    return int(holds) << condition.value
+def judge_situation(rule_set: RuleSet, memory: Memory, atlas: Atlas, observation: Observation) -> int:
+    """A condition that no rule tests is not looked at."""
+    situation = 0
+    for condition in range(CONDITION_COUNT):
+        bit = 1 << condition
+        if rule_set.tested & bit and holds(condition, rule_set.limits, memory, atlas, observation):
+            situation |= bit
+    return situation
 
 
 @entry_point

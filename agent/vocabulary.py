@@ -18,6 +18,13 @@ class Condition(IntEnum):
     LOW_ARMOR = 1
     GOOD_WEAPON = 2
     ENEMY_VISIBLE = 3
+    LOW_AMMO = 4
+    ENEMY_NEAR = 5
+    ENEMY_ARMED = 6
+    ENEMY_HURT = 7
+    UNDER_FIRE = 8
+    AHEAD = 9
+    PICKUP_DUE = 10
 
 
 class Behaviour(IntEnum):
@@ -27,6 +34,19 @@ class Behaviour(IntEnum):
     HEAL = 1
     RETREAT = 2
     COLLECT = 3
+    STRAFE = 4
+    CHARGE = 5
+    FALL_BACK = 6
+    CAMP = 7
+    FETCH_HEALTH = 8
+    FETCH_ARMOR = 9
+    FETCH_WEAPON = 10
+    FETCH_AMMO = 11
+
+
+# Small's vocabulary
+PAPER_CONDITIONS = (Condition.LOW_HEALTH, Condition.LOW_ARMOR, Condition.GOOD_WEAPON, Condition.ENEMY_VISIBLE)
+PAPER_BEHAVIOURS = (Behaviour.ENGAGE, Behaviour.HEAL, Behaviour.RETREAT, Behaviour.COLLECT)
 
 
 class Stock(IntEnum):

@@ -78,6 +78,7 @@ class ArenaVenue:
         self.map_name = game_map.name
         sys.setswitchinterval(_GIL_PATIENCE)
         self._stage = Stage(game_map)
+        self._other_stages: dict[int, Stage] = {}  # by the map's id, which its stage keeps alive
         self._workers = workers or available_cores()
         self._pool = ThreadPoolExecutor(self._workers, thread_name_prefix="arena")
 
@@ -88,9 +89,16 @@ class ArenaVenue:
 
     def play(self, rounds: Sequence[Round]) -> Generator[tuple[int, RoundResult], None, None]:
         def submit(round_: Round) -> Future[RoundResult]:
-            return self._pool.submit(play_in_arena, self._stage, round_)
+            return self._pool.submit(play_in_arena, self._stage_of(round_.map), round_)
 
         return play_queued(submit, rounds, self._workers)
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
+
+    def _stage_of(self, game_map: Map | None) -> Stage:
+        if game_map is None:
+            return self._stage
+        if id(game_map) not in self._other_stages:
+            self._other_stages[id(game_map)] = Stage(game_map)
+        return self._other_stages[id(game_map)]

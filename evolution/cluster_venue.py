@@ -17,7 +17,7 @@ from evolution.rounds import Round, RoundResult
 
 CONNECT_SECONDS = 20.0
 WORKERLESS_SECONDS = 600.0  # room for a machine to restart
-STAGES_KEPT = 4
+STAGES_KEPT = 16
 
 _ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[0-9A-Fa-f:.]+\]):[0-9]{1,5}")
 _SAME_SMITH = "Install the same version of Smith on the scheduler and on every worker."
@@ -102,7 +102,7 @@ def check_rules(wanted: int) -> None:
 
 def play_on_worker(rules_version: int, map_text: str, round_: Round) -> RoundResult:
     check_rules(rules_version)  # a worker may join at any time
-    return play_in_arena(_stage(map_text), round_)
+    return play_in_arena(_stage(round_.map.model_dump_json() if round_.map else map_text), round_)
 
 
 @functools.lru_cache(STAGES_KEPT)

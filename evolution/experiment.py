@@ -9,20 +9,26 @@ from pydantic import BeforeValidator, Field, Strict, StrictFloat, StrictInt, mod
 from agent.bots import HUNTER_SKILL, DecisionPeriod, Limits, Skill
 from bridge.files import Model
 from evolution.chimera import ChimeraSettings
+from evolution.genes import Vocabulary
 from evolution.grid_settings import GridSettings, RuleBaseSettings
 from evolution.presets import ENGINE_DEFAULTS, METHOD_DEFAULTS, overlaid
 from evolution.rounds import GameRules, RoundResult
+from evolution.search_settings import ElitistSettings, Name, Trials
 
 EXPERIMENT_FORMAT = 1
 
 # The settings that a method has no use for.
 UNUSED_BY: Mapping[str, tuple[str, ...]] = MappingProxyType(
-    {"chimera": ("grid", "rule_base"), "grid": ("chimera", "limits"), "hybrid": ()}
+    {
+        "chimera": ("elitist", "grid", "rule_base"),
+        "elitist": ("chimera", "grid", "rule_base"),
+        "grid": ("chimera", "elitist", "vocabulary", "limits"),
+        "hybrid": ("elitist",),
+    }
 )
 
 Count = Annotated[StrictInt, Field(ge=1, le=10_000)]
 Weight = Annotated[StrictFloat, Field(ge=-1e6, le=1e6)]
-Name = Annotated[str, Field(min_length=1)]
 
 
 def _any_case(name: object) -> str:
@@ -36,11 +42,12 @@ class Fitness(Model):
         0.0, description="Gained for each point of health that the opponent loses. 2 to 1 is aggressive."
     )
     own_health: Weight = Field(0.0, description="Lost for each point of health that the bot loses.")
+    rule: Weight = Field(0.0, description="Lost for each rule that the bot has, which keeps it short.")
 
     def of(self, result: RoundResult) -> float:
         bot = result.bot
         health = self.opponent_health * result.opponent.damage_taken - self.own_health * bot.damage_taken
-        return self.kill * bot.kills - self.death * bot.deaths + health
+        return self.kill * bot.kills - self.death * bot.deaths + health - self.rule * len(bot.rule_usage)
 
 
 class Technique(Model):
@@ -68,8 +75,9 @@ class LivePlayoff(Playoff):
 
 class Experiment(Model):
     format: Literal[1] = 1
-    method: Annotated[Literal["chimera", "grid", "hybrid"], BeforeValidator(_any_case)] = Field(
-        "chimera", description="What evolves: Smith rules (chimera), grid rules (grid), or both (hybrid)."
+    method: Annotated[Literal["chimera", "elitist", "grid", "hybrid"], BeforeValidator(_any_case)] = Field(
+        "chimera",
+        description="What evolves: Smith rules (chimera or elitist), grid rules (grid), or both (hybrid).",
     )
     engine: Annotated[Literal["ut2004", "quake3"], BeforeValidator(_any_case)] = Field(
         "ut2004", description="The game: ut2004 (the arena, or a server) or quake3. --game sets it."
@@ -78,7 +86,7 @@ class Experiment(Model):
     generations: StrictInt = Field(50, ge=1, le=1_000_000, description="`smith resume` can add more later.")
     population: StrictInt = Field(10, ge=2, le=10_000, description="Bots in a generation.")
     repeats: StrictInt = Field(
-        1, ge=1, le=1000, description="Rounds that each bot plays. Its fitness is their mean."
+        1, ge=1, le=1000, description="Rounds that each bot plays at least. Its fitness is their mean."
     )
     seconds: StrictFloat = Field(600.0, ge=1, le=86_400, description="A round's length, in game seconds.")
     map: Name = Field("duel", description="A name from `smith map list`, a map file or a .navmesh.")
@@ -92,10 +100,13 @@ class Experiment(Model):
     from_run: str = Field("", description="In their place, a run folder whose last population is the first.")
     game: GameRules = Field(default_factory=GameRules, description="The rules of the match.")
     fitness: Fitness = Field(default_factory=Fitness, description="What a round is worth.")
+    trials: Trials = Field(default_factory=Trials, description="The rounds that a generation plays.")
+    vocabulary: Vocabulary = Field(default_factory=Vocabulary, description="What Smith rules are made of.")
+    elitist: ElitistSettings = Field(default_factory=ElitistSettings, description="How rule sets are bred.")
     chimera: ChimeraSettings = Field(default_factory=ChimeraSettings, description="How rule sets are bred.")
     limits: Limits = Field(
         default_factory=Limits,
-        description="The conditions: low is below the limit, and a good weapon is one of these in hand.",
+        description="What the conditions mean. Ammunition is in per cent of what a weapon comes with.",
     )
     grid: GridSettings = Field(default_factory=GridSettings, description="Grid rules, and how they are bred.")
     rule_base: RuleBaseSettings = Field(
@@ -109,7 +120,7 @@ class Experiment(Model):
 
     @property
     def evolves_grids(self) -> bool:
-        return self.method != "chimera"
+        return self.method in ("grid", "hybrid")
 
     @model_validator(mode="before")
     @classmethod

@@ -1,10 +1,24 @@
 """What can be taken from a run before it is complete."""
 
+import itertools
 from statistics import fmean
 
 from agent.bots import CHAMPION_FILE, Bot, save_bot
+from evolution.search_settings import Trials
 from evolution.seeds import Purpose
 from evolution.store import Place, RunStore
+
+
+def finalists(store: RunStore, generations: int) -> list[Place]:
+    """Those who enter the play-off after so many generations, fittest first."""
+    experiment, playoff = store.plan.experiment, store.plan.playoff
+    since = generations - playoff.last_generations
+    if not (experiment.method == "elitist" and experiment.elitist.prune):
+        return store.fittest(playoff.finalists, since)
+    # A good bot with a rule to spare has been pruned, and is among the next generation without it.
+    ranked = store.fittest(experiment.population * playoff.last_generations, since)
+    lean = (place for place in ranked if all(store.usage(*place)[:-1]))
+    return list(itertools.islice(lean, playoff.finalists)) or ranked[: playoff.finalists]
 
 
 def save_best_so_far(store: RunStore) -> Place:
@@ -12,13 +26,13 @@ def save_best_so_far(store: RunStore) -> Place:
 
     The choice is among those who would enter the play-off now, by all the rounds that they have played.
     """
-    playoff, fitness = store.plan.playoff, store.plan.experiment.fitness
-    since = len(store.history()) - playoff.last_generations
-    founders = [Place(0, individual) for individual in range(store.plan.experiment.population)]
+    experiment, entrants = store.plan.experiment, finalists(store, len(store.history()))
+    if experiment.trials != Trials():  # their rounds are not alike, and only their fitness allows for that
+        entrants = entrants[:1]
     scores = {}
-    for place in store.fittest(playoff.finalists, since) or founders:
+    for place in entrants or [Place(0, individual) for individual in range(experiment.population)]:
         if played := store.rounds(Purpose.SEARCH, place) + store.rounds(Purpose.PLAYOFF, place):
-            scores[place] = fmean(fitness.of(stored.result) for stored in played)
+            scores[place] = fmean(experiment.fitness.of(stored.result) for stored in played)
     best = max(scores, key=scores.__getitem__)
     save_bot(store.bot(best), store.folder / CHAMPION_FILE)
     return best

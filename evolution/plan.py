@@ -8,6 +8,7 @@ from agent.bots import Bot, GridBot, HybridBot, SmithBot
 from bridge.files import Model
 from bridge.maps.model import Map
 from evolution.experiment import Experiment, Playoff
+from evolution.heats import Heat, heats_of, rounds_in
 from evolution.rounds import Opponent, Round
 from evolution.seeds import Purpose, derive_seed
 
@@ -18,6 +19,8 @@ class Plan(Model):
     experiment: Experiment
     map: Map | None  # None where a server's map replaces it
     opponent: Annotated[Opponent, Field(discriminator="kind")]
+    more_maps: tuple[Map, ...] = ()
+    more_opponents: tuple[Annotated[Opponent, Field(discriminator="kind")], ...] = ()
     seed_bots: tuple[Annotated[SeedBot, Field(discriminator="kind")], ...] = ()
     rule_base: str | None = Field(None, repr=False)  # a recording's file, in base64
 
@@ -30,22 +33,29 @@ class Plan(Model):
         return self.experiment.live_playoff if self.live else self.experiment.playoff
 
     @property
+    def heats(self) -> list[Heat]:
+        return heats_of(self.experiment.population, self.experiment.repeats, self.experiment.trials.heats)
+
+    @property
     def search_rounds(self) -> int:
-        return self.experiment.generations * self.experiment.population * self.experiment.repeats
+        return self.experiment.generations * rounds_in(self.heats)
+
+    @property
+    def judging_rounds(self) -> int:
+        """Against all the opponents together."""
+        return self.playoff.judging_rounds * (1 + len(self.more_opponents))
 
     @property
     def all_rounds(self) -> int:
         """Of the search, the play-off and the judging."""
         playoff, experiment = self.playoff, self.experiment
         candidates = experiment.population * min(experiment.generations, playoff.last_generations)
-        return (
-            self.search_rounds + min(playoff.finalists, candidates) * playoff.rounds + playoff.judging_rounds
-        )
+        return self.search_rounds + min(playoff.finalists, candidates) * playoff.rounds + self.judging_rounds
 
     def round(
         self, bot: Bot, purpose: Purpose, generation: int = 0, individual: int = 0, repeat: int = 0
     ) -> Round:
-        """One round of `bot`. A step in any of the three counts changes sides."""
+        """One round of `bot` against the main opponent. A step in any of the three counts changes sides."""
         return Round(
             bot=bot,
             opponent=self.opponent,

@@ -1,6 +1,7 @@
 """From what the user typed (a preset, a TOML file or a run folder, and changes to it) to a plan."""
 
 import contextlib
+import itertools
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,7 +19,7 @@ from evolution.experiment_text import with_changes
 from evolution.interim import last_population
 from evolution.plan import Plan, SeedBot
 from evolution.presets import PRESETS
-from evolution.rounds import External, NativeBot, load_opponent
+from evolution.rounds import External, NativeBot, Opponent, load_opponent
 from evolution.store import read_run
 
 _BOT_NAMES = frozenset([*STOCK_NAMES, "native", "external"])
@@ -34,17 +35,20 @@ def load_plan(name: str, changes: Mapping[str, Any], *, live: bool = False) -> P
     """A run folder brings its own copies of the map and the bots, unless `changes` names others."""
     experiment, earlier = _load(name, changes)
     parts = {} if earlier is None else {key: part for key, part in earlier if key not in changes}
+    in_arena = not live and experiment.engine == "ut2004"
 
     def blame(key: str) -> contextlib.AbstractContextManager[None]:
         return _prefixed("" if key in changes else f"{name}: {key}: ")
 
     with blame("opponent"):
-        opponent = parts.get("opponent") or load_opponent(experiment.opponent)
-        if isinstance(opponent, NativeBot | External) and not live and experiment.engine == "ut2004":
-            raise InputError(
-                f"The opponent {experiment.opponent!r} exists only on a server. "
-                "Add --server, or choose hunter, veteran, idle or a bot file."
-            )
+        opponent = _checked(experiment.opponent, parts.get("opponent"), in_arena)
+    with blame("trials.more_opponents"):
+        kept = () if "trials.more_opponents" in changes else parts.get("more_opponents", ())
+        pairs = itertools.zip_longest(experiment.trials.more_opponents, kept)
+        more_opponents = tuple(_checked(each, copy, in_arena) for each, copy in pairs)
+    with blame("trials.more_maps"):
+        kept = () if "trials.more_maps" in changes else parts.get("more_maps", ())
+        more_maps = (kept or tuple(map(load_map, experiment.trials.more_maps))) if in_arena else ()
     kept_bots = () if "from_run" in changes else parts.get("seed_bots", ())
     if experiment.from_run:
         with blame("from_run"):
@@ -61,8 +65,24 @@ def load_plan(name: str, changes: Mapping[str, Any], *, live: bool = False) -> P
     same_file = earlier and experiment.rule_base.file and "rule_base.file" not in changes
     rule_base = earlier.rule_base if earlier and same_file else None
     return Plan(
-        experiment=experiment, map=game_map, opponent=opponent, seed_bots=seed_bots, rule_base=rule_base
+        experiment=experiment,
+        map=game_map,
+        opponent=opponent,
+        more_maps=more_maps,
+        more_opponents=more_opponents,
+        seed_bots=seed_bots,
+        rule_base=rule_base,
     )
+
+
+def _checked(name: str, copy: Opponent | None, in_arena: bool) -> Opponent:
+    opponent = copy or load_opponent(name)
+    if isinstance(opponent, NativeBot | External) and in_arena:
+        raise InputError(
+            f"The opponent {name!r} exists only on a server. "
+            "Add --server, or choose hunter, veteran, idle or a bot file."
+        )
+    return opponent
 
 
 def _load(name: str, changes: Mapping[str, Any]) -> tuple[Experiment, Plan | None]:
@@ -103,8 +123,13 @@ def _anchored(experiment: Experiment, folder: Path) -> Experiment:
 
     sources = {key: getattr(experiment.rule_base, key) for key in ("file", "teacher", "against")}
     rule_base = {key: anchor(name, _BOT_NAMES) for key, name in sources.items() if name}
+    trials = {
+        "more_maps": tuple(anchor(name, frozenset(BUILT_IN_MAPS)) for name in experiment.trials.more_maps),
+        "more_opponents": tuple(anchor(name, _BOT_NAMES) for name in experiment.trials.more_opponents),
+    }
     return experiment.model_copy(
         update={
+            "trials": experiment.trials.model_copy(update=trials),
             "rule_base": experiment.rule_base.model_copy(update=rule_base),
             "map": anchor(experiment.map, frozenset(BUILT_IN_MAPS)),
             "opponent": anchor(experiment.opponent, _BOT_NAMES),
@@ -131,7 +156,9 @@ def _population_of(experiment: Experiment, kept: Sequence[SeedBot]) -> tuple[See
     if not kept:
         raise InputError(f"{experiment.from_run}: no generation is finished yet. Use `smith resume` first.")
     bots = tuple(kept[: experiment.population])
-    # A run's bots differ only in their rules, so the longest can stand for all.
+    for bot in bots:
+        _check_seed_words(f"from {experiment.from_run}", bot, experiment)
+    # In all else the longest can stand for the rest.
     longest = max(bots, key=lambda bot: 0 if isinstance(bot, GridBot) else len(bot.rules))
     _check_seed_bots([longest], [f"from {experiment.from_run}"], experiment)
     return bots
@@ -151,19 +178,38 @@ def _check_seed_bots(bots: Sequence[SeedBot], names: Sequence[str], experiment: 
                 f"The seed bot {name} is a {bot.kind} bot, and has no rules of the kind that the method "
                 f"{experiment.method!r} breeds. Name another bot, or another experiment."
             )
+        _check_seed_words(name, bot, experiment)
         if gives_strategy and not isinstance(bot, GridBot):
             _check_seed_strategy(name, bot, experiment)
         if gives_grids and not isinstance(bot, SmithBot):
             _check_seed_grids(name, bot, experiment)
 
 
-def _check_seed_strategy(name: str, bot: SmithBot | HybridBot, experiment: Experiment) -> None:
-    if len(bot.rules) > experiment.chimera.max_rules:
+def _check_seed_words(name: str, bot: SeedBot, experiment: Experiment) -> None:
+    if (
+        experiment.method != "grid"
+        and not isinstance(bot, GridBot)
+        and (lacking := experiment.vocabulary.lacks(bot))
+    ):
         raise InputError(
-            f"The seed bot {name} has {len(bot.rules)} rules, and chimera.max_rules is "
-            f"{experiment.chimera.max_rules}. Raise that, or shorten the bot."
+            f"The seed bot {name} uses {', '.join(lacking)}, which the experiment's vocabulary lacks. "
+            "Add them to vocabulary.conditions or vocabulary.actions, or use the preset champion."
         )
-    wanted = (experiment.limits, experiment.bot.skill, experiment.bot.decision_period)
+
+
+def _check_seed_strategy(name: str, bot: SmithBot | HybridBot, experiment: Experiment) -> None:
+    section = "elitist" if experiment.method == "elitist" else "chimera"
+    if len(bot.rules) > (most := getattr(experiment, section).max_rules):
+        raise InputError(
+            f"The seed bot {name} has {len(bot.rules)} rules, and {section}.max_rules is {most}. "
+            "Raise that, or shorten the bot."
+        )
+    keeps_limits = section == "elitist" and experiment.elitist.evolve_limits
+    wanted = (
+        bot.limits if keeps_limits else experiment.limits,
+        experiment.bot.skill,
+        experiment.bot.decision_period,
+    )
     if (bot.limits, bot.skill, bot.decision_period) != wanted:
         structlog.get_logger().warning(
             "a seed bot gives only its rules: limits, skill and period are the experiment's", bot=name

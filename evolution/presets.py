@@ -5,6 +5,7 @@ from types import MappingProxyType
 from typing import Any, TypeAlias
 
 from agent.bots import GRID_PERIOD, TEACHER
+from agent.vocabulary import Behaviour, Condition
 from evolution.quake3_presets import QUAKE3_DEFAULTS, QUAKE3_PRESETS
 
 Settings: TypeAlias = Mapping[str, Any]
@@ -14,6 +15,12 @@ DEFAULT_PRESET = "smith"
 # The defaults in `Experiment` are Small's experiment. A file that names another method starts from these.
 METHOD_DEFAULTS: Mapping[str, Settings] = MappingProxyType(
     {
+        "elitist": {
+            "generations": 25,
+            "trials": {"shared_seeds": True, "heats": 2},
+            "playoff": {"last_generations": 3},
+            "live_playoff": {"last_generations": 3},
+        },
         "grid": {
             "generations": 30,
             "population": 40,
@@ -56,6 +63,17 @@ PRESETS: Mapping[str, Settings] = MappingProxyType(
         "grid-5": {"method": "grid", "grid": {**_COMMANDS_ONLY}},
         "grid-6": {"method": "grid", "grid": {**_COMMANDS_ONLY, "rules": 400}},
         "hybrid": {"method": "hybrid"},
+        # Small's vocabulary, limits, fitness and 500 rounds: only the search differs.
+        "elitist": {"method": "elitist", "elitist": {"evolve_limits": False}},
+        "champion": {
+            "method": "elitist",
+            "generations": 30,
+            "population": 32,
+            "opponent": "veteran",
+            "fitness": {"kill": 1.0, "rule": 0.2},
+            "trials": {"heats": 4, "more_opponents": ["hunter"]},
+            "vocabulary": {"conditions": list(Condition), "actions": list(Behaviour)},
+        },
         **QUAKE3_PRESETS,
     }
 )

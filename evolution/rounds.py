@@ -11,6 +11,7 @@ from agent.bots import HUNTER_SKILL, Bot, Skill, load_bot
 from agent.performance import Performance
 from bridge.files import Model, validate
 from bridge.kinds import Weapon
+from bridge.maps.model import Map
 from bridge.names import by_name
 
 
@@ -51,7 +52,7 @@ def load_opponent(name: str) -> Opponent:
 
 @dataclass(frozen=True)
 class Round:
-    """`bot` takes the first side, or the second if `swapped`. The map is the venue's."""
+    """`bot` takes the first side, or the second if `swapped`."""
 
     bot: Bot
     opponent: Opponent
@@ -59,6 +60,7 @@ class Round:
     rules: GameRules
     seed: int  # from 0 to 2**63 - 1
     swapped: bool = False
+    map: Map | None = None  # in the arena, another than the venue's own
 
 
 @dataclass(frozen=True)

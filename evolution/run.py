@@ -11,6 +11,9 @@ from agent.bots import CHAMPION_FILE, Bot, save_bot
 from bridge.errors import InputError
 from bridge.names import name_of
 from evolution.experiment_text import with_changes
+from evolution.fixtures import Fixtures
+from evolution.heats import race
+from evolution.interim import finalists
 from evolution.lifeboat import Lifeboat
 from evolution.plan import Site
 from evolution.referee import play_until_valid
@@ -76,13 +79,14 @@ class _Runner:
         self._store = store
         self._plan = plan = store.plan
         self._venue = venue
+        self._fixtures = Fixtures(store)
         self._lifeboat = Lifeboat(store.folder) if plan.live else None  # the arena repeats a round exactly
         self._on_progress = on_progress
         done, _ = store.played(Purpose.SEARCH)
         self._progress = Progress(Purpose.SEARCH, done, plan.all_rounds)
 
     def search(self) -> None:
-        search = new_search(self._plan)
+        search = new_search(self._plan, self._store.usage)
         for generation in range(self._plan.experiment.generations):
             bots = self._store.population(generation)
             if not bots:
@@ -94,39 +98,32 @@ class _Runner:
 
     def play_off(self) -> Place:
         """The finalist with the best mean fitness on fresh seeds: the best of a generation is mostly luck."""
-        playoff = self._plan.playoff
-        first = self._plan.experiment.generations - playoff.last_generations
-        finalists = self._store.fittest(playoff.finalists, since_generation=first)
-        self._play_final(Purpose.PLAYOFF, finalists, playoff.rounds, rounds_after=playoff.judging_rounds)
-        return max(finalists, key=lambda place: self._mean_fitness(Purpose.PLAYOFF, place))
+        rounds, entrants = (
+            self._plan.playoff.rounds,
+            finalists(self._store, self._plan.experiment.generations),
+        )
+        self._play_final(Purpose.PLAYOFF, entrants, rounds, rounds_after=self._plan.judging_rounds)
+        return max(entrants, key=lambda place: fmean(self._scores(Purpose.PLAYOFF, place)))
 
     def judge(self, champion: Place) -> None:
         """Rounds that had no part in choosing the champion, so that its record is not flattered."""
-        self._play_final(Purpose.JUDGING, [champion], self._plan.playoff.judging_rounds, rounds_after=0)
+        self._play_final(Purpose.JUDGING, [champion], self._plan.judging_rounds, rounds_after=0)
 
     def _score(self, generation: int, bots: list[Bot]) -> list[float]:
-        places = [Place(generation, individual) for individual in range(len(bots))]
-        rounds = {
-            (place, repeat): self._plan.round(bot, Purpose.SEARCH, *place, repeat)
-            for place, bot in zip(places, bots, strict=True)
-            for repeat in self._unplayed(Purpose.SEARCH, place, self._plan.experiment.repeats)
-        }
+        def play_heat(individuals: list[int], rounds: int) -> dict[int, list[float]]:
+            entrants = {Place(generation, individual): bots[individual] for individual in individuals}
+            self._play(Purpose.SEARCH, self._unplayed(Purpose.SEARCH, entrants, rounds))
+            return {place.individual: self._scores(Purpose.SEARCH, place)[:rounds] for place in entrants}
+
         self._progress = replace(self._progress, generation=generation)
-        self._play(Purpose.SEARCH, rounds)
-        fitness = [self._mean_fitness(Purpose.SEARCH, place) for place in places]
+        fitness = race(self._plan.heats, play_heat)
         self._store.set_fitness(generation, fitness)
         figures = {"best": max(fitness), "mean": fmean(fitness), "worst": min(fitness)}
         append_to_log(self._store.folder, "generation", generation=generation, **figures)
         return fitness
 
     def _play_final(self, purpose: Purpose, places: list[Place], repeats: int, rounds_after: int) -> None:
-        """All entrants get the same seeds and sides."""
-        bots = {place: self._store.bot(place) for place in places}
-        rounds = {
-            (place, repeat): self._plan.round(bot, purpose, repeat=repeat)
-            for place, bot in bots.items()
-            for repeat in self._unplayed(purpose, place, repeats)
-        }
+        rounds = self._unplayed(purpose, {place: self._store.bot(place) for place in places}, repeats)
         done = self._progress.total - rounds_after - len(rounds)
         self._progress = replace(self._progress, purpose=purpose, done=done)
         self._play(purpose, rounds)
@@ -170,13 +167,21 @@ class _Runner:
                     return key
         return None
 
-    def _unplayed(self, purpose: Purpose, place: Place, repeats: int) -> list[int]:
-        played = {stored.repeat for stored in self._store.rounds(purpose, place)}
-        return [repeat for repeat in range(repeats) if repeat not in played]
+    def _unplayed(
+        self, purpose: Purpose, bots: Mapping[Place, Bot], repeats: int
+    ) -> dict[tuple[Place, int], Round]:
+        played = {(place, stored.repeat) for place in bots for stored in self._store.rounds(purpose, place)}
+        return {
+            (place, repeat): self._fixtures.of(bot, purpose, place, repeat).round
+            for place, bot in bots.items()
+            for repeat in range(repeats)
+            if (place, repeat) not in played
+        }
 
-    def _mean_fitness(self, purpose: Purpose, place: Place) -> float:
-        fitness = self._plan.experiment.fitness
-        return fmean(fitness.of(stored.result) for stored in self._store.rounds(purpose, place))
+    def _scores(self, purpose: Purpose, place: Place) -> list[float]:
+        return [
+            self._plan.experiment.fitness.of(stored.result) for stored in self._store.rounds(purpose, place)
+        ]
 
 
 def _which(purpose: Purpose, place: Place, repeat: int) -> dict[str, object]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from agent.bots import Bot
+from evolution.elitist import ElitistSearch, Usage
 from evolution.grid_search import GridSearch, HybridSearch
 from evolution.plan import Plan
 from evolution.smith_search import SmithSearch
@@ -17,7 +18,10 @@ class Search(Protocol):
     def tell(self, bots: Sequence[Bot], fitness: Sequence[float]) -> None: ...
 
 
-def new_search(plan: Plan) -> Search:
+def new_search(plan: Plan, usage: Usage = lambda *_: ()) -> Search:
+    """A search that prunes needs `usage` once it is told a generation."""
+    if plan.experiment.method == "elitist":
+        return ElitistSearch(plan, usage)
     if plan.experiment.method == "chimera":
         return SmithSearch(plan)
     return GridSearch(plan) if plan.experiment.method == "grid" else HybridSearch(plan)

@@ -1,23 +1,26 @@
-"""The search for Smith bots, and their rules as Chimera's genes."""
+"""Small's search for Smith bots."""
 
 import functools
 from collections.abc import Sequence
 
-from agent.bots import Bot, HybridBot, Rule, SmithBot
-from agent.vocabulary import Behaviour, Condition
-from evolution.chimera import DONT_CARE, TRUE, Chimera, Gene, Genome
+from agent.bots import Bot, SmithBot
+from evolution.chimera import Chimera, Genome
 from evolution.experiment import Experiment
+from evolution.genes import Vocabulary
 from evolution.plan import Plan
+
+rule_of, genome_of = Vocabulary().rule_of, Vocabulary().genome_of
 
 
 class SmithSearch:
-    """Chimera over Smith's conditions and behaviours."""
+    """Chimera over the experiment's conditions and actions."""
 
     def __init__(self, plan: Plan) -> None:
         self._experiment = plan.experiment
-        self._chimera = new_chimera(plan.experiment, [genome_of(bot) for bot in plan.seed_bots])
+        self._genome = plan.experiment.vocabulary.genome_of
+        self._chimera = new_chimera(plan.experiment, [self._genome(bot) for bot in plan.seed_bots])
         # Every worker waits while a generation is bred, so nothing is translated twice.
-        self._rule = functools.cache(rule_of)
+        self._rule = functools.lru_cache(maxsize=4096)(plan.experiment.vocabulary.rule_of)
         self._genomes: list[Genome] = []
         self._bots: list[Bot] = []
 
@@ -27,7 +30,7 @@ class SmithSearch:
         return list(self._bots)
 
     def tell(self, bots: Sequence[Bot], fitness: Sequence[float]) -> None:
-        genomes = self._genomes if bots == self._bots else [genome_of(bot) for bot in bots]
+        genomes = self._genomes if bots == self._bots else [self._genome(bot) for bot in bots]
         self._chimera.tell(genomes, fitness)
 
     def _bot(self, genome: Genome) -> SmithBot:
@@ -42,23 +45,9 @@ class SmithSearch:
 def new_chimera(experiment: Experiment, founders: Sequence[Genome] = ()) -> Chimera:
     return Chimera(
         experiment.chimera,
-        conditions=len(Condition),
-        actions=len(Behaviour),
+        conditions=len(experiment.vocabulary.conditions),
+        actions=len(experiment.vocabulary.actions),
         population=experiment.population,
         seed=experiment.seed,
         founders=founders,
-    )
-
-
-def rule_of(gene: Gene) -> Rule:
-    values = zip(Condition, gene.conditions, strict=True)
-    when = {condition: value == TRUE for condition, value in values if value != DONT_CARE}
-    return Rule(when=when, do=Behaviour(gene.action))
-
-
-def genome_of(bot: Bot) -> Genome:
-    assert isinstance(bot, SmithBot | HybridBot)
-    return tuple(
-        Gene(tuple(int(rule.when.get(condition, DONT_CARE)) for condition in Condition), int(rule.do))
-        for rule in bot.rules
     )

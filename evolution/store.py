@@ -179,7 +179,8 @@ class RunStore:
     ) -> None:
         with self._database:
             key = (name_of(purpose), *place, repeat)
-            setup = (self._opponent_id(round_.opponent), self.site.map_name, round_.seed, round_.swapped)
+            map_name = round_.map.name if round_.map else self.site.map_name
+            setup = (self._opponent_id(round_.opponent), map_name, round_.seed, round_.swapped)
             performances = (json.dumps(vars(result.bot)), json.dumps(vars(result.opponent)))
             self._database.execute(
                 "INSERT INTO rounds VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -201,6 +202,11 @@ class RunStore:
             )
             for repeat, seed, swapped, bot, opponent, game_seconds, venue in rows
         ]
+
+    def usage(self, generation: int, individual: int) -> list[int]:
+        """How often each of its rules fired in its rounds of the search."""
+        rounds = self.rounds(Purpose.SEARCH, Place(generation, individual))
+        return list(map(sum, zip(*(stored.result.bot.rule_usage for stored in rounds), strict=True)))
 
     def played(self, purpose: Purpose) -> tuple[int, float]:
         """How many rounds, and how many game seconds."""

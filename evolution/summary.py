@@ -17,6 +17,7 @@ class Champion:
     bot: Bot
     file: Path
     record: Scorecard  # on unseen rounds
+    more_records: dict[str, Scorecard]  # the same, against each of `trials.more_opponents`
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,13 @@ def summarise(folder: Path) -> Summary:
 def summary_of(store: RunStore) -> Summary:
     champion = None
     if (place := store.champion) is not None:
-        record = Scorecard.of([stored.result for stored in store.rounds(Purpose.JUDGING, place)])
-        champion = Champion(place, store.bot(place), store.folder / CHAMPION_FILE, record)
+        results = [stored.result for stored in store.rounds(Purpose.JUDGING, place)]
+        each = store.plan.playoff.judging_rounds
+        record, *others = (
+            Scorecard.of(results[first : first + each]) for first in range(0, len(results), each)
+        )
+        more = dict(zip(store.plan.experiment.trials.more_opponents, others, strict=True))
+        champion = Champion(place, store.bot(place), store.folder / CHAMPION_FILE, record, more)
     rounds, game_seconds = store.played(Purpose.SEARCH)
     return Summary(
         folder=store.folder,

@@ -6,6 +6,8 @@ from rich import box
 from rich.table import Table
 
 from agent.bots import HybridBot, Rule, SmithBot
+from agent.explain import conditions_of
+from agent.vocabulary import Condition
 from bridge.names import name_of
 from evolution.scorecard import CONFIDENCE, Scorecard, Totals
 from smith.wording import counted, percentage
@@ -28,6 +30,23 @@ def rules_table(bot: SmithBot | HybridBot, usage: Sequence[int] = ()) -> Table:
         style = "dim" if decisions and not usage[index] else None
         table.add_row(str(index + 1), _conditions(rule), name_of(rule.do), *fired, style=style)
     return table
+
+
+def limit_lines(bot: SmithBot | HybridBot) -> list[str]:
+    """What its conditions mean, where a limit decides that."""
+    limits = bot.limits
+    weapons = ", ".join(map(name_of, limits.good_weapons)) or "none"
+    meanings = {
+        Condition.LOW_HEALTH: f"below {limits.low_health}",
+        Condition.LOW_ARMOR: f"below {limits.low_armor}",
+        Condition.GOOD_WEAPON: f"one of these in hand: {weapons}",
+        Condition.LOW_AMMO: f"below {limits.low_ammo}% of what the weapon comes with",
+        Condition.ENEMY_NEAR: f"within {limits.enemy_near} units",
+        Condition.ENEMY_ARMED: f"one of these in the enemy's hand: {weapons}",
+        Condition.ENEMY_HURT: f"at least {limits.enemy_hurt} damage done to it",
+        Condition.PICKUP_DUE: f"within {limits.pickup_due} s",
+    }
+    return [f"{name_of(each)} is {meanings[each]}." for each in conditions_of(bot) if each in meanings]
 
 
 def record_lines(card: Scorecard) -> list[str]:

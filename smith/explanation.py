@@ -5,12 +5,14 @@ from types import MappingProxyType
 from typing import Any
 
 from agent.bots import Bot, GridBot, HybridBot, SmithBot, StockBot
-from agent.explain import situations
-from agent.vocabulary import Condition, Stock
+from agent.explain import conditions_of, situations
+from agent.vocabulary import Stock
 from bridge.names import name_of
-from smith.bot_view import plain_table, rules_table
+from smith.bot_view import limit_lines, plain_table, rules_table
 from smith.terminal import say
 from smith.wording import counted
+
+_MOST_TABLED_CONDITIONS = 4  # with more, the table of situations is longer than anyone reads
 
 _STOCK_HABITS: Mapping[Stock, str] = MappingProxyType(
     {
@@ -55,19 +57,22 @@ def print_explanation(name: str, bot: Bot, usage: Sequence[int] = ()) -> None:
         return
     say(f"{name}: {counted(len(bot.rules), 'rule')}, {technique}.\n", style="bold")
     say(rules_table(bot, usage))
-    say("\nThe rule that fires is the least contradicted, then most specific, then first:\n")
+    say("\nThe rule that fires is the least contradicted, then most specific, then first.\n")
     _print_situations(bot)
-    say(f"\nlow_health is below {bot.limits.low_health}, and low_armor below {bot.limits.low_armor}.")
-    say(f"good_weapon is one of these in hand: {', '.join(map(name_of, bot.limits.good_weapons)) or 'none'}.")
+    for line in limit_lines(bot):
+        say(line)
 
 
 def _print_situations(bot: SmithBot | HybridBot) -> None:
-    table = plain_table(*map(name_of, Condition), "Rule", "Do", numbers=("Rule",))
+    conditions = conditions_of(bot)
+    table = plain_table(*map(name_of, conditions), "Rule", "Do", numbers=("Rule",))
     unused = set(range(len(bot.rules)))
     for situation, index in situations(bot):
-        answers = ("yes" if situation[condition] else "no" for condition in Condition)
+        answers = ("yes" if situation[condition] else "no" for condition in conditions)
         table.add_row(*answers, str(index + 1), name_of(bot.rules[index].do))
         unused.discard(index)
-    say(table)
+    if len(conditions) <= _MOST_TABLED_CONDITIONS:
+        say(table)
+        say()
     if unused:
-        say(f"\nRules that can never fire: {', '.join(str(index + 1) for index in sorted(unused))}.")
+        say(f"Rules that can never fire: {', '.join(str(index + 1) for index in sorted(unused))}.\n")

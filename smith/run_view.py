@@ -8,13 +8,13 @@ from typing import Any
 
 from rich.table import Table
 
-from agent.bots import CHAMPION_FILE, HybridBot, SmithBot
+from agent.bots import CHAMPION_FILE, HybridBot, Limits, SmithBot
 from bridge.maps.load import DEFAULT_MAP
 from evolution.plan import Plan, Site
 from evolution.rounds import GameRules
 from evolution.store import GenerationFitness
 from evolution.summary import Champion, Summary, summarise
-from smith.bot_view import plain_table, record_lines, rules_table
+from smith.bot_view import limit_lines, plain_table, record_lines, rules_table
 from smith.report import REPORT_FILE
 from smith.terminal import print_json, say
 from smith.wording import command_line, counted, duration
@@ -63,6 +63,9 @@ def run_json(summary: Summary) -> dict[str, Any]:
         "generations": [asdict(generation) for generation in summary.generations],
         "champion": file.absolute() if champion or file.is_file() else None,
         "record": asdict(champion.record) if champion else None,
+        "more_records": {name: asdict(each) for name, each in champion.more_records.items()}
+        if champion
+        else {},
     }
 
 
@@ -88,9 +91,17 @@ def _print_champion(summary: Summary, champion: Champion) -> None:
     if isinstance(champion.bot, SmithBot | HybridBot):
         say()
         say(rules_table(champion.bot, champion.record.rule_usage))
+        if champion.bot.limits != Limits():
+            say()
+            for line in limit_lines(champion.bot):
+                say(line)
     say(f"\nIts record on unseen rounds {matchup(summary.plan, summary.site)}:", style="bold")
     for line in record_lines(champion.record):
         say(f"  {line}")
+    for opponent, record in champion.more_records.items():
+        say(f"\nAnd against {opponent}:", style="bold")
+        for line in record_lines(record):
+            say(f"  {line}")
 
 
 def _print_next_steps(summary: Summary) -> None:

@@ -71,6 +71,7 @@ def fitness_formula(fitness: Fitness) -> str:
         "deaths": -fitness.death,
         "health lost by the opponent": fitness.opponent_health,
         "own health lost": -fitness.own_health,
+        "rules": -fitness.rule,
     }
     signed = [
         ("+ " if weight > 0 else "\N{MINUS SIGN} ")

@@ -74,6 +74,8 @@ def _portrait(store: RunStore, last_generation: int) -> Portrait:
     if place is None:
         (place,), purpose = store.fittest(1, since_generation=last_generation), Purpose.SEARCH
     rounds = store.rounds(purpose, place)
+    if purpose is Purpose.JUDGING:  # those against the main opponent come first
+        rounds = rounds[: store.plan.playoff.judging_rounds]
     return Portrait(place, store.bot(place), rounds, Scorecard.of([stored.result for stored in rounds]))
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from arena.rounds import RULES_VERSION
 from bridge.errors import InputError
 from bridge.maps.model import Map
+from evolution.fixtures import Fixtures
 from evolution.rounds import Round, RoundResult
 from evolution.run_folder import is_being_written
 from evolution.seeds import Purpose
@@ -104,15 +105,15 @@ def read_round(folder: Path, choice: Choose) -> Chosen:
         purpose, _, stored = played[choice.round]
         plan = store.plan
         assert plan.map is not None
-        planned = plan.round(store.bot(place), purpose, *place, stored.repeat)
+        planned, opponent_name = Fixtures(store).of(store.bot(place), purpose, place, stored.repeat)
         return Chosen(
             place=place,
             index=choice.round,
             rounds=[Listed(f"{word} {each.repeat + 1}", each.result) for _, word, each in played],
             fitness=fitness,
             round=replace(planned, seed=stored.seed, swapped=stored.swapped),
-            map=plan.map,
-            opponent_name=plan.experiment.opponent,
+            map=planned.map or plan.map,
+            opponent_name=opponent_name,
         )
 
 

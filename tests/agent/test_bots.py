@@ -31,7 +31,7 @@ def test_a_file_as_windows_saves_it_gives_the_same_bot(tmp_path, encoding):
     [
         (
             {"rules": [{"do": "engag"}]},
-            r"rules\[0\].do: unknown action 'engag'. Did you mean 'engage'\?.*collect.$",
+            r"rules\[0\].do: unknown action 'engag'. Did you mean 'engage'\?.*collect, strafe",
         ),
         (
             {"rules": [{"when": {"hurt": True}, "do": "heal"}]},

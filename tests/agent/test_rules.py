@@ -5,12 +5,15 @@ from hypothesis import strategies as st
 from agent.bots import SmithBot
 from agent.explain import situations
 from agent.mind import new_mind, rule_usage, think
-from agent.vocabulary import Behaviour, Condition
+from agent.vocabulary import PAPER_CONDITIONS, Behaviour
 from bridge.kinds import Weapon
 from tests.scenes import Scene
 
 rules = st.fixed_dictionaries(
-    {"when": st.dictionaries(st.sampled_from(Condition), st.booleans()), "do": st.sampled_from(Behaviour)}
+    {
+        "when": st.dictionaries(st.sampled_from(PAPER_CONDITIONS), st.booleans()),
+        "do": st.sampled_from(Behaviour),
+    }
 )
 
 

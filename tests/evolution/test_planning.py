@@ -80,7 +80,12 @@ def test_a_file_as_windows_saves_it_and_names_in_any_case_are_read(lab):
 
 @pytest.mark.parametrize(
     ("method", "unused"),
-    [("chimera", {"grid", "rule_base"}), ("grid", {"chimera", "limits"}), ("hybrid", set())],
+    [
+        ("chimera", {"elitist", "grid", "rule_base"}),
+        ("elitist", {"chimera", "grid", "rule_base"}),
+        ("grid", {"chimera", "elitist", "vocabulary", "limits"}),
+        ("hybrid", {"elitist"}),
+    ],
 )
 def test_the_printed_file_holds_every_setting_that_its_method_uses(method, unused):
     experiment = Experiment(method=method)

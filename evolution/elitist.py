@@ -1,0 +1,86 @@
+"""The elitist search: the fittest few live on, and the rest of a generation are small variations of them."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import TypeAlias
+
+from agent.bots import Bot, HybridBot, SmithBot
+from evolution.plan import Plan
+from evolution.seeds import Purpose, derive_seed
+from evolution.variation import Strategy, Variation
+
+# How often each rule fired, by generation and individual.
+Usage: TypeAlias = Callable[[int, int], Sequence[int]]
+
+ANOTHER_MUTATION = 0.35  # the chance, after each
+TRIES = 20  # at a child that is new; a tiny vocabulary may have none
+
+
+class ElitistSearch:
+    def __init__(self, plan: Plan, usage: Usage) -> None:
+        self._experiment = plan.experiment
+        self._settings = plan.experiment.elitist
+        self._founders = plan.seed_bots
+        self._usage = usage
+        self._generation = 0
+        self._parents: list[Strategy] = []  # fittest first
+
+    def ask(self) -> list[Bot]:
+        if self._generation == 0:
+            strategies = [self._adopted(bot) for bot in self._founders]
+        else:
+            strategies = list(self._parents) if self._settings.keep_parents else []
+        while len(strategies) < self._experiment.population:
+            strategies.append(self._new_to(strategies))
+        technique = dict(self._experiment.bot)
+        return [SmithBot(rules=each.rules, limits=each.limits, **technique) for each in strategies]
+
+    def tell(self, bots: Sequence[Bot], fitness: Sequence[float]) -> None:
+        # At least half of a generation is new, however small it is.
+        wanted = min(self._settings.parents, len(bots) // 2)
+        self._parents = []
+        for individual in sorted(range(len(bots)), key=lambda each: -fitness[each]):
+            if len(self._parents) == wanted:
+                break
+            if (parent := self._as_parent(bots[individual], individual)) not in self._parents:
+                self._parents.append(parent)
+        self._generation += 1
+
+    def _as_parent(self, bot: Bot, individual: int) -> Strategy:
+        assert isinstance(bot, SmithBot)
+        if not self._settings.prune:
+            return Strategy(bot.rules, bot.limits)
+        usage = self._usage(self._generation, individual)
+        kept = (rule for rule, count in zip(bot.rules, usage, strict=True) if count or not rule.when)
+        return Strategy(tuple(kept), bot.limits)
+
+    def _adopted(self, bot: Bot) -> Strategy:
+        assert isinstance(bot, SmithBot | HybridBot)
+        limits = bot.limits if self._settings.evolve_limits else self._experiment.limits
+        return Strategy(self._variation(Random(0)).tidied(bot.rules), limits)
+
+    def _new_to(self, strategies: Sequence[Strategy]) -> Strategy:
+        dice = Random(derive_seed(self._experiment.seed, Purpose.BREEDING, self._generation, len(strategies)))
+        for _ in range(TRIES):
+            child = self._child(dice)
+            if child not in strategies and len(child.rules) <= self._settings.max_rules:
+                return child
+        return self._random(dice)
+
+    def _child(self, dice: Random) -> Strategy:
+        if not self._parents:
+            return self._random(dice)
+        variation, child = self._variation(dice), dice.choice(self._parents)
+        if dice.random() < self._settings.crossover_rate:
+            child = variation.crossed(child, dice.choice(self._parents))
+        child = variation.mutated(child)
+        while dice.random() < ANOTHER_MUTATION:
+            child = variation.mutated(child)
+        return child
+
+    def _random(self, dice: Random) -> Strategy:
+        count = min(self._settings.initial_rules, self._settings.max_rules)
+        return self._variation(dice).random(count, self._experiment.limits)
+
+    def _variation(self, dice: Random) -> Variation:
+        return Variation(self._experiment.vocabulary, self._settings.evolve_limits, dice)

@@ -2,6 +2,7 @@
 
 Row 0 is ahead and the last column is to the right. A cell is OPEN if a ray from the bot reaches its
 centre. In place of a ray for each cell, each wall casts its shadow row by row, with the same result.
+A row of shadow is the bits of one integer, so a wide grid is shaded in several strips of columns.
 """
 
 import math
@@ -16,12 +17,15 @@ from bridge.jit import compiled, entry_point
 from bridge.records import Array, Record
 from bridge.world import Observation
 
+STRIP = 62  # columns
+
 
 class Grid(Record):
     side: int  # in cells; odd
     width: float
     shows_opponent: bool
     cells: Annotated[Array[np.uint8], MAX_GRID_SIZE**2]  # row by row
+    shade: Annotated[Array[int], MAX_GRID_SIZE]  # of one strip: bit n of a row is set if its cell n is hidden
 
 
 class Edge(NamedTuple):
@@ -48,17 +52,17 @@ def perceive(grid: Grid, floors: Floors, observation: Observation) -> None:
 @compiled
 def lay_grid(grid: Grid, floors: Floors, position: Vector, z: float, facing: Vector) -> None:
     """The grid of a pose, as yet without opponents."""
-    count, half = grid.side**2, grid.side // 2
-    for index in range(count):
-        grid.cells[index] = OPEN
-    to_cells = _to_cells(grid, facing)
+    half, to_cells = grid.side // 2, _to_cells(grid, facing)
     floor = floor_underfoot(floors, position, z)
-    for wall in floors.walls[floor.first_wall : floor.end_wall]:
-        start, end = (wall.start - position) * to_cells, (wall.end - position) * to_cells
-        # Whatever a wall hides from behind, one that faces the bot hides too.
-        if cross(start, end) > 0 and _may_touch(start, end, half):
-            _cast_shadow(grid, start, end)
-    grid.cells[count // 2] = OPEN
+    for first_column in range(0, grid.side, STRIP):
+        columns = min(STRIP, grid.side - first_column)
+        for wall in floors.walls[floor.first_wall : floor.end_wall]:
+            start, end = (wall.start - position) * to_cells, (wall.end - position) * to_cells
+            # Whatever a wall hides from behind, one that faces the bot hides too.
+            if cross(start, end) > 0 and _may_touch(start, end, half):
+                _cast_shadow(grid, start, end, first_column - half, columns)
+        _fill_strip(grid, first_column, columns)
+    grid.cells[grid.side**2 // 2] = OPEN
     grid.shows_opponent = False
 
 
@@ -94,24 +98,34 @@ def _may_touch(start: Vector, end: Vector, half: int) -> bool:
 
 
 @compiled
-def _cast_shadow(grid: Grid, start: Vector, end: Vector) -> None:
+def _cast_shadow(grid: Grid, start: Vector, end: Vector, leftmost: int, columns: int) -> None:
     """The shadow lies between the rays through the wall's two ends, and beyond the wall."""
     edges = (_edge(0j, start), _edge(0j, -end), _edge(start, start - end))
     half = grid.side // 2
     nearest, farthest = min(start.real, end.real), max(start.real, end.real)
     first = math.ceil(nearest) if nearest > 0 else -half
     last = math.floor(farthest) if farthest < 0 else half
-    for ahead in range(first, last + 1):
-        left, right = float(-half), float(half)
+    rows = grid.shade[half - last : half - first + 1]
+    before, beyond = float(leftmost - 1), float(leftmost + columns)
+    for row in range(len(rows)):
+        left, right, ahead = before + 1, beyond - 1, np.int32(last - row)
         for edge in edges:
             border = edge.offset + edge.slope * ahead
-            if edge.shadow_on_right:
-                left = max(left, border)
-            else:
-                right = min(right, border)
-        if left <= right:
-            middle = (half - ahead) * grid.side + half
-            grid.cells[middle + math.ceil(left) : middle + math.floor(right) + 1] = HIDDEN
+            left = border if edge.shadow_on_right & (border > left) else left
+            right = border if (not edge.shadow_on_right) & (border < right) else right
+        # The processor converts several floats at once only to 32 bits.
+        low, high = np.int32(np.ceil(min(left, beyond))), np.int32(np.floor(max(right, before)))
+        rows[row] |= (-1 << int(low - leftmost)) & ~(-1 << int(high + 1 - leftmost))
+
+
+@compiled
+def _fill_strip(grid: Grid, first_column: int, columns: int) -> None:
+    """Turn the shade into cells, and clear it."""
+    for row in range(grid.side):
+        cells, shade = grid.cells[row * grid.side + first_column :], grid.shade[row]
+        for column in range(columns):
+            cells[column] = HIDDEN if shade >> column & 1 else OPEN
+        grid.shade[row] = 0
 
 
 @compiled

@@ -18,6 +18,7 @@ from agent.vocabulary import MAX_GRID_RULES, MAX_GRID_SIZE, MAX_GRID_WEIGHTS
 from bridge.jit import compiled, entry_point
 from bridge.records import Array, Record
 
+TERMS_AT_ONCE = 4
 FILTER_REACH = 2
 FILTER_SCALE = 25.0
 FILTER_TAPS = np.exp(-(np.arange(-FILTER_REACH, FILTER_REACH + 1) ** 2) / FILTER_SCALE)
@@ -31,6 +32,13 @@ class Command(Record):
     usage: int
 
 
+class Change(Record):
+    """A cell whose value differs from the one before it."""
+
+    cell: int
+    drop: int
+
+
 class GridRuleSet(Record):
     count: int
     commands: Annotated[Array[Command], MAX_GRID_RULES]
@@ -38,6 +46,7 @@ class GridRuleSet(Record):
     scores: Annotated[Array[float], MAX_GRID_RULES]  # of the last match: the distances, less |Fg|^2
     filtered: Annotated[Array[float], MAX_GRID_SIZE**2]  # room to work in
     spare: Annotated[Array[float], MAX_GRID_SIZE**2]
+    changes: Annotated[Array[Change], MAX_GRID_SIZE**2 + TERMS_AT_ONCE]
     tail_sums: Annotated[Array[float], MAX_GRID_WEIGHTS]  # by cell, then by rule
 
 
@@ -87,17 +96,46 @@ def nearest_rule(rule_set: GridRuleSet, grid: Grid) -> int:
     scores = rule_set.scores[:count]
     for rule in range(count):
         scores[rule] = rule_set.norms[rule]
-    before = 0
-    for cell in range(grid.side**2):
-        value = np.int64(grid.cells[cell])
-        if value != before:
-            _add_scaled(scores, rule_set.tail_sums[cell * count : (cell + 1) * count], 2.0 * (before - value))
-            before = int(value)
+    for first in range(0, _list_changes(grid, rule_set.changes), TERMS_AT_ONCE):
+        _add_terms(rule_set, rule_set.changes[first:])
     nearest, least = 0, scores[0]
     for rule in range(count):
         if scores[rule] < least:
             nearest, least = rule, scores[rule]
     return nearest
+
+
+@compiled
+def _list_changes(grid: Grid, changes: Array[Change]) -> int:
+    """Returns how many. Every cell is written and only a change is kept, which is quicker than a branch."""
+    count = before = 0
+    for cell in range(grid.side**2):
+        change, value = changes[np.uint64(count)], int(np.int64(grid.cells[cell]))
+        change.cell, change.drop = cell, before - value
+        count += value != before
+        before = value
+    for padding in changes[count : count + TERMS_AT_ONCE]:
+        padding.cell = padding.drop = 0
+    return count
+
+
+@compiled
+def _add_terms(rule_set: GridRuleSet, changes: Array[Change]) -> None:
+    """The terms of the first TERMS_AT_ONCE changes, in one pass over the scores."""
+    scores = rule_set.scores
+    a, sums_a = _term(rule_set, changes[0])
+    b, sums_b = _term(rule_set, changes[1])
+    c, sums_c = _term(rule_set, changes[2])
+    d, sums_d = _term(rule_set, changes[3])
+    for rule in range(rule_set.count):
+        scores[rule] = (
+            scores[rule] + a * sums_a[rule] + b * sums_b[rule] + c * sums_c[rule] + d * sums_d[rule]
+        )
+
+
+@compiled
+def _term(rule_set: GridRuleSet, change: Change) -> tuple[float, Array[float]]:
+    return 2.0 * change.drop, rule_set.tail_sums[change.cell * rule_set.count :]
 
 
 @compiled

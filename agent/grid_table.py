@@ -1,10 +1,12 @@
 """Grid rules as arrays, the form in which they are recorded, bred and matched."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from pydantic import TypeAdapter
 
 from agent.bots import GridRule
 from agent.vocabulary import CELL_SIGNS
@@ -43,16 +45,20 @@ class GridTable:
         return GridTable(**{name: column[indices] for name, column in vars(self).items()})
 
     def rules(self) -> tuple[GridRule, ...]:
-        rows = np.pad(self.grids, ((0, 0), (0, 0), (0, 1)), constant_values=ord(" "))
-        text, stride = rows.tobytes().translate(_TO_SIGNS).decode(), self.side * (self.side + 1)
-        commands = zip(
-            *(a.tolist() for a in (self.forward, self.right, self.turn.round(2), self.attack)), strict=True
+        rows = np.full((*self.grids.shape[:2], self.side + 1), ord(" "), np.uint8)
+        rows[:, :, :-1] = self.grids
+        rows[:, -1, -1] = ord("\n")
+        grids = rows.tobytes().translate(_TO_SIGNS).decode().split("\n")[:-1]
+        commands = (column.tolist() for column in (self.forward, self.right, self.turn.round(2), self.attack))
+        return _rules_reader().validate_python(
+            [
+                {"grid": grid, "forward": forward, "right": right, "turn": turn, "attack": attack}
+                for grid, forward, right, turn, attack in zip(grids, *commands, strict=True)
+            ]
         )
-        return tuple(
-            GridRule(
-                grid=text[start : start + stride - 1], forward=forward, right=right, turn=turn, attack=attack
-            )
-            for start, (forward, right, turn, attack) in zip(
-                range(0, len(text), stride), commands, strict=True
-            )
-        )
+
+
+@functools.cache
+def _rules_reader() -> TypeAdapter[tuple[GridRule, ...]]:
+    """Makes many rules in one call, which is quicker than a call for each."""
+    return TypeAdapter(tuple[GridRule, ...])

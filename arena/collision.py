@@ -5,7 +5,7 @@ from arena.state import Body, Level, News, World
 from bridge.figures import BODY_RADIUS
 from bridge.geometry import Vector, dot, length, nearest_on_segment, squared, unit
 from bridge.jit import compiled
-from bridge.walls import Walls, cell_at
+from bridge.walls import Walls, cell_at, clearance
 
 LONGEST_STEP = BODY_RADIUS - 1  # so that a centre never crosses a wall
 OVERLAP_ALLOWED = 0.5
@@ -31,6 +31,8 @@ def slide(world: World, level: Level, body: Body, shift: Vector) -> None:
 @compiled
 def push_out_of_wall(walls: Walls, position: Vector) -> Vector:
     """The shift that frees a body at `position` from the wall that it overlaps most, or zero."""
+    if clearance(walls, position) >= BODY_RADIUS:
+        return 0j
     cell = cell_at(walls, position)
     nearest = complex(BODY_RADIUS - OVERLAP_ALLOWED)
     push = 0j

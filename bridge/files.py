@@ -40,11 +40,10 @@ class Model(pydantic.BaseModel):
     @pydantic.model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, fields: Any) -> Any:
-        if isinstance(fields, dict):
-            known = cls.model_fields  # slow to look up
-            for key in fields:
-                if key not in known:
-                    raise ValueError(f"unknown key {key!r:.{LONGEST_QUOTE}}. {suggest(str(key), known)}")
+        known = cls.__pydantic_fields__  # `model_fields` is slow to look up
+        if isinstance(fields, dict) and not fields.keys() <= known.keys():
+            key = next(key for key in fields if key not in known)
+            raise ValueError(f"unknown key {key!r:.{LONGEST_QUOTE}}. {suggest(str(key), known)}")
         return fields
 
 

@@ -17,7 +17,8 @@ import functools
 import itertools
 import math
 import mmap
-from collections.abc import Iterator, Sequence
+import operator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_origin, get_type_hints, overload
 
 import numpy as np
@@ -32,7 +33,7 @@ class Array(Protocol[Element]):
     """A fixed-size field, declared as `Annotated[Array[element], *shape]`."""
 
     @overload
-    def __getitem__(self, index: int | tuple[int, int]) -> Element: ...
+    def __getitem__(self, index: int | np.uint64 | tuple[int, int]) -> Element: ...
     @overload
     def __getitem__(self, index: slice) -> "Array[Element]": ...
     def __setitem__(self, index: int | slice | tuple[int, int], value: Any) -> None: ...
@@ -49,10 +50,10 @@ AnyRecord = TypeVar("AnyRecord", bound=Record)
 
 def new(layout: type[AnyRecord], **fields: object) -> AnyRecord:
     """A record whose fields are zero unless given."""
-    records = np.asarray(new_array(layout, 1))
+    record = new_array(layout, 1)[0]
     for name, value in fields.items():
-        records[name] = value  # several times quicker than setting the record's attribute
-    return cast(AnyRecord, records[0])
+        setattr(record, name, value)
+    return record
 
 
 def new_array(layout: type[AnyRecord], *shape: int) -> Array[AnyRecord]:
@@ -75,15 +76,21 @@ def table(rows: Sequence[AnyRecord]) -> Array[AnyRecord]:
 @functools.cache
 def dtype_of(layout: type) -> np.dtype[Any]:
     hints = get_type_hints(layout, include_extras=True)
-    hidden = [name for name in hints if hasattr(np.record, name)]
+    hidden = [name for name in hints if hasattr(np.void, name)]
     if hidden:
         raise TypeError(f"{layout.__name__}: numpy's own attributes would hide the fields {hidden}")
     formats = [_field_dtype(hint) for hint in hints.values()]
-    # Offsets are given, because numpy would not align a nested np.record.
+    # Offsets are given, because numpy would not align a nested record.
     sizes = (math.ceil(field.itemsize / _ALIGNMENT) * _ALIGNMENT for field in formats)
     *offsets, size = itertools.accumulate(sizes, initial=0)
     fields = np.dtype({"names": list(hints), "formats": formats, "offsets": offsets, "itemsize": size})
-    return np.dtype((np.record, fields))
+    return np.dtype((_instance_class(layout.__name__, hints), fields))
+
+
+def _instance_class(name: str, fields: Iterable[str]) -> type[np.void]:
+    """Does what np.record does, ten times as fast."""
+    getters = {field: property(operator.itemgetter(field)) for field in fields}
+    return type(name, (np.void,), {**getters, "__setattr__": np.void.__setitem__})
 
 
 def _field_dtype(hint: Any) -> np.dtype[Any]:

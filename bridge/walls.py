@@ -2,6 +2,7 @@
 
 Walls are line segments of unlimited height. A square grid lists for each cell the walls that come
 within `WALL_REACH` of it, so a ray tests only those along its way and a body only those of its own cell.
+A finer grid tells how far the nearest wall is at least, so a short ray in the open tests none.
 """
 
 import math
@@ -11,7 +12,7 @@ import numpy as np
 
 from bridge.errors import InputError
 from bridge.figures import BODY_RADIUS
-from bridge.geometry import TINY, Vector, cross, dot, unit
+from bridge.geometry import TINY, Vector, cross, dot, squared, unit
 from bridge.jit import compiled, entry_point
 from bridge.limits import MAX_WALLS
 from bridge.maps.model import Floor
@@ -22,6 +23,8 @@ WALL_REACH = 2 * BODY_RADIUS
 LEAST_CELL_SIZE = 192.0
 MAX_CELLS_A_SIDE = 128
 MAX_LISTINGS = 1 << 19
+PATCHES_A_CELL = 4  # along each side
+MAX_CLEARANCE = 255  # it is kept in a byte
 
 
 class Wall(Record):
@@ -38,6 +41,7 @@ class Walls(Record):
     rows: int
     first_listing: Annotated[Array[np.int32], MAX_CELLS_A_SIDE**2 + 1]  # by cell
     listings: Annotated[Array[np.int32], MAX_LISTINGS]  # indices of segments
+    clearances: Annotated[Array[np.uint8], (MAX_CELLS_A_SIDE * PATCHES_A_CELL) ** 2]  # by patch
 
 
 def build_walls(floor: Floor) -> Walls:
@@ -62,10 +66,30 @@ def build_walls(floor: Floor) -> Walls:
         walls.listings[listed : listed + len(near)] = near
         listed += len(near)
         walls.first_listing[cell + 1] = listed
+    clearances = _clearances(starts - origin, ends - origin, size / PATCHES_A_CELL, columns, rows).ravel()
+    walls.clearances[: len(clearances)] = clearances
     return walls
 
 
-def _distances(point: complex, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+def _clearances(starts: np.ndarray, ends: np.ndarray, patch: float, columns: int, rows: int) -> np.ndarray:
+    """For each patch, a distance that no wall is within, from any of its points."""
+    across, down = (patch * (np.arange(cells * PATCHES_A_CELL) + 0.5) for cells in (columns, rows))
+    centres, reach = across + 1j * down[:, None], MAX_CLEARANCE + patch
+    nearest = np.full(centres.shape, reach)
+
+    def around(one: float, other: float) -> slice:
+        return slice(
+            max(0, int((min(one, other) - reach) / patch)), int((max(one, other) + reach) / patch) + 1
+        )
+
+    for start, end in zip(starts, ends, strict=True):
+        window = around(start.imag, end.imag), around(start.real, end.real)
+        nearest[window] = np.minimum(nearest[window], _distances(centres[window], start, end))
+    least: np.ndarray = nearest - patch * math.sqrt(0.5) - 1  # a unit less, against rounding
+    return least.clip(0, MAX_CLEARANCE).astype(np.uint8)
+
+
+def _distances(point: complex | np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     along = ends - starts
     share = np.clip(((point - starts) * along.conj()).real / (np.abs(along) ** 2 + TINY), 0, 1)
     distances: np.ndarray = np.abs(starts + along * share - point)
@@ -78,6 +102,16 @@ def cell_at(walls: Walls, point: Vector) -> int:
     column = min(max(int(place.real), 0), walls.columns - 1)
     row = min(max(int(place.imag), 0), walls.rows - 1)
     return row * walls.columns + column
+
+
+@compiled
+def clearance(walls: Walls, point: Vector) -> float:
+    """No wall is this near. Off the grid it is that of the nearest patch, which holds all the more."""
+    offset, scale = point - walls.origin, walls.cells_per_unit * PATCHES_A_CELL
+    columns, rows = walls.columns * PATCHES_A_CELL, walls.rows * PATCHES_A_CELL
+    column = min(max(int(offset.real * scale), 0), columns - 1)
+    row = min(max(int(offset.imag * scale), 0), rows - 1)
+    return float(walls.clearances[row * columns + column])
 
 
 @compiled
@@ -102,6 +136,8 @@ def _first_border(place: float, travel: float) -> float:
 def first_wall(walls: Walls, start: Vector, end: Vector) -> tuple[int, float]:
     """The first wall on the way from `start` to `end` and the share of the way before it, or (NO_WALL, 1)."""
     ray = end - start
+    if squared(ray) < clearance(walls, start) ** 2:
+        return NO_WALL, 1.0
     place, travel = (start - walls.origin) * walls.cells_per_unit, ray * walls.cells_per_unit
     column, row = math.floor(place.real), math.floor(place.imag)
     next_column, next_row = _first_border(place.real, travel.real), _first_border(place.imag, travel.imag)

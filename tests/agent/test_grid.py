@@ -55,7 +55,7 @@ def test_shadows_give_the_same_grid_as_a_ray_to_every_cell(name):
             complex(x, y) + complex(*dice.uniform(-30, 30, 2)),
             cmath.exp(1j * dice.uniform(0, 7)),
         )
-        side, width = int(dice.choice([3, 15, 25, 41])), dice.uniform(500, 4000)
+        side, width = int(dice.choice([3, 15, 25, 41, 63])), dice.uniform(500, 4000)
         expected = plain_grid(game_map.floors[0], position, facing, side, width)
         assert (grid_at(atlas, position, facing, side=side, width=width) == expected).all()
 

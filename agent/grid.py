@@ -29,11 +29,11 @@ class Grid(Record):
 
 
 class Edge(NamedTuple):
-    """A shadow's border. In the row `ahead` of the bot it stands `offset + slope * ahead` to the right."""
+    """A shadow's border. In the row `ahead` it stands at `left` or `right`, plus `slope * ahead`."""
 
     slope: float
-    offset: float
-    shadow_on_right: bool
+    left: float  # one of the two is infinite
+    right: float
 
 
 def picture_of(grid: Grid) -> np.ndarray:
@@ -110,9 +110,8 @@ def _cast_shadow(grid: Grid, start: Vector, end: Vector, leftmost: int, columns:
     for row in range(len(rows)):
         left, right, ahead = before + 1, beyond - 1, np.int32(last - row)
         for edge in edges:
-            border = edge.offset + edge.slope * ahead
-            left = border if edge.shadow_on_right & (border > left) else left
-            right = border if (not edge.shadow_on_right) & (border < right) else right
+            least, most = edge.left + edge.slope * ahead, edge.right + edge.slope * ahead
+            left, right = max(left, least), min(right, most)
         # The processor converts several floats at once only to 32 bits.
         low, high = np.int32(np.ceil(min(left, beyond))), np.int32(np.floor(max(right, before)))
         rows[row] |= (-1 << int(low - leftmost)) & ~(-1 << int(high + 1 - leftmost))
@@ -133,4 +132,5 @@ def _edge(point: Vector, direction: Vector) -> Edge:
     """The line through `point` that has the shadow on its right, looking along `direction`."""
     run = direction.real if abs(direction.real) > TINY else TINY
     slope = direction.imag / run
-    return Edge(slope, point.imag - slope * point.real, run > 0)
+    offset = point.imag - slope * point.real
+    return Edge(slope, offset if run > 0 else -math.inf, math.inf if run > 0 else offset)

@@ -32,21 +32,12 @@ class Command(Record):
     usage: int
 
 
-class Change(Record):
-    """A cell whose value differs from the one before it."""
-
-    cell: int
-    drop: int
-
-
 class GridRuleSet(Record):
     count: int
     commands: Annotated[Array[Command], MAX_GRID_RULES]
     norms: Annotated[Array[float], MAX_GRID_RULES]  # |Fr|^2
     scores: Annotated[Array[float], MAX_GRID_RULES]  # of the last match: the distances, less |Fg|^2
-    filtered: Annotated[Array[float], MAX_GRID_SIZE**2]  # room to work in
-    spare: Annotated[Array[float], MAX_GRID_SIZE**2]
-    changes: Annotated[Array[Change], MAX_GRID_SIZE**2 + TERMS_AT_ONCE]
+    changes: Annotated[Array[np.int32], MAX_GRID_SIZE**2 + 1]  # in it, the cells unlike the one before
     tail_sums: Annotated[Array[float], MAX_GRID_WEIGHTS]  # by cell, then by rule
 
 
@@ -55,38 +46,50 @@ def load_grid_rules(rule_set: GridRuleSet, table: GridTable) -> None:
     commands = np.asarray(rule_set.commands[: rule_set.count])
     commands["forward"], commands["right"] = table.forward, table.right
     commands["turn"], commands["attack"], commands["usage"] = table.turn, table.attack, 0
-    _prepare(rule_set, table.grids.flatten(), table.side)
+    padded, spare = np.zeros((2, (table.side + 2 * FILTER_REACH) ** 2))
+    _prepare(rule_set, table.grids.flatten(), table.side, padded, spare)
 
 
 @entry_point
-def _prepare(rule_set: GridRuleSet, grids: np.ndarray, side: int) -> None:
-    cells, filtered = side**2, rule_set.filtered
+def _prepare(
+    rule_set: GridRuleSet, grids: np.ndarray, side: int, padded: np.ndarray, spare: np.ndarray
+) -> None:
+    """`padded` and `spare` each have room for a grid within a border of zeros."""
+    stride = side + 2 * FILTER_REACH
+    filtered = padded[FILTER_REACH * stride + FILTER_REACH :]
     for rule in range(rule_set.count):
-        grid = grids[rule * cells : (rule + 1) * cells]
-        for cell in range(cells):
-            filtered[cell] = grid[cell]
+        grid = grids[rule * side**2 :]
+        for row in range(side):
+            source, target = grid[row * side :], filtered[row * stride :]
+            for column in range(side):
+                target[column] = source[column]
         for _ in range(2):
-            _filter_columns_and_transpose(filtered, rule_set.spare, side)
-            _filter_columns_and_transpose(filtered, rule_set.spare, side)
+            _filter(padded, spare, side, stride)
+            _filter(spare, padded, side, 1)
         norm = tail = 0.0
-        for cell in range(cells - 1, -1, -1):
-            norm += grid[cell] * filtered[cell]
-            tail += filtered[cell]
-            rule_set.tail_sums[cell * rule_set.count + rule] = tail
+        for row in range(side - 1, -1, -1):
+            for column in range(side - 1, -1, -1):
+                cell, value = row * side + column, filtered[np.uint64(row * stride + column)]
+                norm += grid[np.uint64(cell)] * value
+                tail += value
+                rule_set.tail_sums[np.uint64(cell * rule_set.count + rule)] = tail
         rule_set.norms[rule] = norm
 
 
 @compiled
-def _filter_columns_and_transpose(cells: Array[float], spare: Array[float], side: int) -> None:
-    """The Gaussian is separable, so two of these make the whole filter. Beyond the border lie zeros."""
-    count = side**2
-    spare[:count] = 0.0
-    for rows in range(-FILTER_REACH, FILTER_REACH + 1):
-        up, down = max(0, -rows * side), max(0, rows * side)
-        _add_scaled(spare[up : count - down], cells[down : count - up], FILTER_TAPS[rows + FILTER_REACH])
+def _filter(source: np.ndarray, target: np.ndarray, side: int, step: int) -> None:
+    """Down the columns or along the rows, by `step`. The Gaussian is separable: the two make the whole."""
+    stride = side + 2 * FILTER_REACH
+    first = FILTER_REACH * stride + FILTER_REACH
+    inner, reached = target[first:], source[first - FILTER_REACH * step :]
+    for cell in range(side * stride - 2 * FILTER_REACH):
+        total = 0.0
+        for tap in range(len(FILTER_TAPS)):
+            total += FILTER_TAPS[tap] * reached[np.uint64(cell + tap * step)]
+        inner[cell] = total
     for row in range(side):
-        for column in range(side):
-            cells[column * side + row] = spare[row * side + column]
+        for column in range(2 * FILTER_REACH):
+            inner[row * stride + side + column] = 0.0
 
 
 @entry_point
@@ -96,8 +99,9 @@ def nearest_rule(rule_set: GridRuleSet, grid: Grid) -> int:
     scores = rule_set.scores[:count]
     for rule in range(count):
         scores[rule] = rule_set.norms[rule]
-    for first in range(0, _list_changes(grid, rule_set.changes), TERMS_AT_ONCE):
-        _add_terms(rule_set, rule_set.changes[first:])
+    changes = rule_set.changes[: _list_changes(grid, rule_set.changes)]
+    for first in range(0, len(changes), TERMS_AT_ONCE):
+        _add_terms(rule_set, grid, changes[first:])
     nearest, least = 0, scores[0]
     for rule in range(count):
         if scores[rule] < least:
@@ -106,27 +110,25 @@ def nearest_rule(rule_set: GridRuleSet, grid: Grid) -> int:
 
 
 @compiled
-def _list_changes(grid: Grid, changes: Array[Change]) -> int:
+def _list_changes(grid: Grid, changes: Array[np.int32]) -> int:
     """Returns how many. Every cell is written and only a change is kept, which is quicker than a branch."""
-    count = before = 0
+    count, before = 0, np.uint8(0)
     for cell in range(grid.side**2):
-        change, value = changes[np.uint64(count)], int(np.int64(grid.cells[cell]))
-        change.cell, change.drop = cell, before - value
+        value = grid.cells[cell]
+        changes[np.uint64(count)] = cell
         count += value != before
         before = value
-    for padding in changes[count : count + TERMS_AT_ONCE]:
-        padding.cell = padding.drop = 0
     return count
 
 
 @compiled
-def _add_terms(rule_set: GridRuleSet, changes: Array[Change]) -> None:
+def _add_terms(rule_set: GridRuleSet, grid: Grid, changes: Array[np.int32]) -> None:
     """The terms of the first TERMS_AT_ONCE changes, in one pass over the scores."""
     scores = rule_set.scores
-    a, sums_a = _term(rule_set, changes[0])
-    b, sums_b = _term(rule_set, changes[1])
-    c, sums_c = _term(rule_set, changes[2])
-    d, sums_d = _term(rule_set, changes[3])
+    a, sums_a = _term(rule_set, grid, changes)
+    b, sums_b = _term(rule_set, grid, changes[1:])
+    c, sums_c = _term(rule_set, grid, changes[2:])
+    d, sums_d = _term(rule_set, grid, changes[3:])
     for rule in range(rule_set.count):
         scores[rule] = (
             scores[rule] + a * sums_a[rule] + b * sums_b[rule] + c * sums_c[rule] + d * sums_d[rule]
@@ -134,11 +136,10 @@ def _add_terms(rule_set: GridRuleSet, changes: Array[Change]) -> None:
 
 
 @compiled
-def _term(rule_set: GridRuleSet, change: Change) -> tuple[float, Array[float]]:
-    return 2.0 * change.drop, rule_set.tail_sums[change.cell * rule_set.count :]
-
-
-@compiled
-def _add_scaled(totals: Array[float], values: Array[float], factor: float) -> None:
-    for index in range(len(totals)):
-        totals[index] += factor * values[index]
+def _term(rule_set: GridRuleSet, grid: Grid, changes: Array[np.int32]) -> tuple[float, Array[float]]:
+    """The factor and the tail sums of the first change. With none left, the factor is zero."""
+    cell, drop = 0, 0.0
+    if len(changes) > 0:
+        cell = int(changes[0])
+        drop = (float(grid.cells[cell - 1]) if cell > 0 else 0.0) - grid.cells[cell]
+    return 2.0 * drop, rule_set.tail_sums[cell * rule_set.count :]

@@ -54,10 +54,24 @@ def drop_weapon(world: World, level: Level, player: int) -> None:
 
 @compiled
 def touch_pickups(world: World, level: Level, body: Body) -> None:
-    for index in range(world.pickup_count):
+    """The item spots are searched again only once it has left the bare ground where it last searched."""
+    if squared(body.position - body.bare_place) >= body.bare_radius**2:
+        nearest = _touch_among(world, level, body, range(level.spot_count))
+        body.bare_place, body.bare_radius = body.position, max(0.0, nearest - TOUCH - 1)
+    _touch_among(world, level, body, range(level.spot_count, level.spot_count + world.player_limit))
+
+
+@compiled
+def _touch_among(world: World, level: Level, body: Body, indices: range) -> float:
+    """Returns the distance to the nearest, whether it is present or not."""
+    nearest = math.inf
+    for index in indices:
         pickup = world.pickups[index]
-        if squared(pickup.spot.position - body.position) < TOUCH**2 and is_present(world, pickup):
+        apart = squared(pickup.spot.position - body.position)
+        nearest = min(nearest, apart)
+        if apart < TOUCH**2 and is_present(world, pickup):
             _touch(world, body, index, index >= level.spot_count)
+    return math.sqrt(nearest)
 
 
 @compiled

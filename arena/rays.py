@@ -38,8 +38,10 @@ def trace(world: World, level: Level, ray: Ray, reach: float, shooter: int) -> I
     if ray.climb < 0:
         reach = min(reach, (level.floor_z - ray.z) / ray.climb)
     for player in range(world.player_limit):
-        if player != shooter and world.bodies[player].alive:
-            distance = _distance_to_body(ray, world.bodies[player])
+        body = world.bodies[player]
+        within_reach = squared(body.position - ray.position) < (abs(reach) + 2 * BODY_RADIUS) ** 2
+        if within_reach and player != shooter and body.alive:
+            distance = _distance_to_body(ray, body)
             if distance < reach:
                 victim, reach = player, distance
     wall, share = first_wall(level.walls, ray.position, ray.position + ray.direction * reach)

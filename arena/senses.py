@@ -3,7 +3,7 @@
 import math
 
 from arena.pickups import is_present
-from arena.state import Body, Level, News, Notice, World
+from arena.state import Body, Level, News, Notice, Spot, World
 from bridge.figures import (
     ALL_ROUND_RANGE,
     CONE_COSINE,
@@ -17,7 +17,7 @@ from bridge.geometry import Vector, dot, length, squared
 from bridge.jit import compiled, entry_point
 from bridge.kinds import WEAPON_COUNT, Fire
 from bridge.limits import MAX_SEEN_ITEMS
-from bridge.walls import in_sight
+from bridge.walls import NO_WALL, in_sight, wall_between
 from bridge.world import NO_ITEM, NOBODY, Event, Happening, Observation, Self
 
 
@@ -27,27 +27,38 @@ def in_cone(body: Body, position: Vector, z: float) -> bool:
     offset = position - body.position
     apart_squared = squared(offset) + (z - body.z - EYE_HEIGHT) ** 2
     ahead = dot(body.facing, offset)
-    return apart_squared < ALL_ROUND_RANGE**2 or (ahead > 0 and ahead**2 > CONE_COSINE**2 * apart_squared)
+    return (apart_squared < ALL_ROUND_RANGE**2) | (ahead > 0) & (ahead**2 > CONE_COSINE**2 * apart_squared)
 
 
 @entry_point
 def sees_thing(level: Level, body: Body, position: Vector, z: float) -> bool:
-    return (
-        in_cone(body, position, z)
-        and squared(position - body.position) < ITEM_SIGHT_RANGE**2
-        and in_sight(level.walls, body.position, position)
-    )
+    return _faces_thing(body, position, z) and in_sight(level.walls, body.position, position)
+
+
+@compiled
+def _faces_thing(body: Body, position: Vector, z: float) -> bool:
+    return in_cone(body, position, z) and squared(position - body.position) < ITEM_SIGHT_RANGE**2
+
+
+@compiled
+def _sees_pickup(level: Level, body: Body, spot: Spot, index: int) -> bool:
+    if not _faces_thing(body, spot.position, spot.z):
+        return False
+    wall = wall_between(level.walls, body.position, spot.position, body.wall_before_pickup[index])
+    body.wall_before_pickup[index] = wall
+    return wall == NO_WALL
 
 
 @entry_point
 def sees_player(level: Level, body: Body, other: Body) -> bool:
     offset = other.position - body.position
     apart = length(offset)
-    return (
-        apart < PLAYER_SIGHT_RANGE
-        and dot(body.facing, offset) >= PLAYER_SIGHT_COSINE * apart
-        and in_sight(level.walls, body.position, other.position)
+    if apart >= PLAYER_SIGHT_RANGE or dot(body.facing, offset) < PLAYER_SIGHT_COSINE * apart:
+        return False
+    body.wall_before_player = wall_between(
+        level.walls, body.position, other.position, body.wall_before_player
     )
+    return body.wall_before_player == NO_WALL
 
 
 @entry_point
@@ -93,13 +104,13 @@ def _observe_players(world: World, level: Level, player: int, observation: Obser
 def _observe_items(world: World, level: Level, body: Body, observation: Observation) -> None:
     """An item spot is reported full or empty; a dropped weapon only while it lies there."""
     observation.item_count = 0
-    for index in range(world.pickup_count):
+    for index in range(level.spot_count + world.player_limit):
         spot, present = world.pickups[index].spot, is_present(world, world.pickups[index])
         dropped = index >= level.spot_count
         if (dropped and not present) or observation.item_count == MAX_SEEN_ITEMS:
             continue
         touching = not dropped and squared(spot.position - body.position) < SPOT_TOUCH_RANGE**2
-        if touching or sees_thing(level, body, spot.position, spot.z):
+        if touching or _sees_pickup(level, body, spot, index):
             seen = observation.items[observation.item_count]
             observation.item_count += 1
             seen.index, seen.present = NO_ITEM if dropped else index, present

@@ -135,6 +135,12 @@ class Body(Record):
     burst_shots: int
     last_shot_time: float
 
+    # What it found when it last looked, which spares most searches and changes no result
+    wall_before_player: int  # or NO_WALL
+    wall_before_pickup: Annotated[Array[int], MAX_PICKUPS]
+    bare_place: Vector  # within `bare_radius` of here it touches no item spot
+    bare_radius: float
+
     # News not yet delivered. Whoever delivers it sets the count to zero.
     notice_count: int
     notices: Annotated[Array[Notice], MAX_EVENTS]

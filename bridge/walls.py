@@ -168,6 +168,15 @@ def in_sight(walls: Walls, start: Vector, end: Vector) -> bool:
 
 
 @compiled
+def wall_between(walls: Walls, start: Vector, end: Vector, suspect: int) -> int:
+    """Any wall on the way, or NO_WALL. The answer of a moment ago, as `suspect`, mostly spares the search."""
+    if suspect != NO_WALL and _crossing(walls.segments[suspect], start, end - start) < 1:
+        return suspect
+    wall, _ = first_wall(walls, start, end)
+    return wall
+
+
+@compiled
 def normal_against(wall: Wall, direction: Vector) -> Vector:
     """The unit normal of `wall` on the side that something moving in `direction` strikes."""
     normal = unit(wall.end - wall.start) * 1j

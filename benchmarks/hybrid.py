@@ -9,44 +9,21 @@ hybrid must win a larger share of them or, where both win nearly all, win by a l
 """
 
 import argparse
-import contextlib
 from collections.abc import Sequence
 from statistics import fmean
-from typing import NamedTuple
 
-from scipy import stats
-
-from agent.bots import Bot
 from benchmarks.runs import evolve
-from evolution.arena_venue import ArenaVenue
-from evolution.duel import play_duel
+from benchmarks.strength import difference, strength
 from evolution.experiment_text import parse_changes
-from evolution.plan import Plan
-from evolution.scorecard import CONFIDENCE
 
 NEARLY_ALL = 0.9
 
 
-class Strength(NamedTuple):
-    win_share: float
-    kill_margin: float  # in an average round
-
-
-def strength(bot: Bot, plan: Plan, rounds: int, workers: int | None) -> Strength:
-    assert plan.map is not None
-    with contextlib.closing(ArenaVenue(plan.map, workers)) as venue:
-        card = play_duel(bot, plan, venue, rounds, lambda _: None)
-    return Strength(card.wins / rounds, (card.kills.bot - card.kills.opponent) / rounds)
-
-
 def is_ahead(name: str, hybrid: Sequence[float], smith: Sequence[float]) -> bool:
-    """Print the mean difference over the seeds with its Student's interval, which must lie above zero."""
-    low, high = stats.ttest_rel(hybrid, smith).confidence_interval(CONFIDENCE)
-    print(
-        f"{name}: hybrid {fmean(hybrid):.2f}, smith {fmean(smith):.2f}, difference "
-        f"{fmean(hybrid) - fmean(smith):+.2f} ({CONFIDENCE:.0%} interval {low:+.2f} to {high:+.2f})"
-    )
-    return bool(low > 0)
+    """Print the mean difference over the seeds with its interval, which must lie above zero."""
+    lead = difference(hybrid, smith)
+    print(f"{name}: hybrid {fmean(hybrid):.2f}, smith {fmean(smith):.2f}, difference {lead:+.2f}")
+    return lead.low > 0
 
 
 def main() -> int:
@@ -64,8 +41,8 @@ def main() -> int:
     for seed in range(1, options.seeds + 1):
         smith = evolve("smith", {"seed": seed}, options.workers)
         hybrid = evolve("hybrid", parse_changes(options.set) | {"seed": seed}, options.workers)
-        smiths.append(strength(smith.champion.bot, smith.summary.plan, options.rounds, options.workers))
-        hybrids.append(strength(hybrid.champion.bot, smith.summary.plan, options.rounds, options.workers))
+        smiths.append(strength(smith.champion.bot, options.rounds, options.workers, seed))
+        hybrids.append(strength(hybrid.champion.bot, options.rounds, options.workers, seed))
         print(
             f"{seed:4}{smiths[-1].win_share:13.0%}{smiths[-1].kill_margin:9.1f}{smith.seconds:10.1f}"
             f"{hybrids[-1].win_share:14.0%}{hybrids[-1].kill_margin:9.1f}{hybrid.seconds:10.1f}",

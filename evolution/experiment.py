@@ -119,6 +119,10 @@ class Experiment(Model):
     )
 
     @property
+    def search_seconds(self) -> float:
+        return max(1.0, self.seconds * self.trials.length)
+
+    @property
     def evolves_grids(self) -> bool:
         return self.method in ("grid", "hybrid")
 

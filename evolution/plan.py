@@ -59,7 +59,7 @@ class Plan(Model):
         return Round(
             bot=bot,
             opponent=self.opponent,
-            seconds=self.experiment.seconds,
+            seconds=self.experiment.search_seconds if purpose is Purpose.SEARCH else self.experiment.seconds,
             rules=self.experiment.game,
             seed=derive_seed(self.experiment.seed, purpose, generation, individual, repeat),
             swapped=(generation + individual + repeat) % 2 == 1,

@@ -170,7 +170,7 @@ class _Runner:
     def _unplayed(
         self, purpose: Purpose, bots: Mapping[Place, Bot], repeats: int
     ) -> dict[tuple[Place, int], Round]:
-        played = {(place, stored.repeat) for place in bots for stored in self._store.rounds(purpose, place)}
+        played = {(place, repeat) for place in bots for repeat in self._store.repeats(purpose, place)}
         return {
             (place, repeat): self._fixtures.of(bot, purpose, place, repeat).round
             for place, bot in bots.items()

@@ -25,6 +25,12 @@ class ElitistSettings(Model):
 
 
 class Trials(Model):
+    length: StrictFloat = Field(
+        1.0,
+        gt=0,
+        le=1,
+        description="A round of the search lasts this share of `seconds`; the play-off's are whole.",
+    )
     shared_seeds: StrictBool = Field(False, description="Whether all of a generation play the same seeds.")
     heats: StrictInt = Field(
         1, ge=1, le=8, description="After each heat the better half goes on, and doubles its rounds."

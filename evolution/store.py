@@ -203,6 +203,14 @@ class RunStore:
             for repeat, seed, swapped, bot, opponent, game_seconds, venue in rows
         ]
 
+    def repeats(self, purpose: Purpose, place: Place) -> list[int]:
+        """Which of its rounds are stored."""
+        rows = self._database.execute(
+            "SELECT repeat FROM rounds WHERE purpose = ? AND generation = ? AND individual = ?",
+            (name_of(purpose), *place),
+        )
+        return [repeat for (repeat,) in rows]
+
     def usage(self, generation: int, individual: int) -> list[int]:
         """How often each of its rules fired in its rounds of the search."""
         rounds = self.rounds(Purpose.SEARCH, Place(generation, individual))

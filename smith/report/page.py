@@ -11,6 +11,7 @@ import structlog
 from bridge.files import write_atomically
 from evolution.scorecard import CONFIDENCE
 from smith import wording
+from smith.bot_view import limit_lines
 from smith.report import REPORT_FILE, curves, heat_map, rules, settings, trail
 from smith.report.axes import Axes
 from smith.report.findings import Findings, read_runs
@@ -49,6 +50,7 @@ def _templates() -> jinja2.Environment:
         CONFIDENCE=CONFIDENCE,
         curves=curves,
         heat_map=heat_map,
+        limit_lines=limit_lines,
         rules=rules,
         run_state=run_state,
         settings=settings,

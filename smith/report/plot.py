@@ -40,8 +40,8 @@ def save_plot(runs: Sequence[Findings], path: Path) -> None:
 def _caption(run: Findings) -> str:
     experiment = run.summary.plan.experiment
     return (
-        f"{fitness_formula(experiment.fitness)}, in {experiment.seconds:g} s against {experiment.opponent} "
-        f"on the map {run.summary.site.map_name}. Measured {run.where}."
+        f"{fitness_formula(experiment.fitness)}, in {experiment.search_seconds:g} s "
+        f"against {experiment.opponent} on the map {run.summary.site.map_name}. Measured {run.where}."
     )
 
 

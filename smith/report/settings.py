@@ -8,7 +8,7 @@ from evolution.experiment import UNUSED_BY, Experiment
 from smith.report.findings import Findings
 
 # Fitness means the same in two runs only if these agree. A section stands for all its settings.
-_YARDSTICK = ("seconds", "map", "opponent", "game", "fitness")
+_YARDSTICK = ("seconds", "map", "opponent", "game", "fitness", "trials")
 
 
 class Setting(NamedTuple):

@@ -36,7 +36,7 @@ def follow(summary: Summary, portrait: Portrait) -> Trail | str:
             f"These rounds were played under version {version} of the arena's rules. "
             f"This Smith has version {RULES_VERSION}, so it cannot repeat them."
         )
-    stage, seconds = Stage(plan.map), plan.experiment.seconds
+    stage, seconds = Stage(plan.map), portrait.rounds[0].result.game_seconds
     rounds = portrait.rounds[: max(1, min(MOST_ROUNDS, int(MOST_SECONDS / seconds)))]
     places: list[complex] = []
     deaths: list[complex] = []

@@ -1,8 +1,7 @@
 import pytest
 
-from agent.bots import SmithBot, load_bot
-from agent.mind import new_mind, think
-from arena.obey import obey
+from agent.bots import load_bot
+from agent.mind import think
 from arena.rounds import Stage, play_round
 from bridge.atlas import build_atlas
 from bridge.kinds import Fire, ItemKind, Weapon
@@ -10,34 +9,8 @@ from bridge.maps.load import load_map
 from bridge.maps.model import Map
 from bridge.orders import Move
 from bridge.walls import in_sight
+from tests.agent.players import ARMOR, FAR_PACK, FLAK, NEAR_PACK, Player, always
 from tests.scenes import Scene, at_player
-
-NEAR_PACK = (ItemKind.HEALTH_PACK, Weapon.NONE, 1000 + 600j)
-FAR_PACK = (ItemKind.HEALTH_PACK, Weapon.NONE, 200 + 2500j)
-FLAK = (ItemKind.WEAPON, Weapon.FLAK_CANNON, 400 + 1000j)
-ARMOR = (ItemKind.LARGE_ARMOR, Weapon.NONE, 1000 + 200j)
-
-
-def always(behaviour):
-    return SmithBot(rules=[{"do": behaviour}])
-
-
-class Player:
-    """Player 0 of a scene, driven by a bot."""
-
-    def __init__(self, scene, bot, position=1000 + 1000j, facing=1):
-        self.scene, self.body = scene, scene.add(position, facing, skill=5)
-        self.mind = new_mind(load_bot(bot) if isinstance(bot, str) else bot, 1)
-
-    def decide(self):
-        think(self.mind, self.scene.stage.atlas, self.scene.look(0))
-        return self.mind.action
-
-    def play(self, seconds):
-        for _ in range(round(seconds * 4)):
-            self.decide()
-            obey(self.scene.world, self.scene.level, 0, self.mind.orders)
-            self.scene.wait(0.25)
 
 
 def test_heal_takes_the_nearest_health_and_then_the_next():

@@ -1,27 +1,22 @@
 """The run loop and its store, on a venue whose results are a cheap function of the round."""
 
-import contextlib
 import json
-import sqlite3
-import zlib
 from dataclasses import replace
 from statistics import fmean
 
 import pytest
 
 from agent.bots import Rule, SmithBot, load_bot
-from agent.performance import Performance
 from bridge.errors import InputError, UnreachableError
 from evolution.plan import Site
 from evolution.planning import load_plan
-from evolution.rounds import RoundResult
-from evolution.run import check_site, finish_run, set_generations
+from evolution.run import check_site, set_generations
 from evolution.run_folder import create_folder
 from evolution.seeds import Purpose
 from evolution.store import Place, create_run, read_run, write_run
 from evolution.summary import summarise
+from tests.evolution.formula import SITE, FormulaVenue, contents, finish, merit, query
 
-SITE = Site(map_name="duel", rules_version=1)
 SMALL = {
     "generations": 3,
     "population": 4,
@@ -32,30 +27,6 @@ SMALL = {
 SEARCH_ROUNDS, PLAYOFF_ROUNDS, ALL_ROUNDS = 12, 6, 22
 
 
-def merit(bot):
-    return zlib.crc32(bot.model_dump_json().encode()) % 10
-
-
-class FormulaVenue:
-    """Kills are merit plus luck. Rounds end in reverse order."""
-
-    def __init__(self, stop_after=None, spoil=lambda count: False):
-        self.played = []
-        self.stop_after = stop_after
-        self.spoil = spoil
-
-    def play(self, rounds):
-        for index, round_ in reversed(list(enumerate(rounds))):
-            if len(self.played) == self.stop_after:
-                raise KeyboardInterrupt
-            self.played.append(round_)
-            kills, usage = merit(round_.bot) + round_.seed % 50, (1,) * len(round_.bot.rules)
-            bot, opponent = Performance(kills, 3, 0, 10, 20, usage), Performance(3, kills, 0, 20, 10, ())
-            result = RoundResult(bot, opponent, round_.seconds)
-            spoiled = replace(result, bot=replace(bot, kills=999), fault="a player joined", where="host:3000")
-            yield index, spoiled if self.spoil(len(self.played)) else result
-
-
 @pytest.fixture
 def new_run(tmp_path):
     def create(name="run", **changes):
@@ -63,22 +34,6 @@ def new_run(tmp_path):
         return tmp_path / name
 
     return create
-
-
-def finish(folder, venue=None, **options):
-    with write_run(folder) as store:
-        finish_run(store, venue or FormulaVenue(), **options)
-    return folder
-
-
-def query(folder, statement):
-    with contextlib.closing(sqlite3.connect(folder / "run.sqlite")) as database, database:
-        return database.execute(statement).fetchall()
-
-
-def contents(folder):
-    tables = [sorted(query(folder, f"SELECT * FROM {table}")) for table in ("run", "individuals", "rounds")]
-    return tables, (folder / "champion.json").read_text()
 
 
 def log_of(folder):

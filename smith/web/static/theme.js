@@ -7,7 +7,20 @@ export const ARMOR = "#b79cff";
 export const ALARM = "#ff6b6b";
 
 const PLAYERS = ["#4cc9f0", "#ff8a4c", "#a3e635", "#f472b6", "#facc15", "#a78bfa", "#2dd4bf", "#f87171"];
-const DEEDS = { engage: ALARM, heal: HEALTH, retreat: ARMOR, collect: "#fbc94c" };
+const LOOT = "#fbc94c";
+const DEEDS = {
+  engage: ALARM,
+  strafe: ALARM,
+  charge: ALARM,
+  heal: HEALTH,
+  fetch_health: HEALTH,
+  retreat: ARMOR,
+  fall_back: ARMOR,
+  collect: LOOT,
+  fetch_armor: LOOT,
+  fetch_weapon: LOOT,
+  fetch_ammo: LOOT,
+};
 const WEAPONS = {
   shield_gun: "#9fb4d0",
   assault_rifle: "#d7dde8",

@@ -86,9 +86,7 @@ def main() -> None:
                 break
     say(rules_table(bot_of(table)))
     wins, margin = strength(bot_of(table), options.rounds, options.workers, seed=0)
-    say(
-        f"After {played:,} rounds: it wins {wins:.1%} of {options.rounds} unseen ones, by {margin:+.1f} kills."
-    )
+    say(f"After {played:,} rounds: it wins {wins:.1%} of {options.rounds} unseen, by {margin:+.1f} kills.")
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ class GridSettings(Model):
 
 
 class RuleBaseSettings(Model):
-    file: str = Field("", description="From `smith record`. If empty, the run records its own in the arena:")
+    file: str = Field("", description="From `smith record`. If empty, the run records its own:")
     teacher: str = Field(TEACHER, min_length=1, description="... of this bot, which may be a bot file,")
     against: str = Field("", description="... against this one (if empty, itself; both sides are recorded),")
     seconds: StrictFloat = Field(300.0, ge=1, le=MAX_RECORDED_SECONDS, description="... for this long.")

@@ -23,6 +23,7 @@ from bridge.maps.load import load_map
 from evolution.experiment import Experiment
 from evolution.grid_settings import RuleBaseSettings
 from evolution.plan import Plan
+from evolution.rounds import load_opponent
 from evolution.seeds import Purpose, derive_seed
 
 _CELLS_AT_ONCE = 1 << 23
@@ -32,8 +33,24 @@ def shape_of(experiment: Experiment) -> GridShape:
     return GridShape(size=experiment.grid.size, width=experiment.grid.width)
 
 
+def record_teacher(plan: Plan, settings: RuleBaseSettings) -> Recording:
+    """The teacher's play, on the experiment's map and under its rules."""
+    return (_record_in_quake3 if plan.experiment.engine == "quake3" else record_in_arena)(plan, settings)
+
+
+def _record_in_quake3(plan: Plan, settings: RuleBaseSettings) -> Recording:
+    from evolution.quake3.camera import film as film_in_quake3
+
+    experiment, teacher = plan.experiment, load_opponent(settings.teacher)
+    against = load_opponent(settings.against) if settings.against else teacher
+    game_map, weapon = plan.map or load_map(experiment.map), experiment.game.only_weapon
+    seed, filmed = derive_seed(experiment.seed, Purpose.RECORDING), 2 if against == teacher else 1
+    frames = film_in_quake3(game_map, [teacher, against], weapon, seed, settings.seconds, filmed)
+    return recording_of(frames, game_map, f"{Path(settings.teacher).name} in Quake III")
+
+
 def record_in_arena(plan: Plan, settings: RuleBaseSettings) -> Recording:
-    """The teacher's play, on the experiment's map and under its rules, even if the run is on a server."""
+    """A run on a server is recorded here too."""
     experiment, teacher = plan.experiment, load_bot(settings.teacher)
     against = load_bot(settings.against) if settings.against else teacher
     stage, rules = Stage(plan.map or load_map(experiment.map)), experiment.game
@@ -115,4 +132,4 @@ class RuleBase:
 
 def _fetch(plan: Plan) -> Recording:
     settings = plan.experiment.rule_base
-    return load_recording(Path(settings.file)) if settings.file else record_in_arena(plan, settings)
+    return load_recording(Path(settings.file)) if settings.file else record_teacher(plan, settings)

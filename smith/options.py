@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import os
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,6 +13,7 @@ MAX_WORKERS = 1024
 RECORDING_SUFFIX = ".npz"
 BOT_HELP = "A bot file, a run folder, or hunter, veteran, teacher or idle, with an optional skill: veteran:7."
 EXPERIMENT_HELP = "A preset (smith, grid, hybrid), a TOML file or a run folder."
+NOT_FOR_QUAKE3 = "does not go with Quake III, whose engine Smith starts itself. Leave it out."
 
 ExperimentArgument = Annotated[str, typer.Argument(metavar="EXPERIMENT", help=EXPERIMENT_HELP)]
 RunArgument = Annotated[Path, typer.Argument(metavar="DIR", help="A run folder.")]
@@ -31,12 +33,28 @@ SetOption = Annotated[
 WorkersOption = Annotated[
     int | None,
     typer.Option(
-        metavar="N", min=1, max=MAX_WORKERS, help="Arena rounds at once. Default: one for each core."
+        metavar="N",
+        min=1,
+        max=MAX_WORKERS,
+        help="Rounds at once, unless on servers. Default: one for each core.",
     ),
 ]
 DaskOption = Annotated[
     str | None,
     typer.Option(metavar="ADDRESS", help="Play arena rounds on the Dask cluster of this scheduler."),
+]
+
+
+class Game(StrEnum):
+    UT2004 = "ut2004"
+    QUAKE3 = "quake3"
+
+
+GameOption = Annotated[
+    Game | None,
+    typer.Option(
+        "--game", case_sensitive=False, help="quake3 plays in that engine, where native:4 is OpenArena's bot."
+    ),
 ]
 
 

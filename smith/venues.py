@@ -5,6 +5,7 @@ import functools
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 from arena.rounds import RULES_VERSION
 from bridge.errors import InputError
@@ -17,6 +18,7 @@ from evolution.live.venue import ServerVenue
 from evolution.plan import Plan, Site
 from evolution.rounds import External, Opponent, Venue
 from evolution.rule_base import with_rule_base
+from smith.options import NOT_FOR_QUAKE3, Game, refuse
 from smith.server_options import DEFAULT_RETRY_MINUTES, Bridge, ServerOptions
 from smith.servers import open_access, warn_of_speed
 from smith.surveys import arena_map, survey_with_progress
@@ -24,6 +26,11 @@ from smith.terminal import compile_notice, note
 from smith.wording import counted, duration
 
 _REMEMBERED_NUMBERS = ("speed", "timeout", "retry_minutes")
+
+
+@runtime_checkable
+class _Compiling(Protocol):
+    def warm_up(self) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -56,6 +63,10 @@ class VenueChoice:
 @contextlib.contextmanager
 def open_venue(choice: VenueChoice, plan: Plan) -> Iterator[tuple[Venue, Site]]:
     """The venue, and what the run store remembers of it. Any compiling inside the block is announced."""
+    if plan.experiment.engine == Game.QUAKE3:
+        with compile_notice(), _open_quake3(choice, plan) as opened:
+            yield opened
+        return
     if choice.dask is not None and (choice.live or choice.workers):
         raise InputError(
             "--dask plays arena rounds on a cluster's own workers. Leave out --server and --workers."
@@ -82,7 +93,7 @@ def survey_for(venue: Venue, *players: Opponent, evolves_grids: bool = False) ->
 
 def warm_up(venue: Venue) -> None:
     """Get any compiling done before a clock starts."""
-    if isinstance(venue, ArenaVenue | ServerPool):
+    if isinstance(venue, _Compiling):
         venue.warm_up()
 
 
@@ -107,6 +118,15 @@ def _open_arena(choice: VenueChoice, plan: Plan) -> Iterator[tuple[Venue, Site]]
     )
     with contextlib.closing(venue):
         yield venue, Site(map_name=venue.map_name, rules_version=RULES_VERSION)
+
+
+@contextlib.contextmanager
+def _open_quake3(choice: VenueChoice, plan: Plan) -> Iterator[tuple[Venue, Site]]:
+    from evolution.quake3.venue import Quake3Venue
+
+    refuse(NOT_FOR_QUAKE3, server=choice.servers or None, dask=choice.dask, **choice.options._asdict())
+    with contextlib.closing(Quake3Venue(plan, choice.workers)) as venue:
+        yield venue, Site(map_name=venue.map_name, server_options={"engine": venue.engine_version})
 
 
 @contextlib.contextmanager

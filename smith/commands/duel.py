@@ -8,6 +8,7 @@ from bridge.errors import InputError
 from smith.options import (
     BOT_HELP,
     EXPERIMENT_HELP,
+    GameOption,
     MapOption,
     SecondsOption,
     SeedOption,
@@ -49,6 +50,7 @@ def duel(
     map_name: MapOption = None,
     seed: SeedOption = None,
     assignments: SetOption = None,
+    game: GameOption = None,
     workers: WorkersOption = None,
     servers: ServersOption = None,
     bridge: BridgeOption = None,
@@ -73,8 +75,10 @@ def duel(
 
     bot = load_opponent(first)
     if isinstance(bot, NativeBot | External):
-        raise InputError(f"{first!r} can only be the opponent, on a server. Name it second.")
-    changes = match_changes(assignments, opponent=second, seconds=seconds, map=map_name, seed=seed)
+        raise InputError(f"{first!r} can only be the opponent, on a server or in Quake III. Name it second.")
+    changes = match_changes(
+        assignments, engine=game, opponent=second, seconds=seconds, map=map_name, seed=seed
+    )
     options = ServerOptions(bridge, pogamut, speed, capture, timeout, retry_minutes)
     choice = VenueChoice(workers, tuple(servers or ()), options)
     plan = load_plan(experiment, changes, live=choice.live)

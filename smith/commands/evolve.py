@@ -7,6 +7,7 @@ from smith.options import (
     BOT_HELP,
     EXPERIMENT_HELP,
     DaskOption,
+    GameOption,
     HoursOption,
     MapOption,
     SecondsOption,
@@ -52,6 +53,7 @@ def evolve(
         Path | None, typer.Option("--from", metavar="RUN", help="Start from this run's last population.")
     ] = None,
     hours: HoursOption = None,
+    game: GameOption = None,
     workers: WorkersOption = None,
     dask: DaskOption = None,
     servers: ServersOption = None,
@@ -81,6 +83,7 @@ def evolve(
         experiment = earlier or "smith"
     changes = experiment_changes(
         assignments,
+        engine=game,
         seed=seed,
         generations=generations,
         population=population,

@@ -8,7 +8,10 @@ from bridge.errors import InputError
 from smith.options import (
     BOT_HELP,
     EXPERIMENT_HELP,
+    NOT_FOR_QUAKE3,
     RECORDING_SUFFIX,
+    Game,
+    GameOption,
     MapOption,
     SeedOption,
     SetOption,
@@ -65,6 +68,7 @@ def record(
         int | None, typer.Option(metavar="N", min=1, help="Keep N typical frames, found by clustering.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+    game: GameOption = None,
     address: Annotated[
         str | None, typer.Option("--server", metavar="SERVER", help=f"Record a player there. {SERVER_HELP}")
     ] = None,
@@ -87,9 +91,11 @@ def record(
     from smith.recording_view import report_recording
 
     # The experiment's own opponent plays no part, and may be one that only a server has.
-    changes = match_changes(assignments, opponent="idle", map=map_name, seed=seed)
+    changes = match_changes(assignments, engine=game, opponent="idle", map=map_name, seed=seed)
     plan = load_plan(experiment, changes)
     options = ServerOptions(bridge, pogamut, speed, capture)
+    if plan.experiment.engine == Game.QUAKE3:
+        refuse(NOT_FOR_QUAKE3, server=address, player=player, **options._asdict())
     if address is not None:
         arena_only = "does not go with --server. Record a --player first; join or condense later."
         if sources:
@@ -143,13 +149,13 @@ def _free_file(file: Path, force: bool) -> Path:
 def _record_bot(name: str, opponent: str | None, plan: "Plan", seconds: float | None) -> "Recording":
     from bridge.files import validate
     from evolution.grid_settings import RuleBaseSettings
-    from evolution.rule_base import record_in_arena
+    from evolution.rule_base import record_teacher
 
     given = {"teacher": name, "against": opponent, "seconds": seconds}
     fields = dict(plan.experiment.rule_base) | {
         key: value for key, value in given.items() if value is not None
     }
-    return record_in_arena(plan, validate(RuleBaseSettings, fields, "Command line"))
+    return record_teacher(plan, validate(RuleBaseSettings, fields, "Command line"))
 
 
 def _condense(recording: "Recording", plan: "Plan", count: int) -> "Recording":

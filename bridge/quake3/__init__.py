@@ -1,0 +1,1 @@
+"""The way into the Quake III engine, with OpenArena's game and bots. Linux only."""

@@ -1,0 +1,34 @@
+"""Which of Quake III's weapons stands in for each of ours."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import NamedTuple
+
+from bridge.errors import InputError
+from bridge.kinds import Weapon
+from bridge.names import name_of
+
+
+class Counterpart(NamedTuple):
+    name: str
+    number: int  # the game's
+
+
+# With the machine gun, the shotgun or the lightning gun, OpenArena's bot holds its gauntlet half the time.
+COUNTERPARTS: Mapping[Weapon, Counterpart] = MappingProxyType(
+    {
+        Weapon.ROCKET_LAUNCHER: Counterpart("rocket launcher", 5),
+        Weapon.SNIPER_RIFLE: Counterpart("railgun", 7),
+        Weapon.LINK_GUN: Counterpart("plasma gun", 8),
+    }
+)
+
+
+def counterpart(weapon: Weapon) -> Counterpart:
+    if weapon not in COUNTERPARTS:
+        choices = ", ".join(f"{name_of(ours)} (its {theirs.name})" for ours, theirs in COUNTERPARTS.items())
+        raise InputError(
+            f"game.only_weapon: in Quake III all hold one weapon, and it cannot be {name_of(weapon)!r}. "
+            f"Choose from {choices}."
+        )
+    return COUNTERPARTS[weapon]

@@ -1,0 +1,1 @@
+"""Rounds and recordings in the Quake III engine. It is imported only when that game is asked for."""

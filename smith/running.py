@@ -17,7 +17,6 @@ from evolution.sameness import check_same_experiment
 from evolution.seeds import Purpose
 from evolution.store import RunStore, create_run, write_run
 from smith.curfew import Curfew, TimeIsUpError
-from smith.options import Game
 from smith.progress import showing_progress
 from smith.run_view import matchup
 from smith.terminal import note
@@ -58,7 +57,7 @@ def resume_run(
                 save_bot(store.bot(store.champion), folder / CHAMPION_FILE)
             note("This run is complete. --generations makes it longer.")
             return
-        if choice.live and not store.plan.live and store.plan.experiment.engine == Game.UT2004:
+        if choice.live and not store.plan.live and store.plan.experiment.engine == "ut2004":
             raise InputError(
                 f"{folder}: this run was begun in the arena, so it cannot go on with --server. To breed from "
                 f"its bots there, use `smith evolve --from {folder} --server ...`."

@@ -18,7 +18,7 @@ from evolution.live.venue import ServerVenue
 from evolution.plan import Plan, Site
 from evolution.rounds import External, Opponent, Venue
 from evolution.rule_base import with_rule_base
-from smith.options import NOT_FOR_QUAKE3, Game, refuse
+from smith.options import NOT_FOR_QUAKE3, refuse
 from smith.server_options import DEFAULT_RETRY_MINUTES, Bridge, ServerOptions
 from smith.servers import open_access, warn_of_speed
 from smith.surveys import arena_map, survey_with_progress
@@ -63,7 +63,7 @@ class VenueChoice:
 @contextlib.contextmanager
 def open_venue(choice: VenueChoice, plan: Plan) -> Iterator[tuple[Venue, Site]]:
     """The venue, and what the run store remembers of it. Any compiling inside the block is announced."""
-    if plan.experiment.engine == Game.QUAKE3:
+    if plan.experiment.engine == "quake3":
         with compile_notice(), _open_quake3(choice, plan) as opened:
             yield opened
         return

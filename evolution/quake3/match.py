@@ -50,8 +50,8 @@ def entrants_for(players: Sequence[Opponent]) -> tuple[Entrant, ...]:
 
 class Match:
     def __init__(self, room: Room, players: Sequence[Opponent], weapon: Weapon, seed: int) -> None:
-        self._room = room
         self._table = new(Table, weapon=weapon)
+        self._setting = array_of(self._table), array_of(room.walls), array_of(room.atlas)
         engine_seed = int(new_dice(seed, _ENGINE_STREAM).state) % _ENGINE_SEEDS
         self._request = new(Request, seed=engine_seed, weapon=counterpart(weapon).number)
         for slot, player in enumerate(players):
@@ -60,6 +60,10 @@ class Match:
                 seat.driven = self._request.driven[slot] = True
                 seat.frames_per_decision = max(1, round(player.decision_period / FRAME))
                 prepare_mind(seat.mind, player, int(new_dice(seed, slot).state), weapon)
+
+    def warm_up(self) -> None:
+        """Compile or load the bots' code. Nobody is alive in an empty report, so nothing happens."""
+        answer(*self._setting, array_of(new(Report)), array_of(new(Reply)), 0)
 
     def play(self, engine: Engine, seconds: float) -> None:
         for _ in self.reports(engine, round(seconds / FRAME)):
@@ -73,13 +77,12 @@ class Match:
         engine.send(bytes_of(self._request))
         report, reply = new(Report), new(Reply)
         incoming, outgoing = bytes_of(report), bytes_of(reply)
-        table, walls, atlas = array_of(self._table), array_of(self._room.walls), array_of(self._room.atlas)
         reports, replies = array_of(report), array_of(reply)
         going_on = True
         while going_on:
             engine.receive(incoming)
             until = min(frames, int(report.frame) + 1) if every_frame else frames
-            going_on = answer(table, walls, atlas, reports, replies, until) > 0
+            going_on = answer(*self._setting, reports, replies, until) > 0
             engine.send(outgoing)
             yield report
 

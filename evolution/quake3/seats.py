@@ -53,7 +53,7 @@ def answer(
 
 @compiled
 def _answer(table: Table, walls: Walls, atlas: Atlas, report: Report, reply: Reply, until: int) -> int:
-    """Fill in the reply, and return how many frames it asks for. It asks for none beyond the frame `until`."""
+    """Fill in the reply, and return how many frames it asks for. None lies beyond the frame `until`."""
     for blow in report.blows[: report.blow_count]:
         _count(table, blow)
     wake = until

@@ -10,7 +10,6 @@ from agent.performance import Performance
 from agent.vocabulary import Stock
 from bridge.quake3.engine import Engine, EngineError, Entrant
 from bridge.quake3.installation import find_installation
-from bridge.quake3.messages import FRAME
 from bridge.quake3.weapons import counterpart
 from evolution.arena_venue import available_cores, play_queued
 from evolution.plan import Plan
@@ -41,7 +40,7 @@ class Quake3Venue:
 
     def warm_up(self) -> None:
         """Compile or load the bots in this thread, where Ctrl-C can stop it and no clock is running."""
-        Match(self._room, [self._idler], self._weapon, seed=0).play(self._free[0], FRAME)
+        Match(self._room, [self._idler], self._weapon, seed=0).warm_up()
 
     def play(self, rounds: Sequence[Round]) -> Generator[tuple[int, RoundResult], None, None]:
         def submit(round_: Round) -> Future[RoundResult]:

@@ -9,7 +9,18 @@ import typer
 
 from bridge.errors import InputError
 from bridge.gamebots.address import LAST_PORT
-from smith.options import BOT_HELP, MapOption, SeedOption, SetOption, check_recording_can_be_saved, refuse
+from smith.options import (
+    BOT_HELP,
+    NOT_FOR_QUAKE3,
+    Game,
+    GameOption,
+    MapOption,
+    SeedOption,
+    SetOption,
+    check_recording_can_be_saved,
+    match_changes,
+    refuse,
+)
 from smith.server_options import (
     SERVER_HELP,
     BridgeOption,
@@ -21,7 +32,7 @@ from smith.server_options import (
 from smith.terminal import JsonOption, compile_notice
 from smith.web.launch import PageChoice, serve_until_interrupted
 from smith.web.options import LOOPBACK, HostOption, NoBrowserOption, PortOption
-from smith.web.setting import ExperimentOption, Setting
+from smith.web.setting import ExperimentOption, Setting, is_run
 
 USUAL_SECONDS = 180.0
 USUAL_GAME_PORT = 7777
@@ -31,9 +42,7 @@ def challenge(
     bot_name: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)],
     name: Annotated[
         str | None,
-        typer.Option(
-            "--name", metavar="NAME", help="Your name in the page. With --server, the bot's in the game."
-        ),
+        typer.Option("--name", metavar="NAME", help="Your name in the page. In a real game, the bot's."),
     ] = None,
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save your play as a rule base, without being asked.")
@@ -46,6 +55,7 @@ def challenge(
     map_name: MapOption = None,
     seed: SeedOption = None,
     assignments: SetOption = None,
+    game: GameOption = None,
     address: Annotated[str | None, typer.Option("--server", metavar="SERVER", help=SERVER_HELP)] = None,
     game_port: Annotated[
         int | None,
@@ -53,7 +63,7 @@ def challenge(
             metavar="P",
             min=1,
             max=LAST_PORT,
-            help=f"The server's port for players. Default: {USUAL_GAME_PORT}.",
+            help=f"The server's port for players. Default: {USUAL_GAME_PORT}; in Quake III 27960.",
         ),
     ] = None,
     bridge: BridgeOption = None,
@@ -67,10 +77,17 @@ def challenge(
 ) -> None:
     """Play against a bot with keyboard and mouse, and teach a new bot from your play.
 
-    With --server the bot waits for you on that server instead, until Ctrl-C.
+    With --server the bot waits for you on that server instead, until Ctrl-C. With --game quake3 it waits
+    in that engine, on this machine, for OpenArena's client.
     """
     setting = Setting(experiment, map_name, seconds, seed, assignments)
     server_options = ServerOptions(bridge, pogamut, speed, capture)
+    if game is Game.QUAKE3:
+        refuse(NOT_FOR_QUAKE3, server=address, **server_options._asdict())
+        other_host = None if host == LOOPBACK else host
+        refuse("is for the browser. Leave it out with Quake III.", record=record, port=port, host=other_host)
+        _in_quake3(bot_name, name or "Smith", setting, game_port, as_json)
+        return
     if address is None:
         refuse(
             "is for a server. Add --server, or leave it out.", **server_options._asdict(), game_port=game_port
@@ -86,6 +103,21 @@ def challenge(
     refuse("is for the browser. Leave it out with --server.", port=port, **setting._asdict())
     challenger = Challenger(load_bot(bot_name), name or "Smith")
     stand(challenger, address, server_options, game_port or USUAL_GAME_PORT, as_json=as_json)
+
+
+def _in_quake3(bot_name: str, name: str, setting: Setting, port: int | None, as_json: bool) -> None:
+    from agent.bots import load_bot
+    from evolution.planning import load_experiment, load_plan
+    from evolution.presets import DEFAULT_PRESET
+    from smith.quake3_challenge import host
+    from smith.standing_challenge import Challenger
+
+    challenger = Challenger(load_bot(bot_name), name)
+    bred_there = is_run(bot_name) and load_experiment(bot_name, {}).engine == "quake3"
+    options = {"map": setting.map, "seed": setting.seed, "seconds": setting.seconds}
+    changes = match_changes(setting.set, engine=Game.QUAKE3, opponent="idle", **options)
+    plan = load_plan(setting.experiment or (bot_name if bred_there else DEFAULT_PRESET), changes)
+    host(challenger, plan, port, setting.seconds, as_json=as_json)
 
 
 def _in_browser(bot_name: str, name: str, setting: Setting, record: Path | None, page: PageChoice) -> None:

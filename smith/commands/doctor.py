@@ -12,6 +12,7 @@ import typer
 
 from bridge.errors import InputError, UnreachableError
 from smith.doctor.findings import Finding, Verdict
+from smith.options import Game
 from smith.server_options import (
     SERVER_HELP,
     Bridge,
@@ -29,6 +30,10 @@ _CHECK_WIDTH = 12
 
 def doctor(
     server: Annotated[str | None, typer.Option("--server", metavar="SERVER", help=SERVER_HELP)] = None,
+    game: Annotated[
+        Game | None,
+        typer.Option("--game", case_sensitive=False, help="Fail if quake3 cannot be played."),
+    ] = None,
     bridge: BridgeOption = None,
     pogamut: PogamutOption = None,
     speed: SpeedOption = None,
@@ -46,7 +51,8 @@ def doctor(
     if not as_json:
         say(", ".join(f"{name} {version}" for name, version in versions().items()), style="bold")
     findings = []
-    for finding in map(_without_home, _examine(server, ServerOptions(bridge, pogamut, speed, capture))):
+    options = ServerOptions(bridge, pogamut, speed, capture)
+    for finding in map(_without_home, _examine(server, options, game)):
         findings.append(finding)
         if not as_json:
             line = f"{finding.verdict.upper()}  {finding.check:{_CHECK_WIDTH}} {finding.detail}"
@@ -65,11 +71,12 @@ def doctor(
         raise UnreachableError(f"These checks failed: {', '.join(failed)}.")
 
 
-def _examine(address: str | None, options: ServerOptions) -> Iterator[Finding]:
+def _examine(address: str | None, options: ServerOptions, game: Game | None) -> Iterator[Finding]:
     from bridge.gamebots.address import parse_address
     from bridge.gamebots.capture import Capture
     from bridge.gamebots.connection import Server
     from smith.doctor import machine
+    from smith.doctor.quake3 import check_quake3
     from smith.doctor.visit import visit
 
     parsed = None if address is None else parse_address(address)
@@ -87,6 +94,8 @@ def _examine(address: str | None, options: ServerOptions) -> Iterator[Finding]:
         if parsed:
             yield from visit(Server(parsed, capture), pogamut, options.speed)
     yield machine.check_simulation()  # last, since the first compile is slow
+    if address is None or game is Game.QUAKE3:
+        yield check_quake3(required=game is Game.QUAKE3)
 
 
 def _without_home(finding: Finding) -> Finding:

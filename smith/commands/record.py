@@ -10,7 +10,6 @@ from smith.options import (
     EXPERIMENT_HELP,
     NOT_FOR_QUAKE3,
     RECORDING_SUFFIX,
-    Game,
     GameOption,
     MapOption,
     SeedOption,
@@ -94,7 +93,7 @@ def record(
     changes = match_changes(assignments, engine=game, opponent="idle", map=map_name, seed=seed)
     plan = load_plan(experiment, changes)
     options = ServerOptions(bridge, pogamut, speed, capture)
-    if plan.experiment.engine == Game.QUAKE3:
+    if plan.experiment.engine == "quake3":
         refuse(NOT_FOR_QUAKE3, server=address, player=player, **options._asdict())
     if address is not None:
         arena_only = "does not go with --server. Record a --player first; join or condense later."

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from scipy import stats
 
-from agent.bots import Bot
+from agent.bots import Bot, load_bot
 from evolution.arena_venue import ArenaVenue
 from evolution.duel import play_duel
 from evolution.planning import load_plan
@@ -29,10 +29,16 @@ class Estimate(NamedTuple):
 
 
 def strength(
-    bot: Bot, rounds: int, workers: int | None, seed: int, opponent: str = "hunter", map_name: str = "duel"
+    bot: Bot,
+    rounds: int,
+    workers: int | None,
+    seed: int,
+    opponent: str | Bot = "hunter",
+    map_name: str = "duel",
 ) -> Strength:
     """In ten-minute rounds. The same `seed` gives every bot the same ones."""
-    plan = load_plan("smith", {"seed": seed, "opponent": opponent, "map": map_name})
+    rival = load_bot(opponent) if isinstance(opponent, str) else opponent
+    plan = load_plan("smith", {"seed": seed, "map": map_name}).model_copy(update={"opponent": rival})
     assert plan.map is not None
     with contextlib.closing(ArenaVenue(plan.map, workers)) as venue:
         card = play_duel(bot, plan, venue, rounds, lambda _: None)

@@ -1,10 +1,12 @@
 """The elitist search: the fittest few live on, and the rest of a generation are small variations of them."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from random import Random
 from typing import TypeAlias
 
 from agent.bots import Bot, HybridBot, SmithBot
+from agent.vocabulary import Behaviour
 from evolution.plan import Plan
 from evolution.seeds import Purpose, derive_seed
 from evolution.variation import Strategy, Variation
@@ -38,21 +40,22 @@ class ElitistSearch:
     def tell(self, bots: Sequence[Bot], fitness: Sequence[float]) -> None:
         # At least half of a generation is new, however small it is.
         wanted = min(self._settings.parents, len(bots) // 2)
+        habits: Counter[Behaviour] = Counter()
         self._parents = []
         for individual in sorted(range(len(bots)), key=lambda each: -fitness[each]):
+            bot, usage = bots[individual], self._usage(self._generation, individual)
+            assert isinstance(bot, SmithBot)
+            parent, habit = self._as_parent(bot, usage), _most_used_action(bot, usage)
+            if parent not in self._parents and habits[habit] < self._settings.most_alike:
+                self._parents.append(parent)
+                habits[habit] += 1
             if len(self._parents) == wanted:
                 break
-            if (parent := self._as_parent(bots[individual], individual)) not in self._parents:
-                self._parents.append(parent)
         self._generation += 1
 
-    def _as_parent(self, bot: Bot, individual: int) -> Strategy:
-        assert isinstance(bot, SmithBot)
-        if not self._settings.prune:
-            return Strategy(bot.rules, bot.limits)
-        usage = self._usage(self._generation, individual)
-        kept = (rule for rule, count in zip(bot.rules, usage, strict=True) if count or not rule.when)
-        return Strategy(tuple(kept), bot.limits)
+    def _as_parent(self, bot: SmithBot, usage: Sequence[int]) -> Strategy:
+        fired = (rule for rule, count in zip(bot.rules, usage, strict=True) if count or not rule.when)
+        return Strategy(tuple(fired) if self._settings.prune else bot.rules, bot.limits)
 
     def _adopted(self, bot: Bot) -> Strategy:
         assert isinstance(bot, SmithBot | HybridBot)
@@ -84,3 +87,10 @@ class ElitistSearch:
 
     def _variation(self, dice: Random) -> Variation:
         return Variation(self._experiment.vocabulary, self._settings.evolve_limits, dice)
+
+
+def _most_used_action(bot: SmithBot, usage: Sequence[int]) -> Behaviour:
+    decisions: Counter[Behaviour] = Counter()
+    for rule, count in zip(bot.rules, usage, strict=True):
+        decisions[rule.do] += count
+    return max(decisions, key=decisions.__getitem__)

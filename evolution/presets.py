@@ -16,8 +16,9 @@ DEFAULT_PRESET = "smith"
 METHOD_DEFAULTS: Mapping[str, Settings] = MappingProxyType(
     {
         "elitist": {
-            "generations": 25,
-            "trials": {"shared_seeds": True, "heats": 2},
+            "generations": 20,
+            "population": 12,
+            "trials": {"shared_seeds": True, "heats": 3},
             "playoff": {"last_generations": 3},
             "live_playoff": {"last_generations": 3},
         },
@@ -67,11 +68,13 @@ PRESETS: Mapping[str, Settings] = MappingProxyType(
         "elitist": {"method": "elitist", "elitist": {"evolve_limits": False}},
         "champion": {
             "method": "elitist",
-            "generations": 30,
-            "population": 32,
+            "generations": 100,
+            "population": 64,
             "opponent": "veteran",
             "fitness": {"kill": 1.0, "rule": 0.2},
-            "trials": {"heats": 4, "more_opponents": ["hunter"]},
+            "trials": {"length": 0.25, "heats": 5},
+            "elitist": {"parents": 6, "most_alike": 3, "initial_rules": 2},
+            "playoff": {"finalists": 12, "last_generations": 10, "rounds": 30},
             "vocabulary": {"conditions": list(Condition), "actions": list(Behaviour)},
         },
         **QUAKE3_PRESETS,

@@ -19,7 +19,7 @@ class Search(Protocol):
 
 
 def new_search(plan: Plan, usage: Usage = lambda *_: ()) -> Search:
-    """A search that prunes needs `usage` once it is told a generation."""
+    """The elitist search needs `usage` once it is told a generation."""
     if plan.experiment.method == "elitist":
         return ElitistSearch(plan, usage)
     if plan.experiment.method == "chimera":

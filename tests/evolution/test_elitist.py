@@ -25,8 +25,19 @@ THREE_RULES = SmithBot(
 
 def search_of(preset="champion", usage=None, **changes):
     """Unless `usage` says otherwise, every rule has fired."""
-    changes = {"population": 8, "elitist.parents": 2, "elitist.prune": usage is not None} | changes
-    return new_search(load_plan(preset, changes), lambda *_: usage)
+    return watched(load_plan(preset, {"population": 8, "elitist.parents": 2} | changes), usage)
+
+
+def watched(plan, usage=None):
+    search = new_search(with_rule_base(plan), lambda _, index: usage or [1] * len(told[index].rules))
+    told, tell = [], search.tell
+
+    def remembering(bots, fitness):
+        told[:] = bots
+        tell(bots, fitness)
+
+    search.tell = remembering
+    return search
 
 
 def descendants(search, generations, merit=lambda bot: len(bot.rules)):
@@ -43,6 +54,21 @@ def test_the_fittest_live_on_and_the_others_are_all_new():
     second = search.ask()
     assert second[:2] == [first[2], first[5]]
     assert len({bot.model_dump_json() for bot in second}) == 8
+
+
+def test_parents_may_not_all_do_the_same():
+    def mostly(action, exception):
+        return SmithBot(rules=[{"when": {"ahead": True}, "do": exception}, {"do": action}])
+
+    bots = [
+        mostly("camp", "heal"),
+        mostly("camp", "charge"),
+        mostly("charge", "camp"),
+        mostly("heal", "camp"),
+    ]
+    search = search_of(usage=[1, 9], **{"elitist.most_alike": 1})
+    search.tell(bots, [4, 3, 2, 1])
+    assert search.ask()[:2] == [bots[0], bots[2]]
 
 
 def test_a_parent_loses_the_rules_that_never_fired_but_keeps_its_last():
@@ -67,8 +93,7 @@ def test_the_first_rule_that_matches_is_the_one_that_fires():
 def test_only_the_words_of_the_experiment_are_bred(method):
     small = {"grid.size": 3, "grid.rules": 2, "rule_base.seconds": 30} if method == "hybrid" else {}
     plan = load_plan({"chimera": "smith"}.get(method, method), WORDS | small | {"population": 12})
-    search = new_search(with_rule_base(plan), lambda *_: None) if method != "elitist" else search_of(**WORDS)
-    rules = [rule for bot in descendants(search, 4) for rule in bot.rules]
+    rules = [rule for bot in descendants(watched(plan), 4) for rule in bot.rules]
     assert {condition for rule in rules for condition in rule.when} == {Condition.AHEAD, Condition.LOW_AMMO}
     assert {rule.do for rule in rules} == {Behaviour.CAMP, Behaviour.CHARGE}
 

@@ -18,7 +18,7 @@ typedef struct { double x, y, z; } Place;
 typedef struct { Place start, end; } Ray;
 
 typedef struct {
-    int64_t alive, spawns, health, armed;
+    int64_t alive, spawns, health;
     Place position, velocity;
     double yaw;
     int64_t forward, right, attack;

@@ -49,7 +49,6 @@ class Player(Record):
     alive: int  # if not, the rest is stale
     spawns: int
     health: int
-    armed: int  # it holds the round's weapon, and not the gauntlet
     position: Place
     velocity: Place
     yaw: float

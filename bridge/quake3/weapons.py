@@ -14,10 +14,12 @@ class Counterpart(NamedTuple):
     number: int  # the game's
 
 
-# With the machine gun, the shotgun or the lightning gun, OpenArena's bot holds its gauntlet half the time.
 COUNTERPARTS: Mapping[Weapon, Counterpart] = MappingProxyType(
     {
+        Weapon.ASSAULT_RIFLE: Counterpart("machine gun", 2),
+        Weapon.FLAK_CANNON: Counterpart("shotgun", 3),
         Weapon.ROCKET_LAUNCHER: Counterpart("rocket launcher", 5),
+        Weapon.LIGHTNING_GUN: Counterpart("lightning gun", 6),
         Weapon.SNIPER_RIFLE: Counterpart("railgun", 7),
         Weapon.LINK_GUN: Counterpart("plasma gun", 8),
     }

@@ -124,11 +124,10 @@ static void drive(int slot, int time) {
 
 /* ---- Frames ---- */
 
-/* The gauntlet stays, because the game's bots cannot do without one. */
 static void arm(PlayerState *state) {
-    state->weapons_owned = 1 << GAUNTLET | 1 << request.weapon;
+    state->weapons_owned = 1 << request.weapon;
     state->ammunition[request.weapon] = PLENTY_OF_AMMUNITION;
-    if (state->weapon != GAUNTLET) state->weapon = request.weapon;
+    state->weapon = request.weapon;
 }
 
 static Place place_of(Point point) { return (Place){point.x, point.y, point.z}; }
@@ -144,7 +143,6 @@ static bool update_player(int slot) {
     arm(state);
     player->spawns = state->spawns;
     player->health = state->health;
-    player->armed = state->weapon == request.weapon;
     player->position = place_of(state->position);
     player->velocity = place_of(state->velocity);
     player->yaw = state->yaw;
@@ -279,6 +277,7 @@ static intptr_t call_engine(intptr_t call, intptr_t a, intptr_t b, intptr_t c, i
     if (call == READ_SERVER_INFO && in_fork) return read_server_info((char *)a, b);
     if (call == PRINT && (note_blow((const char *)a) || in_fork)) return 0;
     if (call == GIVE_BOT_COMMAND) return give_input(a, *(Input *)b);
+    if (call == CHOOSE_BOT_WEAPON && playing) return request.weapon; /* it would often be the gauntlet */
     if (call == ANNOUNCE_PLAYER_STATES) locate_player_states((char *)d, e);
     return engine(call, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o);
 }

@@ -47,7 +47,7 @@ def answer(
     reply: Array[Reply],
     until: int,
 ) -> int:
-    """Each record comes as an array of one, which Python passes twenty times as fast."""
+    """Each record comes as an array of one, which Python passes several times as fast."""
     return _answer(table[0], walls[0], atlas[0], report[0], reply[0], until)
 
 

@@ -41,3 +41,6 @@ class RuleBaseSettings(Model):
     fights_only: StrictBool = Field(
         False, description="Whether to use only frames with an opponent on the grid."
     )
+    pooled: StrictBool = Field(
+        False, description="Whether a rule sums up all frames with the opponent in one cell, without walls."
+    )

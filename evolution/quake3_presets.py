@@ -7,8 +7,20 @@ QUAKE3_DEFAULTS: Mapping[str, Any] = {
     "opponent": "native:4",
     "map": "columns",
     "seconds": 45.0,
-    "game": {"only_weapon": "link_gun"},
+    "game": {"only_weapon": "lightning_gun"},
     "rule_base": {"teacher": "native:4"},
 }
 
-QUAKE3_PRESETS: Mapping[str, Mapping[str, Any]] = {}
+# docs/quake3.md says what each of these departures from the paper is worth.
+QUAKE3_PRESETS: Mapping[str, Mapping[str, Any]] = {
+    "quake3": {
+        "method": "grid",
+        "engine": "quake3",
+        "population": 32,
+        "trials": {"heats": 3},
+        "bot": {"decision_period": 0.05},
+        "grid": {"size": 35, "width": 2000.0, "rules": 64, "mutate_grids": False, "mutation_rate": 0.05},
+        "rule_base": {"seconds": 1000.0, "pooled": True},
+        "playoff": {"finalists": 8, "rounds": 20, "judging_rounds": 100},
+    }
+}

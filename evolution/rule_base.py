@@ -23,6 +23,7 @@ from bridge.maps.load import load_map
 from evolution.experiment import Experiment
 from evolution.grid_settings import RuleBaseSettings
 from evolution.plan import Plan
+from evolution.pooling import NO_CELL, Pools
 from evolution.rounds import load_opponent
 from evolution.seeds import Purpose, derive_seed
 
@@ -73,12 +74,18 @@ def with_rule_base(plan: Plan) -> Plan:
 
 def opponent_on_grid(recording: Recording, shape: GridShape) -> np.ndarray:
     """For each frame, whether its grid shows an opponent."""
-    shown = np.zeros(len(recording), bool)
+    return np.asarray(opponent_cells(recording, shape) != NO_CELL)
+
+
+def opponent_cells(recording: Recording, shape: GridShape) -> np.ndarray:
+    """For each frame, the first cell of its grid that holds an opponent, or NO_CELL."""
+    cells = np.full(len(recording), NO_CELL)
     in_view, step = np.flatnonzero(recording.frames["opponent_count"]), _CELLS_AT_ONCE // shape.size**2
     for start in range(0, len(in_view), step):
         part = in_view[start : start + step]
-        shown[part] = (recording.take(part).rules(shape).grids == OPPONENT).any(axis=(1, 2))
-    return shown
+        marked = recording.take(part).rules(shape).grids.reshape(len(part), -1) == OPPONENT
+        cells[part] = np.where(marked.any(axis=1), marked.argmax(axis=1), NO_CELL)
+    return cells
 
 
 class RuleBase:
@@ -96,11 +103,23 @@ class RuleBase:
             recording = recording.take(fights)
             self._check_length(recording, " with an opponent on the grid")
         self._recording = recording
+        self._pools = self._pool(recording) if experiment.rule_base.pooled else None
 
     def draw(self, dice: np.random.Generator) -> GridTable:
         """One bot's rules."""
+        if self._pools is not None:
+            return self._pools.draw(self._rules, dice)
         chosen = dice.choice(len(self._recording), self._rules, replace=False)
         return self._recording.take(chosen).rules(self._shape)
+
+    def _pool(self, recording: Recording) -> Pools:
+        pools = Pools(recording.frames, opponent_cells(recording, self._shape), self._shape.size)
+        if len(pools) < self._rules:
+            raise InputError(
+                f"{self._name}: its frames make {len(pools)} pools, fewer than the {self._rules} that "
+                "grid.rules asks for. Record for longer, or lower grid.rules."
+            )
+        return pools
 
     def _check_shape(self, recording: Recording) -> None:
         tied = recording.condensed_for

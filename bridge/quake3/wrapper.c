@@ -120,6 +120,9 @@ static void drive(int slot, int time) {
         .right = command->right,
     };
     give_input(slot, input);
+    /* The engine drops a bot that does not read its messages. */
+    char unread[INFO_LENGTH];
+    while (engine(READ_BOT_MAIL, (intptr_t)slot, unread, (intptr_t)sizeof unread)) continue;
 }
 
 /* ---- Frames ---- */

@@ -1,4 +1,4 @@
-"""Rounds in the Quake III engine: one engine for each worker thread."""
+"""Rounds in the Quake III engine: one engine for each worker thread, and each map and native skill."""
 
 import contextlib
 import threading
@@ -27,9 +27,10 @@ class Quake3Venue:
         assert plan.map is not None
         self.map_name = plan.map.name
         self._weapon, self._room = plan.experiment.game.only_weapon, Room(plan.map)
+        self._more_rooms = [Room(game_map) for game_map in plan.more_maps]
         counterpart(self._weapon)
         self._idler = StockBot(name=Stock.IDLE)
-        entrants = entrants_for([self._idler, plan.opponent])
+        entrants, *_ = [entrants_for([self._idler, one]) for one in (plan.opponent, *plan.more_opponents)]
         self._installation = find_installation()
         self._lock, self._closed = threading.Lock(), False
         self._free = [Engine(self._installation, self._room.exported, entrants)]
@@ -60,9 +61,10 @@ class Quake3Venue:
     def _play(self, round_: Round) -> RoundResult:
         side = int(round_.swapped)
         players = [round_.opponent, round_.bot] if round_.swapped else [round_.bot, round_.opponent]
-        match = Match(self._room, players, round_.rules.only_weapon, round_.seed)
+        room = next((room for room in self._more_rooms if room.map == round_.map), self._room)
+        match = Match(room, players, round_.rules.only_weapon, round_.seed)
         try:
-            with self._engine_for(self._room, entrants_for(players)) as engine:
+            with self._engine_for(room, entrants_for(players)) as engine:
                 match.play(engine, round_.seconds)
         except EngineError as error:
             return RoundResult(Performance(), Performance(), 0.0, fault=str(error), where=WHERE)

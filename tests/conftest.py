@@ -1,3 +1,4 @@
+import contextlib
 import json
 import os
 import signal
@@ -10,12 +11,15 @@ from pathlib import Path
 import pytest
 import structlog
 
+from bridge.errors import UnreachableError
 from bridge.pogamut import HUNTER_BOT, NotInstalledError, Pogamut, find_installation
+from bridge.quake3.installation import find_installation as find_quake3
 from smith.cli import main
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 COMMAND_TIMEOUT = 600  # room for a first compile on a loaded machine
 NO_POGAMUT = "Pogamut was not tested: it needs a JDK and its own jars"
+NO_QUAKE3 = "Quake III was not tested: it needs Linux, ioquake3-server, openarena and a C compiler"
 
 
 def pytest_sessionstart(session):
@@ -32,11 +36,16 @@ def compile_the_game():
     from arena.camera import film
     from arena.mock.rehearsal import rehearse
     from arena.rounds import BotMatch, Stage
+    from bridge.kinds import Weapon
     from bridge.maps.load import load_map
+    from evolution.quake3.match import Match, Room
 
     stage = Stage(load_map("columns"))
     film(BotMatch(stage, [load_bot("idle")] * 2, seed=0), seconds=1)
     rehearse(stage)
+    with contextlib.suppress(UnreachableError):
+        find_quake3()
+        Match(Room(stage.map), [load_bot("idle")], Weapon.LINK_GUN, seed=0).warm_up()
 
 
 @dataclass(frozen=True)
@@ -138,12 +147,21 @@ def hunter_bot(installation):
     return HUNTER_BOT
 
 
+@pytest.fixture(scope="session")
+def quake3():
+    try:
+        return find_quake3()
+    except UnreachableError:
+        pytest.skip(NO_QUAKE3)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
-    """The summary has a line for each place that skips, so all that lack Pogamut are given one place."""
+    """The summary has a line for each place that skips, so all that lack one program are given one place."""
     report = yield
-    if report.skipped and isinstance(report.longrepr, tuple) and NO_POGAMUT in report.longrepr[-1]:
-        report.longrepr = (str(CHECKOUT / "docs" / "pogamut.md"), None, NO_POGAMUT)
+    for reason, page in ((NO_POGAMUT, "pogamut.md"), (NO_QUAKE3, "quake3.md")):
+        if report.skipped and isinstance(report.longrepr, tuple) and reason in report.longrepr[-1]:
+            report.longrepr = (str(CHECKOUT / "docs" / page), None, reason)
     return report
 
 

@@ -74,8 +74,7 @@ class Engine:
             _furnish(self._home / BASE_GAME, installation, exported, entrants)
             self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
             stack.enter_context(self._socket)
-            # Python's own timeout would cost a further system call for each message.
-            self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, struct.pack("ll", PATIENCE, 0))
+            self.set_patience(PATIENCE)
             with theirs:
                 pace = _LOCKSTEP if port is None else {**_REAL_TIME, "net_port": port}
                 self._process = self._start(installation, pace, theirs.fileno())
@@ -87,6 +86,10 @@ class Engine:
     @property
     def pid(self) -> int:
         return self._process.pid
+
+    def set_patience(self, seconds: int) -> None:
+        # Python's own timeout would cost a further system call for each message.
+        self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, struct.pack("ll", seconds, 0))
 
     def send(self, message: memoryview) -> None:
         try:

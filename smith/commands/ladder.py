@@ -54,6 +54,11 @@ def ladder(
         name: Entrant(load_bot(name), load_plan(experiment, changes | {"opponent": name})) for name in names
     }
     plan = entrants[names[0]].plan
+    if plan.experiment.engine == "quake3":
+        raise InputError(
+            f"{experiment}: engine: a ladder is played in the arena. "
+            "For Quake III, use `smith duel --game quake3`."
+        )
     with open_venue(VenueChoice(workers), plan) as (venue, site):
         warm_up(venue)
         with showing_progress() as show:

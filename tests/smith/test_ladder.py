@@ -53,6 +53,7 @@ def test_a_cross_table_too_wide_for_the_terminal_loses_no_score(smith, monkeypat
         ("hunter", "two bots or more"),
         ("hunter idle hunter", "'hunter' is named 2 times"),
         ("hunter vetran", "Did you mean 'veteran'"),
+        ("hunter idle --set engine=quake3", "played in the arena"),
         ("hunter idle --seconds 0", "seconds: "),
     ],
 )

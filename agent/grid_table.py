@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from pydantic import TypeAdapter
+from pydantic_core import SchemaValidator, core_schema
 
 from agent.bots import GridRule
 from agent.vocabulary import CELL_SIGNS
@@ -49,16 +49,25 @@ class GridTable:
         rows[:, :, :-1] = self.grids
         rows[:, -1, -1] = ord("\n")
         grids = rows.tobytes().translate(_TO_SIGNS).decode().split("\n")[:-1]
-        commands = (column.tolist() for column in (self.forward, self.right, self.turn.round(2), self.attack))
-        return _rules_reader().validate_python(
+        columns = (
+            self.forward.astype(int),
+            self.right.astype(int),
+            self.turn.round(2),
+            self.attack.astype(bool),
+        )
+        commands = (column.tolist() for column in columns)
+        rules: tuple[GridRule, ...] = _rule_maker().validate_python(
             [
                 {"grid": grid, "forward": forward, "right": right, "turn": turn, "attack": attack}
                 for grid, forward, right, turn, attack in zip(grids, *commands, strict=True)
             ]
         )
+        return rules
 
 
 @functools.cache
-def _rules_reader() -> TypeAdapter[tuple[GridRule, ...]]:
-    """Makes many rules in one call, which is quicker than a call for each."""
-    return TypeAdapter(tuple[GridRule, ...])
+def _rule_maker() -> SchemaValidator:
+    """Checks nothing: a table's rules are sound, and checking them took longer than breeding them."""
+    fields = {name: core_schema.model_field(core_schema.any_schema()) for name in GridRule.model_fields}
+    rule = core_schema.model_schema(GridRule, core_schema.model_fields_schema(fields))
+    return SchemaValidator(core_schema.tuple_schema([rule], variadic_item_index=0))

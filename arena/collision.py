@@ -16,7 +16,8 @@ BUMP_REPORT_PERIOD = 0.5
 @compiled
 def slide(world: World, level: Level, body: Body, shift: Vector) -> None:
     """Move a body, sliding it along the walls that it meets. In a wedge it stays where it was."""
-    steps = int(length(shift) / LONGEST_STEP) + 1
+    is_short = squared(shift) < (LONGEST_STEP - 1) ** 2  # as at a run; it spares waiting for the root
+    steps = 1 if is_short else int(length(shift) / LONGEST_STEP) + 1
     for _ in range(steps):
         position = body.position + shift * (1.0 / steps)
         for _ in range(PUSHES):

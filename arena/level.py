@@ -2,6 +2,7 @@
 
 import math
 
+from arena.prospects import list_prospects
 from arena.state import Level, Spot, Start
 from bridge.errors import InputError
 from bridge.maps.model import Map
@@ -32,4 +33,5 @@ def build_level(game_map: Map) -> Level:
     for index, item in enumerate(game_map.items):
         x, y, z = item.position
         level.spots[index] = new(Spot, kind=item.kind, weapon=item.weapon, position=complex(x, y), z=z)
+    list_prospects(level)
     return level

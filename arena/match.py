@@ -7,13 +7,13 @@ from arena.pickups import reset_pickups, touch_pickups
 from arena.progress import watch_progress
 from arena.projectiles import fly_projectiles
 from arena.spawning import spawn_at, spawn_at_best_start
-from arena.state import Body, Level, Tally, World
+from arena.state import Level, Tally, World
 from arena.weapons import work_weapon
 from bridge.dice import new_dice, pick
 from bridge.figures import RUN_SPEED, TICK, TURN_RATE
 from bridge.jit import compiled, entry_point
 from bridge.kinds import Fire, Weapon
-from bridge.records import new
+from bridge.records import new, wipe
 from bridge.world import NOBODY
 
 __all__ = ["join", "kill", "leave", "new_world", "restart", "spawn", "spawn_at", "spawn_the_dead", "step"]
@@ -29,9 +29,10 @@ def new_world(level: Level, seed: int, weapon_stay: bool = False, only_weapon: W
 
 def join(world: World, player: int, skill: float, native: bool = False) -> None:
     """Add a player, as yet without a body."""
-    world.bodies[player] = new(
-        Body, present=True, native=native, skill=skill, accuracy=1.0, turn_rate=TURN_RATE, run_speed=RUN_SPEED
-    )
+    body = world.bodies[player]
+    wipe(body)
+    body.present, body.native, body.skill, body.accuracy = True, native, skill, 1.0
+    body.turn_rate, body.run_speed = TURN_RATE, RUN_SPEED
     world.player_limit = max(world.player_limit, player + 1)
 
 

@@ -1,5 +1,7 @@
 """Whole rounds between bots, in process and at full speed."""
 
+import contextlib
+from collections import deque
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -19,19 +21,10 @@ from bridge.jit import entry_point
 from bridge.kinds import Weapon
 from bridge.limits import MAX_PLAYERS
 from bridge.maps.model import Map
-from bridge.records import Array, Record, new
+from bridge.records import Array, Record, new, wipe
 from bridge.world import Observation
 
 RULES_VERSION = 1  # rises with any change to the arena or the bots that can change a round's result
-
-
-class Stage:
-    """A map made ready to play on. Rounds only read it, so threads can share one."""
-
-    def __init__(self, game_map: Map) -> None:
-        self.map = game_map
-        self.level = build_level(game_map)
-        self.atlas = build_atlas(game_map)
 
 
 class Seat(Record):
@@ -44,6 +37,28 @@ class Seat(Record):
 
 class Seats(Record):
     by_player: Annotated[Array[Seat], MAX_PLAYERS]
+
+
+class Stage:
+    """A map made ready to play on. Threads can share one."""
+
+    def __init__(self, game_map: Map) -> None:
+        self.map = game_map
+        self.level = build_level(game_map)
+        self.atlas = build_atlas(game_map)
+        self._spare_seats: deque[Seats] = deque()
+
+    def take_seats(self) -> Seats:
+        """Used ones if there are any: fresh memory costs a grid round a tenth of its time."""
+        try:
+            return self._spare_seats.pop()
+        except IndexError:
+            return new(Seats)
+
+    def return_seats(self, seats: Seats, used: int) -> None:
+        for seat in seats.by_player[:used]:
+            wipe(seat)
+        self._spare_seats.append(seats)
 
 
 class BotMatch:
@@ -61,7 +76,7 @@ class BotMatch:
             raise InputError(f"The arena holds 2 to {MAX_PLAYERS} players, not {len(bots)}.")
         self.stage = stage
         self.world = new_world(stage.level, seed, weapon_stay, only_weapon)
-        self.seats = new(Seats)
+        self.seats = stage.take_seats()
         for player, bot in enumerate(bots):
             join(self.world, player, bot.skill)
             seat = self.seats.by_player[player]
@@ -71,6 +86,11 @@ class BotMatch:
 
     def play(self, seconds: float) -> None:
         play_ticks(self.world, self.stage.level, self.stage.atlas, self.seats, round(seconds / TICK))
+
+    def close(self) -> None:
+        """Pass the seats on to a later match. It is optional, and nothing may use them afterwards."""
+        self.stage.return_seats(self.seats, self.world.player_limit)
+        del self.seats
 
     def performance(self, player: int) -> Performance:
         tally = self.world.bodies[player].tally
@@ -94,9 +114,9 @@ def play_round(
     only_weapon: Weapon = Weapon.NONE,
 ) -> list[Performance]:
     """The same arguments always give the same result. The GIL is released while it plays."""
-    match = BotMatch(stage, bots, seed, weapon_stay, only_weapon)
-    match.play(seconds)
-    return [match.performance(player) for player in range(len(bots))]
+    with contextlib.closing(BotMatch(stage, bots, seed, weapon_stay, only_weapon)) as match:
+        match.play(seconds)
+        return [match.performance(player) for player in range(len(bots))]
 
 
 @entry_point

@@ -2,7 +2,10 @@
 
 import math
 
+import numpy as np
+
 from arena.pickups import is_present
+from arena.prospects import prospects_from
 from arena.state import Body, Level, News, Notice, Spot, World
 from bridge.figures import (
     ALL_ROUND_RANGE,
@@ -104,17 +107,26 @@ def _observe_players(world: World, level: Level, player: int, observation: Obser
 def _observe_items(world: World, level: Level, body: Body, observation: Observation) -> None:
     """An item spot is reported full or empty; a dropped weapon only while it lies there."""
     observation.item_count = 0
-    for index in range(level.spot_count + world.player_limit):
-        spot, present = world.pickups[index].spot, is_present(world, world.pickups[index])
-        dropped = index >= level.spot_count
-        if (dropped and not present) or observation.item_count == MAX_SEEN_ITEMS:
-            continue
-        touching = not dropped and squared(spot.position - body.position) < SPOT_TOUCH_RANGE**2
-        if touching or _sees_pickup(level, body, spot, index):
-            seen = observation.items[observation.item_count]
-            observation.item_count += 1
-            seen.index, seen.present = NO_ITEM if dropped else index, present
-            seen.kind, seen.weapon, seen.position, seen.z = spot.kind, spot.weapon, spot.position, spot.z
+    for prospect in prospects_from(level, body.position):
+        index = int(np.int64(level.prospects[prospect]))
+        spot = world.pickups[index].spot
+        if squared(spot.position - body.position) < SPOT_TOUCH_RANGE**2 or _sees_pickup(
+            level, body, spot, index
+        ):
+            _list_item(observation, spot, index, is_present(world, world.pickups[index]))
+    for index in range(level.spot_count, level.spot_count + world.player_limit):
+        dropped = world.pickups[index]
+        if is_present(world, dropped) and _sees_pickup(level, body, dropped.spot, index):
+            _list_item(observation, dropped.spot, NO_ITEM, True)
+
+
+@compiled
+def _list_item(observation: Observation, spot: Spot, index: int, present: bool) -> None:
+    if observation.item_count < MAX_SEEN_ITEMS:
+        seen = observation.items[observation.item_count]
+        observation.item_count += 1
+        seen.index, seen.present = index, present
+        seen.kind, seen.weapon, seen.position, seen.z = spot.kind, spot.weapon, spot.position, spot.z
 
 
 @compiled

@@ -7,13 +7,15 @@ map's order, then one place per player for the weapon dropped at that player's l
 from enum import IntEnum
 from typing import Annotated
 
+import numpy as np
+
 from bridge.dice import Dice
 from bridge.geometry import Vector
 from bridge.kinds import WEAPON_COUNT, Fire, ItemKind, Weapon
 from bridge.limits import MAX_EVENTS, MAX_ITEMS, MAX_PLAYERS, MAX_STARTS
 from bridge.orders import Aim, Move
 from bridge.records import Array, Record
-from bridge.walls import Walls
+from bridge.walls import MAX_CELLS_A_SIDE, Walls
 
 MAX_PROJECTILES = 256
 MAX_PICKUPS = MAX_ITEMS + MAX_PLAYERS
@@ -38,6 +40,9 @@ class Level(Record):
     starts: Annotated[Array[Start], MAX_STARTS]
     spot_count: int
     spots: Annotated[Array[Spot], MAX_ITEMS]
+    # For each cell of the walls' grid, the spots that a body in it may be able to see
+    first_prospect: Annotated[Array[int], MAX_CELLS_A_SIDE**2 + 1]
+    prospects: Annotated[Array[np.int16], MAX_CELLS_A_SIDE**2 * MAX_ITEMS]
 
 
 class News(IntEnum):

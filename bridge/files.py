@@ -1,12 +1,13 @@
 """Reading and writing users' files: encodings, size limits, format numbers and the wording of errors."""
 
 import difflib
+import functools
 import json
 import os
 import re
 import tomllib
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, KeysView
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, TypeVar
@@ -40,11 +41,16 @@ class Model(pydantic.BaseModel):
     @pydantic.model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, fields: Any) -> Any:
-        known = cls.__pydantic_fields__  # `model_fields` is slow to look up
-        if isinstance(fields, dict) and not fields.keys() <= known.keys():
+        known = _field_names(cls)
+        if isinstance(fields, dict) and not fields.keys() <= known:
             key = next(key for key in fields if key not in known)
             raise ValueError(f"unknown key {key!r:.{LONGEST_QUOTE}}. {suggest(str(key), known)}")
         return fields
+
+
+@functools.cache
+def _field_names(model: type[pydantic.BaseModel]) -> KeysView[str]:
+    return model.model_fields.keys()  # slow to look up
 
 
 AnyModel = TypeVar("AnyModel", bound=pydantic.BaseModel)

@@ -27,6 +27,7 @@ Element = TypeVar("Element")
 
 _ALIGNMENT = 8
 _LARGE = 1 << 20  # bytes
+_MOST_WIPED = 1 << 15
 
 
 class Array(Protocol[Element]):
@@ -68,6 +69,26 @@ def new_array(layout: type[AnyRecord], *shape: int) -> Array[AnyRecord]:
     return cast(Array[AnyRecord], np.frombuffer(pages, dtype).reshape(shape))
 
 
+def wipe(record: Record) -> None:
+    """Zero a record for another use, except for arrays of over 32 KiB, whose counts alone are zeroed."""
+    instance = cast(Any, record)
+    content = instance[...].reshape(1).view(np.uint8)
+    for span in _small_spans(instance.dtype):
+        content[span] = 0
+
+
+@functools.cache
+def _small_spans(dtype: np.dtype[Any], start: int = 0) -> tuple[slice, ...]:
+    if dtype.itemsize <= _MOST_WIPED:
+        return (slice(start, start + dtype.itemsize),)
+    spans: list[slice] = []
+    for field, offset, *_ in (dtype.fields or {}).values():
+        for span in _small_spans(field, start + offset):
+            adjoins = spans and span.start - spans[-1].stop < _ALIGNMENT
+            spans.append(slice(spans.pop().start, span.stop) if adjoins else span)
+    return tuple(spans)
+
+
 def table(rows: Sequence[AnyRecord]) -> Array[AnyRecord]:
     """Records gathered into an array, which compiled code can read as a constant."""
     return cast(Array[AnyRecord], np.array(rows))
@@ -90,7 +111,14 @@ def dtype_of(layout: type) -> np.dtype[Any]:
 def _instance_class(name: str, fields: Iterable[str]) -> type[np.void]:
     """Does what np.record does, ten times as fast."""
     getters = {field: property(operator.itemgetter(field)) for field in fields}
-    return type(name, (np.void,), {**getters, "__setattr__": np.void.__setitem__})
+    return type(
+        name, (np.void,), {**getters, "__setattr__": np.void.__setitem__, "data": property(_bytes_of)}
+    )
+
+
+def _bytes_of(record: np.void) -> memoryview:
+    """numba asks for `data` at every call, and numpy's own would describe every field each time."""
+    return np.frombuffer(record, np.uint8).data
 
 
 def _field_dtype(hint: Any) -> np.dtype[Any]:

@@ -115,7 +115,7 @@ def clearance(walls: Walls, point: Vector) -> float:
 
 
 @compiled
-def _crossing(wall: Wall, start: Vector, ray: Vector) -> float:
+def crossing(wall: Wall, start: Vector, ray: Vector) -> float:
     """The share of `ray` that lies before `wall`, or infinity if it misses."""
     to_start, to_end = wall.start - start, wall.end - start
     if (cross(ray, to_start) > 0) == (cross(ray, to_end) > 0):
@@ -148,7 +148,7 @@ def first_wall(walls: Walls, start: Vector, end: Vector) -> tuple[int, float]:
             cell = row * walls.columns + column
             for listing in range(walls.first_listing[cell], walls.first_listing[cell + 1]):
                 index = int(walls.listings[listing])
-                share = _crossing(walls.segments[index], start, ray)
+                share = crossing(walls.segments[index], start, ray)
                 if share < nearest:
                     found, nearest = index, share
         if not min(next_column, next_row) < nearest:
@@ -170,7 +170,7 @@ def in_sight(walls: Walls, start: Vector, end: Vector) -> bool:
 @compiled
 def wall_between(walls: Walls, start: Vector, end: Vector, suspect: int) -> int:
     """Any wall on the way, or NO_WALL. The answer of a moment ago, as `suspect`, mostly spares the search."""
-    if suspect != NO_WALL and _crossing(walls.segments[suspect], start, end - start) < 1:
+    if suspect != NO_WALL and crossing(walls.segments[suspect], start, end - start) < 1:
         return suspect
     wall, _ = first_wall(walls, start, end)
     return wall

@@ -1,8 +1,10 @@
 import functools
 
+import numpy as np
 import pytest
 
-from agent.bots import load_bot
+from agent.bots import GridBot, load_bot
+from agent.grid_table import GridTable
 from arena.rounds import BotMatch, Stage, play_round
 from bridge.errors import InputError
 from bridge.maps.load import load_map
@@ -27,6 +29,19 @@ def test_a_match_played_in_stretches_is_the_same_match():
     for _ in range(400):
         match.play(0.15)
     assert [match.performance(0), match.performance(1)] == play_round(stage(), [HUNTER, VETERAN], 60, 3)
+
+
+def test_used_seats_leave_no_trace_in_the_next_round():
+    def grid_bot(side, count):
+        dice = np.random.default_rng(side)
+        grids = dice.integers(2, size=(count, side, side), dtype=np.uint8)
+        steps, turns = dice.integers(-1, 2, (2, count)), dice.uniform(-30, 30, count)
+        return GridBot(grid={"rules": GridTable(grids, *steps, turns, np.ones(count, bool)).rules()})
+
+    game_map, bots = load_map("columns"), [grid_bot(9, 7), VETERAN]
+    used = Stage(game_map)
+    play_round(used, [grid_bot(25, 40), grid_bot(15, 30), HUNTER], 20, 2)
+    assert play_round(used, bots, 60, 1) == play_round(Stage(game_map), bots, 60, 1)
 
 
 def test_the_books_of_eight_players_balance():

@@ -41,6 +41,12 @@ def test_only_some_experiments_mutate_grids(preset, grids_change):
     assert bool(after - before) == grids_change
 
 
+def test_bred_rules_are_not_checked_and_yet_make_a_sound_bot_file(tmp_path):
+    *_, child = bred(search_of(grid__mutation_rate=0.5, grid__turn_shift=180.0))[1]
+    save_bot(child, tmp_path / "child.json")
+    assert load_bot(str(tmp_path / "child.json")).model_dump_json() == child.model_dump_json()
+
+
 def test_the_smallest_population_has_a_parent_and_a_child():
     first, second = bred(search_of(population=2, grid__mutation_rate=0.5))
     assert second[0] == first[1]

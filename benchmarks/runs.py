@@ -3,19 +3,22 @@
 import contextlib
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from evolution.arena_venue import ArenaVenue
 from evolution.plan import Site
 from evolution.planning import load_plan
 from evolution.rounds import RoundResult
-from evolution.run import finish_run
+from evolution.run import Progress, finish_run
 from evolution.run_folder import STORE_FILE
 from evolution.seeds import Purpose
 from evolution.store import create_run, write_run
 from evolution.summary import Champion, Summary, summarise
+
+NO_FINAL = MappingProxyType({"playoff.finalists": 1, "playoff.rounds": 1, "playoff.judging_rounds": 1})
 
 
 class FinishedRun(NamedTuple):
@@ -26,7 +29,12 @@ class FinishedRun(NamedTuple):
     store_bytes: int
 
 
-def evolve(preset: str, changes: Mapping[str, Any], workers: int | None) -> FinishedRun:
+def evolve(
+    preset: str,
+    changes: Mapping[str, Any],
+    workers: int | None,
+    on_progress: Callable[[Progress], None] = lambda _: None,
+) -> FinishedRun:
     plan = load_plan(preset, changes)
     assert plan.map is not None
     with tempfile.TemporaryDirectory() as name, contextlib.closing(ArenaVenue(plan.map, workers)) as venue:
@@ -35,7 +43,7 @@ def evolve(preset: str, changes: Mapping[str, Any], workers: int | None) -> Fini
         started = time.perf_counter()
         create_run(folder, plan, Site(map_name=venue.map_name))
         with write_run(folder) as store:
-            finish_run(store, venue)
+            finish_run(store, venue, on_progress)
             seconds = time.perf_counter() - started
             assert store.champion is not None
             judging = [stored.result for stored in store.rounds(Purpose.JUDGING, store.champion)]

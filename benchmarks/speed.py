@@ -5,6 +5,7 @@ The yardstick is ViZDoom's deathmatch against one bot (`pip install '.[bench]'`)
     python -m benchmarks.speed
 """
 
+import itertools
 import os
 import random
 import subprocess
@@ -18,12 +19,13 @@ from typing import NamedTuple
 import psutil
 import vizdoom
 
-from benchmarks import grid_decision
-from benchmarks.runs import evolve
+from benchmarks import grid_decision, scaling
+from benchmarks.runs import NO_FINAL, evolve
 
 TRIALS = 2  # the best counts, for the yardstick too: a shared machine only ever slows a run
 DOOM_TICS_PER_SECOND = 35
 DOOM_SECONDS = 600  # within one episode of the scenario
+MEMORY_SLACK = 5  # MB. SQLite's page cache alone fills up to 2
 CHECKOUT = Path(__file__).resolve().parents[1]
 ONE_SHORT_ROUND = ("duel", "hunter", "hunter", "--rounds", "1", "--seconds", "1")
 
@@ -38,7 +40,7 @@ class Row(NamedTuple):
         target = f"at least {self.least:g}" if self.least else ""
         target += f"under {self.most:g}" if self.most < float("inf") else ""
         verdict = "" if self.least <= self.value <= self.most else "  MISSED"
-        return f"{self.what:<62}{self.value:>10,.{0 if self.value >= 20 else 2}f}   {target}{verdict}"
+        return f"{self.what:<66}{self.value:>10,.{0 if self.value >= 20 else 2}f}   {target}{verdict}"
 
 
 def doom_pace(tics_per_decision: int, folder: str) -> float:
@@ -71,20 +73,24 @@ def doom_pace(tics_per_decision: int, folder: str) -> float:
 
 def evolution_pace(preset: str, workers: int) -> float:
     """Game seconds a second of a whole search: breeding and the store are on the clock too."""
-    no_final = {"playoff.finalists": 1, "playoff.rounds": 1, "playoff.judging_rounds": 1}
-    evolve(preset, {**no_final, "generations": 1}, workers)
-    run = evolve(preset, no_final, workers)
+    evolve(preset, {**NO_FINAL, "generations": 1}, workers)
+    run = evolve(preset, NO_FINAL, workers)
     return run.summary.game_seconds / run.seconds
 
 
-def command_cost(folder: str, *arguments: str) -> tuple[float, float]:
-    """The seconds and the peak megabytes of a whole command, with `folder` for its cache."""
-    environment = os.environ | {"SMITH_CACHE": folder, "PYTHONPATH": str(CHECKOUT)}
+def start_command(folder: str, *arguments: str) -> psutil.Popen:
+    """With `folder` for its cache. Python may keep its bytecode, as it does for an installed package."""
+    settings = {"SMITH_CACHE": folder, "PYTHONPATH": str(CHECKOUT), "PYTHONDONTWRITEBYTECODE": ""}
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    return psutil.Popen(
+        [sys.executable, "-m", "smith", *arguments], cwd=folder, env=os.environ | settings, **quiet
+    )
+
+
+def command_cost(folder: str, *arguments: str) -> tuple[float, float]:
+    """The seconds and the peak megabytes of a whole command."""
     started, peak = time.perf_counter(), 0
-    with psutil.Popen(
-        [sys.executable, "-m", "smith", *arguments], cwd=folder, env=environment, **quiet
-    ) as process:
+    with start_command(folder, *arguments) as process:
         while process.poll() is None:
             peak = max(peak, process.memory_info().rss)
             time.sleep(0.01)
@@ -93,21 +99,35 @@ def command_cost(folder: str, *arguments: str) -> tuple[float, float]:
     return time.perf_counter() - started, peak / 1e6
 
 
-def measure(folder: str) -> Iterator[Row]:
-    for preset, tics, needed in (("smith", 9, 50), ("grid", 4, 25)):
-        paces = [
-            (doom_pace(tics, folder), evolution_pace(preset, 1), evolution_pace(preset, 2))
-            for _ in range(TRIALS)
-        ]
-        doom, ours, on_two = map(max, zip(*paces, strict=True))
+def pace_rows(folder: str) -> Iterator[Row]:
+    for preset, tics, needed in (("smith", 9, 100), ("grid", 4, 40)):
+        paces = [(doom_pace(tics, folder), evolution_pace(preset, 1)) for _ in range(TRIALS)]
+        doom, ours = map(max, zip(*paces, strict=True))
         yield Row(f"ViZDoom at {tics} tics a decision, game seconds a second", doom)
         yield Row(f"`{preset}` on one core, game seconds a second", ours)
         yield Row("    times ViZDoom", ours / doom, least=needed)
         if preset == "smith":
+            on_two = max(evolution_pace(preset, 2) for _ in range(TRIALS))
             yield Row("    two workers, times one", on_two / ours, least=1.7)
+            yield Row(
+                "    this machine's limit: two threads that only play, times one", scaling.two_core_gain()
+            )
     for rules, needed in grid_decision.RATIOS_NEEDED.items():
         ratio = grid_decision.compare(rules).ratio
         yield Row(f"A grid decision with {rules} rules, times numpy and scipy", ratio, least=needed)
+
+
+def scaling_rows() -> Iterator[Row]:
+    for preset, population, generations in (("smith", 10, 10), ("grid", 40, 5)):
+        wider, longer = scaling.slowdowns(preset, population, generations)
+        size = f"`{preset}`, {generations} generations of {population}"
+        yield Row(f"{size}: population x 10, time x", wider, most=11)
+        yield Row("    generations x 10, time x", longer, most=11)
+        growth = max(0.0, scaling.memory_growth(preset, generations))
+        yield Row("    generations x 10, memory gained, MB", growth, most=MEMORY_SLACK)
+
+
+def command_rows(folder: str) -> Iterator[Row]:
     seconds, megabytes = command_cost(folder, *ONE_SHORT_ROUND)
     yield Row("First command, compile included, seconds", seconds, most=60)
     yield Row("    peak memory, MB", megabytes, most=500)
@@ -121,7 +141,7 @@ def measure(folder: str) -> Iterator[Row]:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)  # ViZDoom writes where it stands
-        for row in measure(folder):
+        for row in itertools.chain(pace_rows(folder), scaling_rows(), command_rows(folder)):
             print(row, flush=True)
         os.chdir(CHECKOUT)
 

@@ -77,10 +77,10 @@ def evolve(preset: str, changes: Mapping[str, Any], workers: int | None) -> bool
             finish_run(store, venue, on_progress)
             assert store.champion is not None
             judging = [stored.result for stored in store.rounds(Purpose.JUDGING, store.champion)]
-        first, *_, last = summarise(Path(name)).generations
+        generations = summarise(Path(name)).generations
     whole = time.perf_counter() - started
     print(
-        f"seed {plan.experiment.seed}: mean fitness {first.mean:.0f} to {last.mean:.0f}; "
+        f"seed {plan.experiment.seed}: mean fitness {generations[0].mean:.0f} to {generations[-1].mean:.0f}; "
         f"champion's {verdict(judging)[1]}\n"
         f"  recording and search ({plan.search_rounds} rounds) {searched[0]:.0f} s; with the play-off "
         f"({plan.all_rounds} rounds) {whole:.0f} s, CPU {cpu_seconds() - before:.0f} s",

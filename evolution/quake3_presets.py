@@ -8,7 +8,7 @@ QUAKE3_DEFAULTS: Mapping[str, Any] = {
     "map": "columns",
     "seconds": 45.0,
     "game": {"only_weapon": "lightning_gun"},
-    "rule_base": {"teacher": "native:4"},
+    "rule_base": {"teacher": "native:4", "seconds": 1000.0},
 }
 
 # docs/quake3.md says what each of these departures from the paper is worth.
@@ -16,11 +16,10 @@ QUAKE3_PRESETS: Mapping[str, Mapping[str, Any]] = {
     "quake3": {
         "method": "grid",
         "engine": "quake3",
-        "population": 32,
-        "trials": {"heats": 3},
+        "trials": {"heats": 2},
         "bot": {"decision_period": 0.05},
-        "grid": {"size": 35, "width": 2000.0, "rules": 64, "mutate_grids": False, "mutation_rate": 0.05},
-        "rule_base": {"seconds": 1000.0, "pooled": True},
+        "grid": {"size": 35, "width": 2000.0, "rules": 64, "mutate_grids": False},
+        "rule_base": {"pooled": True},
         "playoff": {"finalists": 8, "rounds": 20, "judging_rounds": 100},
     }
 }

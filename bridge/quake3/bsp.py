@@ -25,17 +25,19 @@ _TEXTURE_SIZE = 128.0  # in units
 _TWO_TRIANGLES = (0, 1, 2, 0, 2, 3)
 _LIGHT_SPACING = (512, 512, 512)  # of the samples that light the players
 _LIGHT_SAMPLE = bytes([110] * 3 + [70] * 3 + [0, 0])  # ambient and directed colours; from above
-_BRIGHTNESS = {X: 70, Y: 50, Z: 60}  # by the way that a surface faces, so that corners show
+_SURFACE_LIGHT = (60, 60, 60, 255)
 
 
 class _Material(IntEnum):
     FLOOR = 0
     WALL = 1
+    DARK_WALL = 2  # every other one, so that corners show
 
 
 _TEXTURES = {
     _Material.FLOOR: b"textures/base_floor/clang_floor",
     _Material.WALL: b"textures/base_wall/concrete",
+    _Material.DARK_WALL: b"textures/base_wall/concrete_dark",
 }
 
 
@@ -103,12 +105,12 @@ def _faces(plan: shapely.Polygon) -> Iterator[_Face]:
     west, south, east, north = plan.bounds
     corners = [(west, south), (west, north), (east, north), (east, south)]
     yield _Face([(x, y, 0.0) for x, y in corners], _Material.FLOOR)
-    yield _Face([(x, y, CEILING) for x, y in reversed(corners)], _Material.WALL)
+    yield _Face([(x, y, CEILING) for x, y in reversed(corners)], _Material.FLOOR)
     oriented = shapely.orient_polygons(shapely.remove_repeated_points(plan))  # open space is on the left
     for ring in shapely.get_rings(oriented):
         for (x, y), (next_x, next_y) in itertools.pairwise(ring.coords):
             wall = [(x, y, 0.0), (next_x, next_y, 0.0), (next_x, next_y, CEILING), (x, y, CEILING)]
-            yield _Face(wall, _Material.WALL)
+            yield _Face(wall, _Material.WALL if x == next_x else _Material.DARK_WALL)
 
 
 def _surface_tables(faces: Iterator[_Face]) -> tuple[Table, Table, Table]:
@@ -124,7 +126,7 @@ def _surface_tables(faces: Iterator[_Face]) -> tuple[Table, Table, Table]:
         surfaces.add(material, _NO_FOG, _FLAT_SURFACE, *vertex_span, *index_span, _LIT_BY_VERTEX, *normal)
         for corner in corners:
             on_texture = np.delete(corner, axis) / _TEXTURE_SIZE
-            vertices.add(*corner, *on_texture, *normal, *[_BRIGHTNESS[axis]] * 3, 255)
+            vertices.add(*corner, *on_texture, *normal, *_SURFACE_LIGHT)
     return vertices, indices, surfaces
 
 

@@ -1,4 +1,4 @@
-"""From Orders to a player's mouse and keys. The view turns at once, and nothing aims for the player."""
+"""From Orders to a player's mouse and keys. The view turns at once, and a target is faced but not led."""
 
 import math
 

@@ -28,7 +28,7 @@ class Quake3Venue:
         self.map_name = plan.map.name
         self._weapon, self._room = plan.experiment.game.only_weapon, Room(plan.map)
         self._more_rooms = [Room(game_map) for game_map in plan.more_maps]
-        counterpart(self._weapon)
+        counterpart(self._weapon)  # it refuses one that has none
         self._idler = StockBot(name=Stock.IDLE)
         entrants, *_ = [entrants_for([self._idler, one]) for one in (plan.opponent, *plan.more_opponents)]
         self._installation = find_installation()

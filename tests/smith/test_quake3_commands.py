@@ -30,7 +30,10 @@ def test_the_shipped_bot_outfights_the_games_own(smith, quake3):
     assert dealt > taken > 0
 
 
-def test_a_challenge_listens_on_loopback_alone_and_its_engine_dies_with_python(start_smith, quake3):
+def test_a_challenge_listens_on_loopback_alone_and_its_engine_dies_with_python(
+    start_smith, quake3, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))  # a killed Python leaves the engine's folder behind
     process = start_smith("challenge", "quake3", *GAME, "--name", 'Neo"; quit', "--json")
     invitation = json.loads(process.stdout.readline())
     (engine,) = psutil.Process(process.pid).children()

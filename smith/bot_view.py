@@ -6,7 +6,6 @@ from rich import box
 from rich.table import Table
 
 from agent.bots import HybridBot, Rule, SmithBot
-from agent.explain import conditions_of
 from agent.vocabulary import Condition
 from bridge.names import name_of
 from evolution.scorecard import CONFIDENCE, Scorecard, Totals
@@ -34,7 +33,7 @@ def rules_table(bot: SmithBot | HybridBot, usage: Sequence[int] = ()) -> Table:
 
 def limit_lines(bot: SmithBot | HybridBot) -> list[str]:
     """What its conditions mean, where a limit decides that."""
-    limits = bot.limits
+    limits, asked = bot.limits, sorted({condition for rule in bot.rules for condition in rule.when})
     weapons = ", ".join(map(name_of, limits.good_weapons)) or "none"
     meanings = {
         Condition.LOW_HEALTH: f"below {limits.low_health}",
@@ -42,11 +41,13 @@ def limit_lines(bot: SmithBot | HybridBot) -> list[str]:
         Condition.GOOD_WEAPON: f"one of these in hand: {weapons}",
         Condition.LOW_AMMO: f"below {limits.low_ammo}% of what the weapon comes with",
         Condition.ENEMY_NEAR: f"within {limits.enemy_near} units",
-        Condition.ENEMY_ARMED: f"one of these in the enemy's hand: {weapons}",
+        Condition.ENEMY_ARMED: "a good_weapon in the enemy's hand"
+        if Condition.GOOD_WEAPON in asked
+        else f"one of these in the enemy's hand: {weapons}",
         Condition.ENEMY_HURT: f"at least {limits.enemy_hurt} damage done to it",
         Condition.PICKUP_DUE: f"within {limits.pickup_due} s",
     }
-    return [f"{name_of(each)} is {meanings[each]}." for each in conditions_of(bot) if each in meanings]
+    return [f"{name_of(each)} is {meanings[each]}." for each in asked if each in meanings]
 
 
 def record_lines(card: Scorecard) -> list[str]:

@@ -6,7 +6,7 @@ import { deedColour, playerColour, words } from "./theme.js";
 const ELSEWHERE = "This is a person, or a bot in another program, so its mind cannot be shown.";
 const BY_GRID = "It follows whichever rule has the grid that is most like the one it sees.";
 const FEW_RULES = 10; // of more, those that have not fired are folded away: evolved sets have many such
-const FEW_CONDITIONS = 4; // more get their headings turned on end
+const FEW_CONDITIONS = 4; // each gets a column; with more, a rule spells out its own
 
 export class MindPanel {
   #conditions = [];
@@ -69,10 +69,13 @@ export class MindPanel {
 class RuleRow {
   constructor(rule, index, conditions) {
     this.wanted = conditions.map((name) => rule.when[name]);
-    this.tests = this.wanted.map((wanted) => element("td", "test", wanted === undefined ? "·" : wanted ? "yes" : "no"));
+    const spelt = conditions.length > FEW_CONDITIONS;
+    this.tests = conditions.map((name) => (spelt ? testInWords : testInColumn)(name, rule.when[name]));
+    const asked = this.tests.filter((test) => test.textContent);
+    const when = spelt ? [element("td", "when", ...(asked.length ? asked : ["always"]))] : this.tests;
     const deed = tinted(element("span", "do", words(rule.do)), deedColour(rule.do), "--deed");
     this.share = element("td");
-    this.node = element("tr", "", element("td", "", index + 1), ...this.tests, element("td", "", deed), this.share);
+    this.node = element("tr", "", element("td", "", index + 1), ...when, element("td", "", deed), this.share);
   }
 
   show(holds, fired, share) {
@@ -82,11 +85,12 @@ class RuleRow {
   }
 }
 
+const testInColumn = (name, wanted) => element("td", "test", wanted === undefined ? "·" : wanted ? "yes" : "no");
+const testInWords = (name, wanted) => element("span", "test", wanted === undefined ? "" : `${wanted ? "" : "not "}${words(name)}`);
+
 function showHeadings(conditions) {
-  const heading = (text, className = "") => element("th", className, text);
-  const tests = conditions.map((name) => heading(words(name), "condition"));
-  byId("rule-heads").replaceChildren(heading("rule"), ...tests, heading("do"), heading("used"));
-  byId("rule-heads").classList.toggle("many", conditions.length > FEW_CONDITIONS);
+  const tests = conditions.length > FEW_CONDITIONS ? ["when"] : conditions.map(words);
+  byId("rule-heads").replaceChildren(...["rule", ...tests, "do", "used"].map((text) => element("th", "", text)));
 }
 
 /** Scrolls the list alone. `scrollIntoView` would move the whole page in a narrow window. */

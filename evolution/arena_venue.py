@@ -1,5 +1,7 @@
 """Rounds in this process. Threads are enough, because a compiled round releases the GIL."""
 
+import contextlib
+import gc
 import itertools
 import os
 import sys
@@ -17,6 +19,8 @@ from evolution.rounds import External, GameRules, NativeBot, Round, RoundResult
 _QUEUED_PER_WORKER = 8
 # A worker needs the GIL between rounds, and Python's usual 5 ms is a third of one.
 _GIL_PATIENCE = 0.0005
+# Python's usual 700 would have it search all of numba's objects for garbage again and again while breeding.
+_OBJECTS_PER_COLLECTION = 10_000
 _SILENCE_SECONDS = 2.0
 
 
@@ -34,9 +38,10 @@ def start_match(stage: Stage, round_: Round) -> BotMatch:
 
 
 def play_in_arena(stage: Stage, round_: Round) -> RoundResult:
-    match, side = start_match(stage, round_), int(round_.swapped)
-    match.play(round_.seconds)
-    return RoundResult(match.performance(side), match.performance(1 - side), round_.seconds)
+    with contextlib.closing(start_match(stage, round_)) as match:
+        match.play(round_.seconds)
+        side = int(round_.swapped)
+        return RoundResult(match.performance(side), match.performance(1 - side), round_.seconds)
 
 
 def play_queued(
@@ -77,6 +82,7 @@ class ArenaVenue:
     def __init__(self, game_map: Map, workers: int | None = None) -> None:
         self.map_name = game_map.name
         sys.setswitchinterval(_GIL_PATIENCE)
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
         self._stage = Stage(game_map)
         self._other_stages: dict[int, Stage] = {}  # by the map's id, which its stage keeps alive
         self._workers = workers or available_cores()

@@ -1,5 +1,6 @@
 """Playing a finished run's bots on rounds that had no part in breeding or choosing them."""
 
+import contextlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -96,10 +97,10 @@ class Examination:
         return self._outcome(play_in_arena(self._stage, round_))
 
     def _watched(self, round_: Round) -> Outcome:
-        match, side = start_match(self._stage, round_), int(round_.swapped)
-        (floor,) = self._stage.map.floors
-        conduct = conduct_of(play_and_track(match, side, round_.seconds), floor)
-        result = RoundResult(match.performance(side), match.performance(1 - side), round_.seconds)
+        (floor,), side = self._stage.map.floors, int(round_.swapped)
+        with contextlib.closing(start_match(self._stage, round_)) as match:
+            conduct = conduct_of(play_and_track(match, side, round_.seconds), floor)
+            result = RoundResult(match.performance(side), match.performance(1 - side), round_.seconds)
         return self._outcome(result).model_copy(update={"conduct": conduct})
 
     def _outcome(self, result: RoundResult) -> Outcome:

@@ -10,6 +10,8 @@ from agent.bots import save_bot
 from arena.rounds import RULES_VERSION
 from bridge.errors import InputError
 from evolution.arena_venue import ArenaVenue, available_cores
+from evolution.experiment import UNUSED_BY, Experiment
+from evolution.experiment_text import differences
 from evolution.plan import Site
 from evolution.reproduction.design import Setup, Trial
 from evolution.reproduction.evidence import save_evidence
@@ -18,7 +20,6 @@ from evolution.reproduction.folder import ReproductionFolder
 from evolution.rule_base import with_rule_base
 from evolution.run import finish_run
 from evolution.run_folder import STORE_FILE, as_input_error
-from evolution.sameness import check_same_experiment
 from evolution.store import RunStore, create_run, write_run
 
 
@@ -71,14 +72,22 @@ def _play_trial(
     assert plan.map is not None
     with contextlib.closing(ArenaVenue(plan.map, workers)) as venue:
         venue.warm_up()
-        if (run / STORE_FILE).exists():
-            check_same_experiment(run, plan.experiment)
-        else:
+        if not (run / STORE_FILE).exists():
             create_run(run, with_rule_base(plan), Site(map_name=venue.map_name, rules_version=RULES_VERSION))
         with write_run(run) as store:
+            _check_is_the_trial(store, plan.experiment)
             if store.champion is None:
                 finish_run(store, venue, lambda progress: on_rounds(progress.done))
             _examine(folder, trial, store, workers, on_rounds)
+
+
+def _check_is_the_trial(store: RunStore, wanted: Experiment) -> None:
+    for key, found, expected in differences(store.plan.experiment, wanted):
+        if key.partition(".")[0] not in UNUSED_BY[wanted.method]:
+            raise InputError(
+                f"{store.folder}: {key} is {found} in this run, and the reproduction needs {expected}. "
+                "Move the folder away, and its run is played again."
+            )
 
 
 def _examine(

@@ -9,9 +9,12 @@ import pytest
 import structlog
 
 from evolution.experiment_text import differences
+from evolution.grid_settings import GridSettings
+from evolution.plan import Site
 from evolution.planning import load_experiment, load_plan
 from evolution.reproduction import design, examination, playing
 from evolution.run_folder import write_lock
+from evolution.store import create_run
 from smith.cli import main
 
 SHORT = ("reproduce", "--generations", "6", "--seeds", "1", "--workers", "1")
@@ -114,6 +117,21 @@ def test_an_interrupted_trial_goes_on_to_the_same_evidence(smith, out, monkeypat
     assert "12 done already" in smith(*SHORT, "--workers", 2, "--keep-runs").err
     assert file.read_text() == uninterrupted
     assert smith("status", out / "runs" / file.stem, "--json").json["complete"]
+
+
+def test_a_run_left_in_the_folder_must_be_the_trial_in_all_that_its_method_uses(smith, out):
+    trial = design.Trial(design.SMITH, seed=1, generations=6)
+    (out / "evidence" / f"{trial.name}.json").unlink()
+
+    def outcome_with(**changes):
+        plan, folder = trial.plan(), out / "runs" / trial.name
+        shutil.rmtree(folder, ignore_errors=True)
+        changed = plan.model_copy(update={"experiment": plan.experiment.model_copy(update=changes)})
+        create_run(folder, changed, Site(map_name="columns"))
+        return smith(*SHORT)
+
+    assert "seed is 2 in this run, and the reproduction needs 1" in outcome_with(seed=2).err
+    assert outcome_with(grid=GridSettings(size=9)).status == 0
 
 
 def test_a_folder_is_never_mixed_up(smith, out):

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 from typing import Annotated
 
-from agent.bots import Bot
+from agent.bots import Bot, GridBot
 from agent.mind import Mind, prepare_mind, rule_usage, think
 from agent.performance import Performance
 from arena.level import build_level
@@ -79,6 +79,7 @@ class BotMatch:
         self.seats = stage.take_seats()
         for player, bot in enumerate(bots):
             join(self.world, player, bot.skill)
+            self.world.bodies[player].ignores_items = isinstance(bot, GridBot)
             seat = self.seats.by_player[player]
             prepare_mind(seat.mind, bot, int(new_dice(seed, player).state), only_weapon)
             seat.ticks_per_decision = max(1, round(bot.decision_period / TICK))

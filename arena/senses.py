@@ -72,7 +72,9 @@ def observe(world: World, level: Level, player: int, observation: Observation) -
     observation.me.player = player
     _observe_self(body, observation.me)
     _observe_players(world, level, player, observation)
-    _observe_items(world, level, body, observation)
+    observation.item_count = 0
+    if not body.ignores_items:
+        _observe_items(world, level, body, observation)
     observation.event_count = 0
     for notice in body.notices[: body.notice_count]:
         if notice.news <= News.PICKED_UP:
@@ -106,7 +108,6 @@ def _observe_players(world: World, level: Level, player: int, observation: Obser
 @compiled
 def _observe_items(world: World, level: Level, body: Body, observation: Observation) -> None:
     """An item spot is reported full or empty; a dropped weapon only while it lies there."""
-    observation.item_count = 0
     for prospect in prospects_from(level, body.position):
         index = int(np.int64(level.prospects[prospect]))
         spot = world.pickups[index].spot

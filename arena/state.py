@@ -96,6 +96,7 @@ class Body(Record):
     leads_targets: bool
     manual_spawn: bool
     invulnerable: bool
+    ignores_items: bool  # its bot never reads the items in view, so they are not looked for
     turn_rate: float  # radians a second
     run_speed: float
     tally: Tally

@@ -94,14 +94,20 @@ class GridPolicy(Model):
     def _grids_are_alike(self) -> Self:
         side = self.side
         check_grid_shape(side, len(self.rules))
-        for index, rule in enumerate(self.rules):
-            if len(rule.grid) != side * (side + 1) - 1 or not rule.grid.count(" ") == side - 1 == rule.grid[
-                side :: side + 1
-            ].count(" "):
-                raise ValueError(
-                    f"rules[{index}].grid: expected {side} rows of {side} cells; make all grids one size"
-                )
+        grids = [rule.grid for rule in self.rules]
+        if not _are_square(grids, side):
+            index = next(index for index, grid in enumerate(grids) if not _are_square([grid], side))
+            raise ValueError(
+                f"rules[{index}].grid: expected {side} rows of {side} cells; make all grids one size"
+            )
         return self
+
+
+def _are_square(grids: list[str], side: int) -> bool:
+    """All at once, since every bot that is bred comes through here."""
+    text, gaps = " ".join(grids), len(grids) * side - 1
+    lengths = set(map(len, grids))
+    return lengths == {side * (side + 1) - 1} and text.count(" ") == gaps == text[side :: side + 1].count(" ")
 
 
 def check_grid_shape(side: int, rules: int) -> None:

@@ -14,7 +14,7 @@ from evolution.grid_breeding import crossed, mutated
 from evolution.plan import Plan
 from evolution.rule_base import RuleBase
 from evolution.seeds import Purpose, derive_seed
-from evolution.smith_search import genome_of, new_chimera, rule_of
+from evolution.smith_search import new_chimera
 
 
 class Parent(NamedTuple):
@@ -86,20 +86,21 @@ class HybridSearch(GridSearch):
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
         self._chimera = new_chimera(plan.experiment)
+        self._vocabulary = plan.experiment.vocabulary
 
     def _first_bot(self, grid: GridPolicy, seed_bot: Bot | None, dice: np.random.Generator) -> Bot:
         if isinstance(seed_bot, SmithBot | HybridBot):
-            return self._hybrid(genome_of(seed_bot), grid)
+            return self._hybrid(self._vocabulary.genome_of(seed_bot), grid)
         return self._hybrid(self._chimera.random_genome(_chimera_dice(dice)), grid)
 
     def _bred_bot(self, grid: GridPolicy, parents: Sequence[Parent], dice: np.random.Generator) -> Bot:
         # Parents are nearly always above their generation's mean, so by that one rule sets would only grow.
         mean = statistics.mean(parent.fitness for parent in self._parents)
-        genomes, fitness = [genome_of(p.bot) for p in parents], [p.fitness for p in parents]
+        genomes, fitness = [self._vocabulary.genome_of(p.bot) for p in parents], [p.fitness for p in parents]
         return self._hybrid(self._chimera.breed(genomes, fitness, mean, _chimera_dice(dice)), grid)
 
     def _hybrid(self, genome: Genome, grid: GridPolicy) -> HybridBot:
-        rules, experiment = tuple(map(rule_of, genome)), self._experiment
+        rules, experiment = tuple(map(self._vocabulary.rule_of, genome)), self._experiment
         return HybridBot(rules=rules, limits=experiment.limits, grid=grid, **dict(experiment.bot))
 
 

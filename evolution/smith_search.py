@@ -6,10 +6,7 @@ from collections.abc import Sequence
 from agent.bots import Bot, SmithBot
 from evolution.chimera import Chimera, Genome
 from evolution.experiment import Experiment
-from evolution.genes import Vocabulary
 from evolution.plan import Plan
-
-rule_of, genome_of = Vocabulary().rule_of, Vocabulary().genome_of
 
 
 class SmithSearch:

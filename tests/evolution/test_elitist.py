@@ -89,7 +89,7 @@ def test_the_first_rule_that_matches_is_the_one_that_fires():
             assert fired == matches.index(True)
 
 
-@pytest.mark.parametrize("method", ["elitist", "chimera"])
+@pytest.mark.parametrize("method", ["elitist", "chimera", "hybrid"])
 def test_only_the_words_of_the_experiment_are_bred(method):
     small = {"grid.size": 3, "grid.rules": 2, "rule_base.seconds": 30} if method == "hybrid" else {}
     plan = load_plan({"chimera": "smith"}.get(method, method), WORDS | small | {"population": 12})

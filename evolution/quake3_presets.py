@@ -11,7 +11,7 @@ QUAKE3_DEFAULTS: Mapping[str, Any] = {
     "rule_base": {"teacher": "native:4", "seconds": 1000.0},
 }
 
-# docs/quake3.md says what each of these departures from the paper is worth.
+# docs/quake3.md says why it departs from the paper.
 QUAKE3_PRESETS: Mapping[str, Mapping[str, Any]] = {
     "quake3": {
         "method": "grid",

@@ -94,7 +94,7 @@ def print_effects(switches: np.ndarray, results: np.ndarray) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--replicates", type=int, default=4)
+    parser.add_argument("--replicates", type=int, default=3)
     parser.add_argument("--workers", type=int)
     options = parser.parse_args()
     half = linalg.hadamard(16)[:, 1 : len(PARTS) + 1]

@@ -18,7 +18,7 @@ METHOD_DEFAULTS: Mapping[str, Settings] = MappingProxyType(
         "elitist": {
             "generations": 20,
             "population": 12,
-            "trials": {"shared_seeds": True, "heats": 3},
+            "trials": {"heats": 3},
             "playoff": {"last_generations": 3},
             "live_playoff": {"last_generations": 3},
         },
@@ -64,17 +64,18 @@ PRESETS: Mapping[str, Settings] = MappingProxyType(
         "grid-5": {"method": "grid", "grid": {**_COMMANDS_ONLY}},
         "grid-6": {"method": "grid", "grid": {**_COMMANDS_ONLY, "rules": 400}},
         "hybrid": {"method": "hybrid"},
-        # Small's vocabulary, limits, fitness and 500 rounds: only the search differs.
+        # Small's vocabulary, limits, fitness and budget of 500 rounds: only the search differs.
         "elitist": {"method": "elitist", "elitist": {"evolve_limits": False}},
+        # docs/champion.md has the ablation that chose its parts.
         "champion": {
             "method": "elitist",
-            "generations": 100,
+            "generations": 45,
             "population": 64,
             "opponent": "veteran",
             "fitness": {"kill": 1.0, "rule": 0.2},
-            "trials": {"length": 0.25, "heats": 5},
-            "elitist": {"parents": 6, "most_alike": 3, "initial_rules": 2},
-            "playoff": {"finalists": 12, "last_generations": 10, "rounds": 30},
+            "trials": {"heats": 5, "hall_of_fame": True},
+            "elitist": {"parents": 4, "initial_rules": 2},
+            "playoff": {"finalists": 12, "last_generations": 10, "rounds": 30, "judging_rounds": 200},
             "vocabulary": {"conditions": list(Condition), "actions": list(Behaviour)},
         },
         **QUAKE3_PRESETS,

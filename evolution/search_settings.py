@@ -19,7 +19,7 @@ class ElitistSettings(Model):
     )
     keep_parents: StrictBool = Field(True, description="Whether they also live on, and are tried again.")
     crossover_rate: StrictFloat = Field(
-        0.3, ge=0, le=1, description="The chance that a child has two parents."
+        0.0, ge=0, le=1, description="The chance that a child has two parents."
     )
     initial_rules: StrictInt = Field(4, ge=1, le=MAX_RULES, description="The most rules in a random bot")
     max_rules: StrictInt = Field(12, ge=1, le=MAX_RULES, description="... and in any child.")

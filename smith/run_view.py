@@ -111,11 +111,12 @@ def _print_next_steps(summary: Summary) -> None:
     same_game = () if usual_game else ("--experiment", folder)
     # A server's rounds cannot be replayed, but a new one can be played.
     new_round = ("hunter",) if summary.plan.live else ()
+    other = "hunter" if experiment.opponent == "veteran" else "veteran"
     steps = {
         "Watch it play": command_line("watch", folder, *new_round),
         "Play against it": command_line("challenge", folder),
         "Study its rules": command_line("show", folder),
-        "Try it on the veteran": command_line("duel", folder, "veteran", *same_game),
+        f"Try it on the {other}": command_line("duel", folder, other, *same_game),
         "Evolve it further": command_line("resume", folder, "--generations", 2 * experiment.generations),
         "An experiment of your own": f"{command_line('init', folder)} > mine.toml",
     }

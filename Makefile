@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 .PHONY: run test check bench
 
 run: $(VENV)/product-installed
-	$(BIN)/smith evolve
+	$(BIN)/smith evolve champion
 
 test: $(VENV)/dev-installed
 	$(BIN)/python -m pytest --numprocesses 3 --dist worksteal

@@ -123,6 +123,11 @@ class Experiment(Model):
         return max(1.0, self.seconds * self.trials.length)
 
     @property
+    def place(self) -> str:
+        """Where its rounds are played, unless on a server."""
+        return "in Quake III" if self.engine == "quake3" else "in the arena"
+
+    @property
     def evolves_grids(self) -> bool:
         return self.method in ("grid", "hybrid")
 

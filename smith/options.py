@@ -11,8 +11,11 @@ from bridge.errors import InputError
 
 MAX_WORKERS = 1024
 RECORDING_SUFFIX = ".npz"
-BOT_HELP = "A bot file, a run folder, or hunter, veteran, teacher or idle, with an optional skill: veteran:7."
-EXPERIMENT_HELP = "A preset (smith, grid, hybrid), a TOML file or a run folder."
+BOT_HELP = (
+    "A bot file; a run folder; a shipped bot (champion, chimera, grid, hybrid, quake3); "
+    "or hunter, veteran, teacher or idle, with an optional skill: veteran:7."
+)
+EXPERIMENT_HELP = "A preset (champion, smith, elitist, grid, hybrid, quake3), a TOML file or a run folder."
 NOT_FOR_QUAKE3 = "does not go with Quake III, whose engine Smith starts itself. Leave it out."
 
 ExperimentArgument = Annotated[str, typer.Argument(metavar="EXPERIMENT", help=EXPERIMENT_HELP)]

@@ -44,7 +44,7 @@ def report_run(folder: Path, *, as_json: bool) -> None:
 
 def matchup(plan: Plan, site: Site) -> str:
     """Against whom and where."""
-    place = f"on {', '.join(site.servers)}" if site.servers else "in the arena"
+    place = f"on {', '.join(site.servers)}" if site.servers else plan.experiment.place
     return f"against {plan.experiment.opponent} on the map {site.map_name}, {place}"
 
 
@@ -55,6 +55,7 @@ def run_json(summary: Summary) -> dict[str, Any]:
         "complete": champion is not None,
         "running": summary.running,
         "seed": summary.plan.experiment.seed,
+        "game": summary.plan.experiment.engine,
         "map": summary.site.map_name,
         "servers": summary.site.servers,
         "rounds": summary.rounds,
@@ -109,12 +110,13 @@ def _print_next_steps(summary: Summary) -> None:
     # Left to itself, `duel` plays the default map under the default rules.
     usual_game = experiment.map == DEFAULT_MAP and experiment.game == GameRules()
     same_game = () if usual_game else ("--experiment", folder)
-    # A server's rounds cannot be replayed, but a new one can be played.
-    new_round = ("hunter",) if summary.plan.live else ()
+    # Only the arena's rounds can be replayed, but a new one can be played there.
+    in_quake3 = experiment.engine == "quake3"
+    new_round = ("hunter",) if summary.plan.live or in_quake3 else ()
     other = "hunter" if experiment.opponent == "veteran" else "veteran"
     steps = {
-        "Watch it play": command_line("watch", folder, *new_round),
-        "Play against it": command_line("challenge", folder),
+        "Watch it in the arena" if in_quake3 else "Watch it play": command_line("watch", folder, *new_round),
+        "Play against it": command_line("challenge", folder, *(("--game", "quake3") if in_quake3 else ())),
         "Study its rules": command_line("show", folder),
         f"Try it on the {other}": command_line("duel", folder, other, *same_game),
         "Evolve it further": command_line("resume", folder, "--generations", 2 * experiment.generations),

@@ -85,7 +85,7 @@ def _play(store: RunStore, venue: Venue, event: str, curfew: Curfew) -> None:
         store.folder, event, generations=experiment.generations, **store.site.model_dump(mode="json")
     )
     size = f"{counted(experiment.generations, 'generation')} of {experiment.population} bots"
-    note(f"{store.folder}: {size}, rounds of {experiment.seconds:g} s, seed {experiment.seed}")
+    note(f"{store.folder}: {size}, rounds of {experiment.search_seconds:g} s, seed {experiment.seed}")
     note(f"Evolving {matchup(store.plan, store.site)}.")
     survey_for(venue, store.plan.opponent, evolves_grids=experiment.evolves_grids)
     warm_up(venue)

@@ -69,7 +69,7 @@ def ladder(
         print_json({**setting, "ladder": list(map(standing_json, standings))})
         return
     each = f"Each pair played {counted(rounds, 'round')} of {length:g} s."
-    say(f"{len(names)} bots on the map {site.map_name}, in the arena. {each}", style="bold")
+    say(f"{len(names)} bots on the map {site.map_name}, {plan.experiment.place}. {each}", style="bold")
     print_standings(standings)
 
 

@@ -40,7 +40,7 @@ class Portrait:
 class Findings:
     name: str
     summary: Summary
-    where: str  # it was measured: "in the arena", or on which servers
+    where: str  # it was measured: "in the arena", "in Quake III", or on which servers
     lengths: list[Lengths]
     portrait: Portrait | None  # once a generation has been scored
 
@@ -64,7 +64,7 @@ def _read(folder: Path, name: str) -> Findings:
 
 def _where(store: RunStore) -> str:
     if not store.plan.live:
-        return "in the arena"
+        return store.plan.experiment.place
     servers = store.venues() or store.site.servers
     return f"on the server{'s' if len(servers) > 1 else ''} {', '.join(servers)}"
 

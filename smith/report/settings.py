@@ -45,9 +45,8 @@ def unlike_yardsticks(runs: Sequence[Findings]) -> list[str]:
         if key not in unlike and any(other != first for other in others):
             unlike.append(key)
     if len({run.summary.site.rules_version for run in runs}) > 1:
-        unlike.append(
-            "where they were played" if any(run.summary.plan.live for run in runs) else "arena rules"
-        )
+        elsewhere = any(run.summary.site.rules_version is None for run in runs)
+        unlike.append("where they were played" if elsewhere else "arena rules")
     return unlike
 
 

@@ -31,6 +31,8 @@ def follow(summary: Summary, portrait: Portrait) -> Trail | str:
     plan, version = summary.plan, summary.site.rules_version
     if plan.map is None:
         return "These rounds were played on a server, where a seed does not repeat a round."
+    if plan.experiment.engine == "quake3":
+        return "These rounds were played in Quake III, and only the arena's can be followed."
     if version != RULES_VERSION:
         return (
             f"These rounds were played under version {version} of the arena's rules. "

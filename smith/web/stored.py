@@ -123,6 +123,11 @@ def _obstacle(store: RunStore) -> str:
             "This run's rounds are played on a server, where a seed does not repeat them. "
             "See them as they happen with `smith watch --server`."
         )
+    if store.plan.experiment.engine == "quake3":
+        return (
+            "This run's rounds are played in Quake III, which this page cannot show. Meet its champion "
+            "there with `smith challenge --game quake3`, or name an opponent to see it in the arena."
+        )
     if store.site.rules_version != RULES_VERSION:
         return (
             f"This run was played under version {store.site.rules_version} of the arena's rules, and these "

@@ -23,6 +23,10 @@ def test_a_run_from_a_recording_resumes_as_if_it_had_never_stopped(smith, quake3
     resumed = smith("resume", "halves", "--generations", 2, "--workers", 1, "--json").json
     assert (resumed["generations"], resumed["record"]) == (whole["generations"], whole["record"])
     assert whole["record"]["damage"][1] > 0
+    status, report = smith("status", "whole").out, Path("whole", "report.html").read_text(encoding="utf-8")
+    assert "on the map columns, in Quake III" in status
+    assert "played in Quake III" in report
+    assert "in the arena" not in report
 
 
 def test_the_shipped_bot_outfights_the_games_own(smith, quake3):

@@ -30,7 +30,7 @@ def reproduce(
         typer.Option(metavar="FILE", help="Also save the grid paper's plots, as .png, .svg or .pdf."),
     ] = None,
     keep_runs: Annotated[
-        bool, typer.Option("--keep-runs", help="Keep every run folder: about 450 MB a seed.")
+        bool, typer.Option("--keep-runs", help="Keep every run folder: about 500 MB a seed.")
     ] = False,
     as_json: JsonOption = False,
 ) -> None:

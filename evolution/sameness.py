@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bridge.errors import InputError
-from evolution.experiment import Experiment
+from evolution.experiment import UNUSED_BY, Experiment
 from evolution.experiment_text import differences
 from evolution.store import read_run
 
@@ -13,7 +13,9 @@ MOST_SHOWN = 5
 def check_same_experiment(folder: Path, wanted: Experiment) -> None:
     """Only a run's length may change, since old and new scores must be comparable."""
     with read_run(folder) as store:
-        changed = [each for each in differences(store.plan.experiment, wanted) if each[0] != "generations"]
+        found = differences(store.plan.experiment, wanted)
+    free = {"generations", *UNUSED_BY[wanted.method]}
+    changed = [(key, old, new) for key, old, new in found if key.partition(".")[0] not in free]
     if changed:
         listed = "; ".join(f"{key} is {old} in the run, not {new}" for key, old, new in changed[:MOST_SHOWN])
         raise InputError(

@@ -36,6 +36,7 @@ DISTRIBUTION = "ut2004-smith"
 BAD_INPUT = 2
 UNREACHABLE = 3
 INTERRUPTED = 130
+OBJECTS_PER_COLLECTION = 10_000  # at Python's 700, a tenth of the start is spent looking for garbage
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -97,6 +98,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     set_up_output()
     _settle_home()
+    # Or the idle threads of numpy's and scipy's BLAS spin for a third of a second as they are imported.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
     atexit.register(gc.freeze)  # or Python spends its last half second collecting numba's objects
     try:
         with sigterm_as_ctrl_c():

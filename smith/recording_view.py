@@ -28,7 +28,7 @@ def report_recording(recording: Recording, file: Path, experiment: Experiment, *
     if shortcomings:
         note("\n  ".join(["Warning: this is too poor to learn much from.", *shortcomings]), style="yellow")
     elif not as_json:
-        preset = experiment.method if experiment.evolves_grids else "hybrid"
+        preset: str = experiment.method if experiment.evolves_grids else "hybrid"
         preset = "quake3" if experiment.engine == "quake3" else preset
         say(f"\nEvolve from it with: {command_line('evolve', preset, '--rule-base', file)}")
 

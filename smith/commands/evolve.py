@@ -68,7 +68,8 @@ def evolve(
     """Evolve a bot, and choose a champion.
 
     With no arguments this is Small's experiment: 50 generations of 10 rule sets, each playing one
-    ten-minute round against the hunter. The presets grid and grid-2 to grid-6 evolve grid rules from a
+    ten-minute round against the hunter. The preset champion gives the strongest bot, with a wider
+    vocabulary and a better search. The presets grid and grid-2 to grid-6 evolve grid rules from a
     recording, and hybrid evolves both kinds. Options override the experiment's settings.
     """
     from evolution.planning import load_plan

@@ -24,8 +24,8 @@ def report(
     as_json: JsonOption = False,
 ) -> None:
     """Write a page about a run, finished or not, or compare several."""
-    _check_ending("--out", out, ".html", ".htm")
-    _check_ending("--plot", plot, ".png", ".svg", ".pdf")
+    check_ending("--out", out, ".html", ".htm")
+    check_ending("--plot", plot, ".png", ".svg", ".pdf")
 
     from smith.report.findings import read_runs
     from smith.report.page import write_report
@@ -49,7 +49,7 @@ def report(
         say(f"Wrote {plot}.")
 
 
-def _check_ending(option: str, path: Path | None, *endings: str) -> None:
+def check_ending(option: str, path: Path | None, *endings: str) -> None:
     """This also keeps a slip from overwriting a run's own files."""
     if path is not None and path.suffix.lower() not in endings:
         raise InputError(f"{option} {path}: give a file name that ends in {' or '.join(endings)}.")

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from smith.commands.report import _check_ending
+from smith.commands.report import check_ending
 from smith.options import WorkersOption
 from smith.report import REPORT_FILE
 from smith.terminal import JsonOption, compile_notice, note, print_json, say
@@ -38,7 +38,7 @@ def reproduce(
 
     Each seed is 13 runs in the arena, and takes minutes. Stop it at any time: the same command goes on.
     """
-    _check_ending("--plot", plot, ".png", ".svg", ".pdf")
+    check_ending("--plot", plot, ".png", ".svg", ".pdf")
 
     from arena.rounds import RULES_VERSION
     from evolution.reproduction.design import trials_of

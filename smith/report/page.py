@@ -22,7 +22,7 @@ from smith.terminal import compile_notice, note
 def write_report(runs: Sequence[Findings], path: Path) -> None:
     written = datetime.now().astimezone().strftime("%Y-%m-%d %H:%M (UTC%z)")
     with compile_notice():
-        page = _templates().get_template("page.html").render(runs=runs, written=written)
+        page = templates().get_template("page.html").render(runs=runs, written=written)
     write_atomically(path, page.encode(errors="backslashreplace"))  # a folder's name need not be UTF-8
 
 
@@ -37,7 +37,7 @@ def leave_report(folder: Path) -> None:
 
 
 @functools.cache
-def _templates() -> jinja2.Environment:
+def templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,

@@ -25,7 +25,7 @@ def save_plot(runs: Sequence[Findings], path: Path) -> None:
     axes = figure.add_subplot()
     first, *others = runs
     chart = mean_fitness_chart(runs) if others else fitness_chart(first)
-    _draw(axes, chart)
+    draw_chart(axes, chart)
     captions = "\n".join(dict.fromkeys(map(_caption, runs)))
     caption = axes.set_title(captions, loc="left", fontsize=9.5, color=MUTED, parse_math=False)
     title = axes.annotate(
@@ -45,7 +45,7 @@ def _caption(run: Findings) -> str:
     )
 
 
-def _draw(axes: Axes, chart: Chart) -> None:
+def draw_chart(axes: Axes, chart: Chart) -> None:
     if chart.band:
         upper, lower = chart.band
         axes.fill_between(upper.generations, upper.values, lower.values, color=BLUE, alpha=0.07, linewidth=0)

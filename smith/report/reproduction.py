@@ -10,7 +10,7 @@ from evolution.reproduction.results import Results
 from evolution.reproduction.verdicts import Judgement
 from smith import reproduction_view
 from smith.report import paper_charts
-from smith.report.page import _templates
+from smith.report.page import templates
 
 STRIP_WIDTH, _STRIP_MARGIN = 200, 8
 
@@ -26,7 +26,7 @@ class Strip(NamedTuple):
 
 
 def write_reproduction(results: Results, path: Path) -> None:
-    page = _templates().get_template("reproduction.html")
+    page = templates().get_template("reproduction.html")
     text = page.render(
         results=results,
         written=datetime.now().astimezone().strftime("%Y-%m-%d %H:%M (UTC%z)"),

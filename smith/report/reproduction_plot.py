@@ -11,7 +11,7 @@ from evolution.reproduction.design import Weighting
 from evolution.reproduction.results import Results
 from smith.map_picture import DOTS_PER_INCH, INK
 from smith.report.paper_charts import best_fitness, unseen_lead
-from smith.report.plot import MARGIN_INCHES, MUTED, _draw
+from smith.report.plot import MARGIN_INCHES, MUTED, draw_chart
 from smith.reproduction_view import extent
 
 INCHES = (10.0, 7.2)
@@ -26,7 +26,7 @@ def save_reproduction_plot(results: Results, path: Path) -> None:
     unseen_row[0].sharey(unseen_row[-1])  # unlike fitness, the lead has one scale under both weightings
     for row, (chart_of, rounds) in zip((search_row, unseen_row), _ROWS, strict=True):
         for axes, weighting in zip(row, Weighting, strict=True):
-            _draw(axes, chart_of(results, weighting))
+            draw_chart(axes, chart_of(results, weighting))
             axes.set_title(
                 f"{weighting.capitalize()} weights, {rounds}", loc="left", fontsize=11, color=MUTED
             )

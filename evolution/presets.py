@@ -17,8 +17,8 @@ METHOD_DEFAULTS: Mapping[str, Settings] = MappingProxyType(
     {
         "elitist": {
             "generations": 20,
-            "population": 12,
-            "trials": {"heats": 3},
+            "population": 16,
+            "trials": {"heats": 2},
             "playoff": {"last_generations": 3},
             "live_playoff": {"last_generations": 3},
         },
@@ -65,7 +65,10 @@ PRESETS: Mapping[str, Settings] = MappingProxyType(
         "grid-6": {"method": "grid", "grid": {**_COMMANDS_ONLY, "rules": 400}},
         "hybrid": {"method": "hybrid"},
         # Small's vocabulary, limits, fitness and budget of 500 rounds: only the search differs.
-        "elitist": {"method": "elitist", "elitist": {"evolve_limits": False}},
+        "elitist": {
+            "method": "elitist",
+            "elitist": {"most_alike": 2, "initial_rules": 6, "evolve_limits": False},
+        },
         # docs/champion.md has the ablation that chose its parts.
         "champion": {
             "method": "elitist",

@@ -42,10 +42,11 @@ def with_changes(experiment: Experiment, changes: Mapping[str, Any]) -> Experime
         (content[section] if section else content)[name] = value
     changed = validate(Experiment, content, "Command line")
     for key in changes:
-        if key.partition(".")[0] in UNUSED_BY[changed.method]:
+        if (section := key.partition(".")[0]) in UNUSED_BY[changed.method]:
+            example = "champion" if section == "elitist" else "hybrid"
             raise InputError(
                 f"Command line: {key}: the method {changed.method!r} has no use for this. "
-                "Leave it out, or name another experiment, such as hybrid."
+                f"Leave it out, or name another experiment, such as {example}."
             )
     return changed
 
@@ -82,7 +83,7 @@ def _settings(content: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[st
 
 def _suggest_key(wrong: str, known: Mapping[str, Any]) -> str:
     close = [key for key in known if key.endswith(f".{wrong}")] or difflib.get_close_matches(wrong, known)
-    return (f"Did you mean {close[0]!r}? " if close else "") + "`smith init hybrid` prints every setting."
+    return (f"Did you mean {close[0]!r}? " if close else "") + "`smith init EXPERIMENT` prints its settings."
 
 
 def _value(text: str, default: object) -> Any:

@@ -47,6 +47,11 @@ class Fixtures:
         seeded_as = place._replace(individual=0) if self._trials.shared_seeds else place
         return self._in_turn(bot, purpose, seeded_as, repeat, self._rivals_in(place.generation))
 
+    def is_usual(self, bot: Bot, purpose: Purpose, place: Place, repeat: int) -> bool:
+        """Whether it is against the main opponent, on the main map."""
+        round_ = self.of(bot, purpose, place, repeat).round
+        return round_.map is None and round_.opponent is self._plan.opponent
+
     def _in_turn(self, bot: Bot, purpose: Purpose, place: Place, repeat: int, rivals: list[Rival]) -> Fixture:
         """Opponents take turns, then maps, then sides. A generation goes on where the last one left off."""
         round_ = self._plan.round(bot, purpose, *place, repeat)

@@ -12,7 +12,9 @@ class Heat(NamedTuple):
 
 
 def heats_of(population: int, repeats: int, heats: int) -> list[Heat]:
-    return [Heat(math.ceil(population / 2**heat), repeats * 2**heat) for heat in range(heats)]
+    """Fewer than asked for, if one entrant would be left to race alone."""
+    every = (Heat(math.ceil(population / 2**heat), repeats * 2**heat) for heat in range(heats))
+    return [heat for heat in every if heat.entrants > 1]
 
 
 def rounds_in(heats: Sequence[Heat]) -> int:

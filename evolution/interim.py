@@ -26,9 +26,9 @@ def save_best_so_far(store: RunStore) -> Place:
 
     The choice is among those who would enter the play-off now, by all the rounds that they have played.
     """
-    experiment, entrants = store.plan.experiment, finalists(store, len(store.history()))
-    if experiment.trials != Trials():  # their rounds are not alike, and only their fitness allows for that
-        entrants = entrants[:1]
+    experiment, scored = store.plan.experiment, len(store.history())
+    # Under other trials the rounds are not alike, and fitness allows for that only within a generation.
+    entrants = finalists(store, scored) if experiment.trials == Trials() else store.fittest(1, scored - 1)
     scores = {}
     for place in entrants or [Place(0, individual) for individual in range(experiment.population)]:
         if played := store.rounds(Purpose.SEARCH, place) + store.rounds(Purpose.PLAYOFF, place):

@@ -46,6 +46,11 @@ def load_plan(name: str, changes: Mapping[str, Any], *, live: bool = False) -> P
         kept = () if "trials.more_opponents" in changes else parts.get("more_opponents", ())
         pairs = itertools.zip_longest(experiment.trials.more_opponents, kept)
         more_opponents = tuple(_checked(each, copy, in_arena) for each, copy in pairs)
+        _check_rivals(experiment, (opponent, *more_opponents))
+    if experiment.trials.more_maps and not in_arena:
+        structlog.get_logger().warning(
+            "only the arena changes maps", ignored=", ".join(experiment.trials.more_maps)
+        )
     with blame("trials.more_maps"):
         kept = () if "trials.more_maps" in changes else parts.get("more_maps", ())
         more_maps = (kept or tuple(map(load_map, experiment.trials.more_maps))) if in_arena else ()
@@ -83,6 +88,23 @@ def _checked(name: str, copy: Opponent | None, in_arena: bool) -> Opponent:
             "Add --server, or choose hunter, veteran, idle or a bot file."
         )
     return opponent
+
+
+def _check_rivals(experiment: Experiment, opponents: Sequence[Opponent]) -> None:
+    trials = experiment.trials
+    names = [experiment.opponent, *trials.more_opponents]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"The opponent {twice[0]!r} is named twice. Leave it out of trials.more_opponents.")
+    others = {
+        "more_opponents=": trials.more_opponents,
+        "self_play=false": trials.self_play,
+        "hall_of_fame=false": trials.hall_of_fame,
+    }
+    if External() in opponents and any(others.values()):
+        cure = " ".join(f"--set trials.{change}" for change, value in others.items() if value)
+        raise InputError(
+            f"The opponent 'external' stays on the server, so no other can take a turn. Add {cure}."
+        )
 
 
 def _load(name: str, changes: Mapping[str, Any]) -> tuple[Experiment, Plan | None]:
@@ -199,9 +221,13 @@ def _check_seed_words(name: str, bot: SeedBot, experiment: Experiment) -> None:
 
 def _check_seed_strategy(name: str, bot: SmithBot | HybridBot, experiment: Experiment) -> None:
     section = "elitist" if experiment.method == "elitist" else "chimera"
-    if len(bot.rules) > (most := getattr(experiment, section).max_rules):
+    count = len(bot.rules)
+    if section == "elitist" and all(rule.when for rule in bot.rules):
+        count += 1  # it will be given one without conditions
+    if count > (most := getattr(experiment, section).max_rules):
+        verb = "has" if count == len(bot.rules) else "needs"
         raise InputError(
-            f"The seed bot {name} has {len(bot.rules)} rules, and {section}.max_rules is {most}. "
+            f"The seed bot {name} {verb} {count} rules, and {section}.max_rules is {most}. "
             "Raise that, or shorten the bot."
         )
     keeps_limits = section == "elitist" and experiment.elitist.evolve_limits

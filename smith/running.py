@@ -87,9 +87,9 @@ def _play(store: RunStore, venue: Venue, event: str, curfew: Curfew) -> None:
     size = f"{counted(experiment.generations, 'generation')} of {experiment.population} bots"
     note(f"{store.folder}: {size}, rounds of {experiment.search_seconds:g} s, seed {experiment.seed}")
     note(f"Evolving {matchup(store.plan, store.site)}.")
-    survey_for(venue, store.plan.opponent, evolves_grids=experiment.evolves_grids)
+    survey_for(venue, store.plan.opponent, *store.plan.more_opponents, evolves_grids=experiment.evolves_grids)
     warm_up(venue)
-    tell_duration(venue, _rounds_left(store), experiment.seconds, experiment.population * experiment.repeats)
+    tell_duration(venue, *_rounds_left(store), experiment.population * experiment.repeats)
     try:
         with showing_progress() as show:
 
@@ -111,11 +111,14 @@ def _stop_for_now(store: RunStore) -> None:
     )
 
 
-def _rounds_left(store: RunStore) -> int:
-    played, _ = store.played(Purpose.SEARCH)
+def _rounds_left(store: RunStore) -> tuple[int, float]:
+    """How many, and their mean length."""
+    experiment, (played, _) = store.plan.experiment, store.played(Purpose.SEARCH)
+    time_saved = (store.plan.search_rounds - played) * (experiment.seconds - experiment.search_seconds)
     if played == store.plan.search_rounds:  # before that, any other rounds are a shorter run's play-off
         played = sum(rounds for rounds, _ in map(store.played, Purpose))
-    return max(0, store.plan.all_rounds - played)
+    left = max(0, store.plan.all_rounds - played)
+    return left, experiment.seconds - time_saved / max(1, left)
 
 
 def _label(progress: Progress, generations: int) -> str:

@@ -1,4 +1,4 @@
-"""Rounds in the Quake III engine: one engine for each worker thread, and each map and native skill."""
+"""Rounds in the Quake III engine: one engine for each worker thread, and each native skill."""
 
 import contextlib
 import threading
@@ -27,7 +27,6 @@ class Quake3Venue:
         assert plan.map is not None
         self.map_name = plan.map.name
         self._weapon, self._room = plan.experiment.game.only_weapon, Room(plan.map)
-        self._more_rooms = [Room(game_map) for game_map in plan.more_maps]
         counterpart(self._weapon)  # it refuses one that has none
         self._idler = StockBot(name=Stock.IDLE)
         entrants, *_ = [entrants_for([self._idler, one]) for one in (plan.opponent, *plan.more_opponents)]
@@ -61,19 +60,18 @@ class Quake3Venue:
     def _play(self, round_: Round) -> RoundResult:
         side = int(round_.swapped)
         players = [round_.opponent, round_.bot] if round_.swapped else [round_.bot, round_.opponent]
-        room = next((room for room in self._more_rooms if room.map == round_.map), self._room)
-        match = Match(room, players, round_.rules.only_weapon, round_.seed)
+        match = Match(self._room, players, round_.rules.only_weapon, round_.seed)
         try:
-            with self._engine_for(room, entrants_for(players)) as engine:
+            with self._engine_for(entrants_for(players)) as engine:
                 match.play(engine, round_.seconds)
         except EngineError as error:
             return RoundResult(Performance(), Performance(), 0.0, fault=str(error), where=WHERE)
         return RoundResult(match.performance(side), match.performance(1 - side), round_.seconds, where=WHERE)
 
     @contextlib.contextmanager
-    def _engine_for(self, room: Room, entrants: tuple[Entrant, ...]) -> Generator[Engine, None, None]:
+    def _engine_for(self, entrants: tuple[Entrant, ...]) -> Generator[Engine, None, None]:
         """An engine that fails is not used again."""
-        engine = self._take_free(room, entrants) or Engine(self._installation, room.exported, entrants)
+        engine = self._take_free(entrants) or Engine(self._installation, self._room.exported, entrants)
         with self._lock:
             self._busy.add(engine)
             if self._closed:
@@ -89,10 +87,10 @@ class Quake3Venue:
             self._busy.remove(engine)
             self._free.append(engine)
 
-    def _take_free(self, room: Room, entrants: tuple[Entrant, ...]) -> Engine | None:
+    def _take_free(self, entrants: tuple[Entrant, ...]) -> Engine | None:
         with self._lock:
             for engine in self._free:
-                if (engine.map_name, engine.entrants) == (room.exported.name, entrants):
+                if engine.entrants == entrants:
                     self._free.remove(engine)
                     return engine
         return None

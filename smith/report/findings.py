@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from agent.bots import Bot
 from evolution.experiment import Experiment
+from evolution.fixtures import Fixtures
 from evolution.scorecard import Scorecard
 from evolution.seeds import Purpose
 from evolution.store import Place, RunStore, StoredRound, read_run
@@ -34,6 +35,7 @@ class Portrait:
     bot: Bot
     rounds: list[StoredRound]
     record: Scorecard
+    usual: bool  # the rounds are against the main opponent on the main map, as they are if it had any such
 
 
 @dataclass(frozen=True)
@@ -73,10 +75,10 @@ def _portrait(store: RunStore, last_generation: int) -> Portrait:
     place, purpose = store.champion, Purpose.JUDGING
     if place is None:
         (place,), purpose = store.fittest(1, since_generation=last_generation), Purpose.SEARCH
-    rounds = store.rounds(purpose, place)
-    if purpose is Purpose.JUDGING:  # those against the main opponent come first
-        rounds = rounds[: store.plan.playoff.judging_rounds]
-    return Portrait(place, store.bot(place), rounds, Scorecard.of([stored.result for stored in rounds]))
+    bot, played, fixtures = store.bot(place), store.rounds(purpose, place), Fixtures(store)
+    usual = [stored for stored in played if fixtures.is_usual(bot, purpose, place, stored.repeat)]
+    rounds = usual or played
+    return Portrait(place, bot, rounds, Scorecard.of([stored.result for stored in rounds]), bool(usual))
 
 
 def _lengths(store: RunStore) -> list[Lengths]:

@@ -38,6 +38,8 @@ def follow(summary: Summary, portrait: Portrait) -> Trail | str:
             f"These rounds were played under version {version} of the arena's rules. "
             f"This Smith has version {RULES_VERSION}, so it cannot repeat them."
         )
+    if not portrait.usual:
+        return "This bot has met only the further opponents or maps so far."
     stage, seconds = Stage(plan.map), portrait.rounds[0].result.game_seconds
     rounds = portrait.rounds[: max(1, min(MOST_ROUNDS, int(MOST_SECONDS / seconds)))]
     places: list[complex] = []

@@ -123,6 +123,12 @@ def test_a_seed_bot_brings_its_limits_and_must_keep_to_the_vocabulary(tmp_path):
         load_plan("smith", {"seed_bots": [str(tmp_path / "mine.json")]})
 
 
+def test_a_seed_bot_needs_room_for_a_rule_without_conditions(tmp_path):
+    save_bot(SmithBot(rules=THREE_RULES.rules[:2]), tmp_path / "mine.json")
+    with pytest.raises(InputError, match=r"needs 3 rules, and elitist\.max_rules is 2"):
+        search_of(seed_bots=[str(tmp_path / "mine.json")], **{"elitist.max_rules": 2})
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [(["camp", "Camp"], "camp is named twice"), ([], "at least 1"), (["cmap"], "Did you mean 'camp'")],

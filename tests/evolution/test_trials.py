@@ -115,13 +115,26 @@ def test_a_run_stopped_within_any_heat_ends_the_same(whole, tmp_path, stop_after
     assert stop_after + len(rest.played) == len(whole[1])
 
 
+def test_nobody_races_alone():
+    assert [heat.entrants for heat in heats_of(population=6, repeats=1, heats=5)] == [6, 3, 2]
+
+
+def test_an_external_opponent_cannot_make_way_for_the_hall_of_fame():
+    with pytest.raises(InputError, match=r"Add --set trials.hall_of_fame=false\."):
+        load_plan("champion", {"opponent": "external"}, live=True)
+
+
 def test_a_server_has_only_its_own_map():
     assert load_plan("elitist", EVERYTHING, live=True).more_maps == ()
 
 
 @pytest.mark.parametrize(
     ("key", "name", "message"),
-    [("more_maps", "colums", "Did you mean 'columns'"), ("more_opponents", "native:4", "only on a server")],
+    [
+        ("more_maps", "colums", "Did you mean 'columns'"),
+        ("more_opponents", "native:4", "only on a server"),
+        ("more_opponents", "Hunter", "'hunter' is named twice"),
+    ],
 )
 def test_a_further_map_or_opponent_is_checked(key, name, message):
     with pytest.raises(InputError, match=message):

@@ -22,7 +22,7 @@ import vizdoom
 from benchmarks import grid_decision, scaling
 from benchmarks.runs import NO_FINAL, evolve
 
-TRIALS = 2  # the best counts, for the yardstick too: a shared machine only ever slows a run
+TRIALS = 3  # the best counts, for the yardstick too: a shared machine only ever slows a run
 DOOM_TICS_PER_SECOND = 35
 DOOM_SECONDS = 600  # within one episode of the scenario
 MEMORY_SLACK = 5  # MB. SQLite's page cache alone fills up to 2

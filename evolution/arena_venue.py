@@ -94,6 +94,11 @@ class ArenaVenue:
         play_in_arena(self._stage, Round(idle, idle, seconds=1.0, rules=GameRules(), seed=0))
 
     def play(self, rounds: Sequence[Round]) -> Generator[tuple[int, RoundResult], None, None]:
+        if self._workers == 1:  # handing each round to a thread and back would cost a tenth of a short one
+            return (
+                (index, play_in_arena(self._stage_of(each.map), each)) for index, each in enumerate(rounds)
+            )
+
         def submit(round_: Round) -> Future[RoundResult]:
             return self._pool.submit(play_in_arena, self._stage_of(round_.map), round_)
 

@@ -14,6 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from isal import isal_zlib
+
 from agent.bots import Bot, parse_bot
 from agent.performance import Performance
 from bridge.errors import InputError
@@ -240,7 +242,7 @@ class RunStore:
         content = bot.model_dump_json().encode()
         digest = hashlib.sha256(content).hexdigest()[:_ID_LENGTH]
         if not self._database.execute("SELECT 1 FROM bots WHERE id = ?", (digest,)).fetchone():
-            packed = zlib.compress(content, zlib.Z_BEST_SPEED)
+            packed = isal_zlib.compress(content, level=1)  # zlib's format, in a fifth of its time
             self._database.execute("INSERT INTO bots VALUES (?, ?)", (digest, packed))
         return digest
 

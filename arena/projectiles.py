@@ -3,7 +3,7 @@
 import math
 
 from arena.damage import Blow, hurt
-from arena.rays import Impact, Ray, trace
+from arena.rays import Impact, Ray, trace, trace_in_the_open
 from arena.state import MAX_PROJECTILES, Level, Projectile, World
 from bridge.dice import pick
 from bridge.figures import (
@@ -19,10 +19,12 @@ from bridge.figures import (
 )
 from bridge.geometry import dot, squared, unit
 from bridge.jit import compiled
-from bridge.walls import NO_WALL, in_sight, normal_against
+from bridge.walls import NO_WALL, first_wall, in_sight, normal_against
 from bridge.world import NOBODY
 
 LIFETIME = 10.0
+LOOK_AHEAD = 3000.0
+UNKNOWN = -math.inf
 SHORT_OF_IMPACT = 0.5  # it stops this far before what it strikes, so it stays on this side of a wall
 
 
@@ -42,6 +44,7 @@ def launch(world: World, blow: Blow, ray: Ray) -> None:
     shot.position, shot.z, shot.direction, shot.climb = ray.position, ray.z, ray.direction, ray.climb
     shot.damage, shot.speed, shot.age = mode.damage, mode.speed, 0.0
     shot.bounces_left = pick(world.dice, mode.bounces + 1)
+    shot.clear_way = UNKNOWN
 
 
 @compiled
@@ -61,11 +64,12 @@ def _fly(world: World, level: Level, shot: Projectile) -> bool:
     mode = FIRE_MODES[shot.weapon, shot.fire]
     _age(shot, mode)
     reach = shot.speed * TICK
-    impact = trace(world, level, Ray(shot.position, shot.z, shot.direction, shot.climb), reach, shot.owner)
+    impact = _next_impact(world, level, shot, reach)
     struck = impact.distance < reach
     flown = max(0.0, impact.distance - SHORT_OF_IMPACT) if struck else reach
     shot.position += shot.direction * flown
     shot.z += shot.climb * flown
+    shot.clear_way -= flown
     if not struck:
         return shot.age < (SHARD_LIFETIME if mode.pellets > 1 else LIFETIME)
     if impact.victim == NOBODY and shot.bounces_left > 0:
@@ -73,6 +77,18 @@ def _fly(world: World, level: Level, shot: Projectile) -> bool:
         return True
     _burst(world, level, shot, impact.victim)
     return False
+
+
+@compiled
+def _next_impact(world: World, level: Level, shot: Projectile, reach: float) -> Impact:
+    """One long look for a wall spares a short one on every tick."""
+    if shot.clear_way == UNKNOWN:
+        _, share = first_wall(level.walls, shot.position, shot.position + shot.direction * LOOK_AHEAD)
+        shot.clear_way = share * LOOK_AHEAD - SHORT_OF_IMPACT
+    ray = Ray(shot.position, shot.z, shot.direction, shot.climb)
+    if reach < shot.clear_way:
+        return trace_in_the_open(world, level, ray, reach, shot.owner)
+    return trace(world, level, ray, reach, shot.owner)
 
 
 @compiled
@@ -93,6 +109,7 @@ def _bounce(level: Level, shot: Projectile, impact: Impact) -> None:
     else:
         normal = normal_against(level.walls.segments[impact.wall], shot.direction)
         shot.direction -= normal * (2 * dot(shot.direction, normal))
+        shot.clear_way = UNKNOWN
 
 
 @compiled

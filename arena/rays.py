@@ -34,6 +34,14 @@ def ray_towards(position: Vector, z: float, offset: Vector, rise: float) -> Ray:
 
 @compiled
 def trace(world: World, level: Level, ray: Ray, reach: float, shooter: int) -> Impact:
+    reach, victim, _ = trace_in_the_open(world, level, ray, reach, shooter)
+    wall, share = first_wall(level.walls, ray.position, ray.position + ray.direction * reach)
+    return Impact(reach * share, victim if wall == NO_WALL else NOBODY, wall)
+
+
+@compiled
+def trace_in_the_open(world: World, level: Level, ray: Ray, reach: float, shooter: int) -> Impact:
+    """As if there were no walls."""
     victim = NOBODY
     if ray.climb < 0:
         reach = min(reach, (level.floor_z - ray.z) / ray.climb)
@@ -44,8 +52,7 @@ def trace(world: World, level: Level, ray: Ray, reach: float, shooter: int) -> I
             distance = _distance_to_body(ray, body)
             if distance < reach:
                 victim, reach = player, distance
-    wall, share = first_wall(level.walls, ray.position, ray.position + ray.direction * reach)
-    return Impact(reach * share, victim if wall == NO_WALL else NOBODY, wall)
+    return Impact(reach, victim, NO_WALL)
 
 
 @compiled

@@ -165,6 +165,7 @@ class Projectile(Record):
     speed: float
     age: float
     bounces_left: int
+    clear_way: float  # for this far ahead there is no wall
 
 
 class Pickup(Record):

@@ -73,7 +73,10 @@ class GridSearch:
 
     def _policy(self, table: GridTable) -> GridPolicy:
         settings = self._experiment.grid
-        return GridPolicy(width=settings.width, server_aim=settings.server_aim, rules=table.rules())
+        # The settings have been checked, and a table's grids are all alike.
+        return GridPolicy.model_construct(
+            width=settings.width, server_aim=settings.server_aim, rules=table.rules()
+        )
 
     def _dice(self, place: int) -> np.random.Generator:
         seed = derive_seed(self._experiment.seed, Purpose.BREEDING, self._generation, place)

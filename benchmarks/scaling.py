@@ -3,7 +3,7 @@
 import multiprocessing
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from statistics import median
+from statistics import fmean
 
 import psutil
 
@@ -25,11 +25,13 @@ def slowdowns(preset: str, population: int, generations: int) -> tuple[float, fl
     def seconds(population: int, generations: int) -> float:
         return evolve(preset, {**NO_FINAL, "population": population, "generations": generations}, 1).seconds
 
-    # The median, not the best: a short run can miss every disturbance, and a long one cannot.
-    small = median(seconds(population, generations) for _ in range(SMALL_TRIALS))
-    return seconds(GROWTH * population, generations) / small, seconds(
-        population, GROWTH * generations
-    ) / small
+    def small_runs() -> list[float]:
+        return [seconds(population, generations) for _ in range(GROWTH // 2)]
+
+    # A shared machine's pace drifts. So a large run is set against ten small ones, five on either side of it.
+    before, wider = small_runs(), seconds(GROWTH * population, generations)
+    between, longer = small_runs(), seconds(population, GROWTH * generations)
+    return wider / fmean(before + between), longer / fmean(between + small_runs())
 
 
 def two_core_gain() -> float:

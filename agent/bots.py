@@ -94,20 +94,17 @@ class GridPolicy(Model):
     def _grids_are_alike(self) -> Self:
         side = self.side
         check_grid_shape(side, len(self.rules))
-        grids = [rule.grid for rule in self.rules]
-        if not _are_square(grids, side):
-            index = next(index for index, grid in enumerate(grids) if not _are_square([grid], side))
-            raise ValueError(
-                f"rules[{index}].grid: expected {side} rows of {side} cells; make all grids one size"
-            )
+        for index, rule in enumerate(self.rules):
+            if not _is_square(rule.grid, side):
+                raise ValueError(
+                    f"rules[{index}].grid: expected {side} rows of {side} cells; make all grids one size"
+                )
         return self
 
 
-def _are_square(grids: list[str], side: int) -> bool:
-    """All at once, since every bot that is bred comes through here."""
-    text, gaps = " ".join(grids), len(grids) * side - 1
-    lengths = set(map(len, grids))
-    return lengths == {side * (side + 1) - 1} and text.count(" ") == gaps == text[side :: side + 1].count(" ")
+def _is_square(grid: str, side: int) -> bool:
+    gaps_between_rows = grid[side :: side + 1].count(" ")
+    return len(grid) == side * (side + 1) - 1 and grid.count(" ") == side - 1 == gaps_between_rows
 
 
 def check_grid_shape(side: int, rules: int) -> None:

@@ -1,6 +1,17 @@
 """How one bot did in one round, wherever it was played."""
 
 from dataclasses import dataclass
+from typing import Protocol, Self
+
+
+class Counts(Protocol):
+    """What a game keeps count of for each player."""
+
+    kills: int
+    deaths: int
+    suicides: int
+    damage_dealt: int
+    damage_taken: int
 
 
 @dataclass(frozen=True)
@@ -14,6 +25,18 @@ class Performance:
     damage_taken: int = 0  # from anyone, oneself included
     rule_usage: tuple[int, ...] = ()  # decisions made by each rule
     stuck_seconds: float = 0.0  # measured in the arena only
+
+    @classmethod
+    def of(cls, tally: Counts, rule_usage: tuple[int, ...], stuck_seconds: float = 0.0) -> Self:
+        return cls(
+            kills=int(tally.kills),
+            deaths=int(tally.deaths),
+            suicides=int(tally.suicides),
+            damage_dealt=int(tally.damage_dealt),
+            damage_taken=int(tally.damage_taken),
+            rule_usage=rule_usage,
+            stuck_seconds=stuck_seconds,
+        )
 
     @property
     def score(self) -> int:

@@ -95,12 +95,8 @@ class BotMatch:
 
     def performance(self, player: int) -> Performance:
         tally = self.world.bodies[player].tally
-        return Performance(
-            kills=int(tally.kills),
-            deaths=int(tally.deaths),
-            suicides=int(tally.suicides),
-            damage_dealt=int(tally.damage_dealt),
-            damage_taken=int(tally.damage_taken),
+        return Performance.of(
+            tally,
             rule_usage=rule_usage(self.seats.by_player[player].mind),
             stuck_seconds=round(int(tally.stuck_ticks) * TICK, 2),
         )

@@ -9,7 +9,7 @@ from agent.bots import Bot, HybridBot, SmithBot
 from agent.vocabulary import Behaviour
 from evolution.plan import Plan
 from evolution.seeds import Purpose, derive_seed
-from evolution.variation import Strategy, Variation
+from evolution.variation import Strategy, Variation, tidied
 
 # How often each rule fired, by generation and individual.
 Usage: TypeAlias = Callable[[int, int], Sequence[int]]
@@ -60,7 +60,7 @@ class ElitistSearch:
     def _adopted(self, bot: Bot) -> Strategy:
         assert isinstance(bot, SmithBot | HybridBot)
         limits = bot.limits if self._settings.evolve_limits else self._experiment.limits
-        return Strategy(self._variation(Random(0)).tidied(bot.rules), limits)
+        return Strategy(tidied(bot.rules), limits)
 
     def _new_to(self, strategies: Sequence[Strategy]) -> Strategy:
         dice = Random(derive_seed(self._experiment.seed, Purpose.BREEDING, self._generation, len(strategies)))

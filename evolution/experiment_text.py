@@ -59,6 +59,12 @@ def differences(old: Experiment, new: Experiment) -> list[tuple[str, str, str]]:
     ]
 
 
+def differences_that_count(old: Experiment, new: Experiment) -> list[tuple[str, str, str]]:
+    """The same, without the settings that the new method has no use for."""
+    unused = UNUSED_BY[new.method]
+    return [(key, was, now) for key, was, now in differences(old, new) if key.partition(".")[0] not in unused]
+
+
 def _lines(model: Model) -> Iterator[str]:
     """TOML's numbers, booleans, strings and arrays can all be written as JSON writes them."""
     values = model.model_dump(mode="json")

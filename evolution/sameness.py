@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from bridge.errors import InputError
-from evolution.experiment import UNUSED_BY, Experiment
-from evolution.experiment_text import differences
+from evolution.experiment import Experiment
+from evolution.experiment_text import differences_that_count
 from evolution.store import read_run
 
 MOST_SHOWN = 5
@@ -13,9 +13,9 @@ MOST_SHOWN = 5
 def check_same_experiment(folder: Path, wanted: Experiment) -> None:
     """Only a run's length may change, since old and new scores must be comparable."""
     with read_run(folder) as store:
-        found = differences(store.plan.experiment, wanted)
-    free = {"generations", *UNUSED_BY[wanted.method]}
-    changed = [(key, old, new) for key, old, new in found if key.partition(".")[0] not in free]
+        changed = [
+            each for each in differences_that_count(store.plan.experiment, wanted) if each[0] != "generations"
+        ]
     if changed:
         listed = "; ".join(f"{key} is {old} in the run, not {new}" for key, old, new in changed[:MOST_SHOWN])
         raise InputError(

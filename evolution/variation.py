@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from agent.bots import Limits, Rule
 from agent.vocabulary import Condition
-from bridge.kinds import Weapon
 from evolution.genes import Vocabulary
 
 
@@ -34,12 +33,21 @@ SPANS: Mapping[Condition, Span] = MappingProxyType(
 )
 STEPS = (-3, -2, -1, 1, 2, 3)
 WEAPON_CONDITIONS = (Condition.GOOD_WEAPON, Condition.ENEMY_ARMED)
-FOUND_WEAPONS = tuple(weapon for weapon in Weapon if weapon > Weapon.ASSAULT_RIFLE)
+FOUND_WEAPONS = Limits().good_weapons
 
 
 class Strategy(NamedTuple):
     rules: tuple[Rule, ...]
     limits: Limits
+
+
+def tidied(rules: Iterable[Rule]) -> tuple[Rule, ...]:
+    """Most specific first, down to one without conditions. Of two that ask the same, the first stays."""
+    by_question: dict[frozenset[tuple[Condition, bool]], Rule] = {}
+    for rule in rules:
+        by_question.setdefault(frozenset(rule.when.items()), rule)
+    ordered = sorted(by_question.values(), key=lambda rule: -len(rule.when))
+    return (*ordered, Rule(do=ordered[-1].do)) if ordered[-1].when else tuple(ordered)
 
 
 class Variation:
@@ -54,7 +62,7 @@ class Variation:
         rules = [always]
         for _ in range(count - 1):
             rules.append(self._exception_to(self._dice.choice(rules)))
-        return Strategy(self.tidied(rules), limits)
+        return Strategy(tidied(rules), limits)
 
     def crossed(self, mother: Strategy, father: Strategy) -> Strategy:
         """Rules that both have, and each of the others with an even chance. The limits are the mother's."""
@@ -64,7 +72,7 @@ class Variation:
             for rule in own.rules
             if rule in other.rules or self._dice.random() < 0.5
         ]
-        return Strategy(self.tidied([*rules, mother.rules[-1]]), mother.limits)
+        return Strategy(tidied([*rules, mother.rules[-1]]), mother.limits)
 
     def mutated(self, strategy: Strategy) -> Strategy:
         changes: list[Callable[[Rule], list[Rule]]] = [
@@ -78,15 +86,7 @@ class Variation:
             return strategy._replace(limits=self._nudged(strategy))
         rules, index = list(strategy.rules), self._dice.randrange(len(strategy.rules))
         rules[index : index + 1] = self._dice.choice(changes)(rules[index])
-        return strategy._replace(rules=self.tidied([*rules, strategy.rules[-1]]))
-
-    def tidied(self, rules: Iterable[Rule]) -> tuple[Rule, ...]:
-        """Most specific first, down to one without conditions. Of two that ask the same, the first stays."""
-        by_question: dict[frozenset[tuple[Condition, bool]], Rule] = {}
-        for rule in rules:
-            by_question.setdefault(frozenset(rule.when.items()), rule)
-        ordered = sorted(by_question.values(), key=lambda rule: -len(rule.when))
-        return (*ordered, Rule(do=ordered[-1].do)) if ordered[-1].when else tuple(ordered)
+        return strategy._replace(rules=tidied([*rules, strategy.rules[-1]]))
 
     def _exception_to(self, rule: Rule) -> Rule:
         free = [condition for condition in self._vocabulary.conditions if condition not in rule.when]

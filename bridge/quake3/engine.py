@@ -68,7 +68,7 @@ class Engine:
         entrants: tuple[Entrant, ...],
         port: int | None = None,
     ) -> None:
-        self.map_name, self.entrants = exported.name, entrants
+        self.entrants = entrants
         with contextlib.ExitStack() as stack:
             self._home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="smith-quake3-")))
             _furnish(self._home / BASE_GAME, installation, exported, entrants)

@@ -88,11 +88,7 @@ class Match:
 
     def performance(self, slot: int) -> Performance:
         tally = self._table.tallies[slot]
-        return Performance(
-            kills=int(tally.kills),
-            deaths=int(tally.deaths),
-            suicides=int(tally.suicides),
-            damage_dealt=int(tally.damage_dealt),
-            damage_taken=int(tally.damage_taken),
+        return Performance.of(
+            tally,
             rule_usage=rule_usage(self._table.seats[slot].mind) if slot < SEATS else (),
         )

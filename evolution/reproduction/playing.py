@@ -10,8 +10,8 @@ from agent.bots import save_bot
 from arena.rounds import RULES_VERSION
 from bridge.errors import InputError
 from evolution.arena_venue import ArenaVenue, available_cores
-from evolution.experiment import UNUSED_BY, Experiment
-from evolution.experiment_text import differences
+from evolution.experiment import Experiment
+from evolution.experiment_text import differences_that_count
 from evolution.plan import Site
 from evolution.reproduction.design import Setup, Trial
 from evolution.reproduction.evidence import save_evidence
@@ -82,12 +82,12 @@ def _play_trial(
 
 
 def _check_is_the_trial(store: RunStore, wanted: Experiment) -> None:
-    for key, found, expected in differences(store.plan.experiment, wanted):
-        if key.partition(".")[0] not in UNUSED_BY[wanted.method]:
-            raise InputError(
-                f"{store.folder}: {key} is {found} in this run, and the reproduction needs {expected}. "
-                "Move the folder away, and its run is played again."
-            )
+    if changed := differences_that_count(store.plan.experiment, wanted):
+        key, found, expected = changed[0]
+        raise InputError(
+            f"{store.folder}: {key} is {found} in this run, and the reproduction needs {expected}. "
+            "Move the folder away, and its run is played again."
+        )
 
 
 def _examine(

@@ -137,5 +137,5 @@ def test_the_manuals_python_examples_give_what_they_said(tmp_path, monkeypatch):
 
 @pytest.mark.usefixtures("installation")
 def test_the_manuals_pogamut_example_runs():
-    with serving(MockServer(load_map("duel")), speed=10) as network:
+    with serving(MockServer(load_map("duel")), speed=40) as network:
         run_examples("pogamut.doctest", port=network.ports.bot)

@@ -4,17 +4,17 @@ Compiled code works on records (see `bridge.records`), which are passed by point
 nothing, so reference counting is switched off.
 
 numba's cache has two traps, both handled here. It does not notice a change to a callee in another
-file, so each entry point is cached in a folder named after its module's source and everything that
-the module imports from this project. And it fails where it cannot write, so that folder lies
-under `cache_folder()`, which always can be written.
+file, so each entry point is cached in a folder named after all the source of every package that it
+can call into. And it fails where it cannot write, so that folder lies under `cache_folder()`, which
+always can be written.
 """
 
 import contextlib
 import functools
 import hashlib
 import os
-import re
 import shutil
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -30,7 +30,8 @@ from bridge.folders import cache_folder
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
-_IMPORT = re.compile(r"^(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
+_ROOT = Path(__file__).parents[1]
+_GAME_PACKAGES = frozenset(_ROOT / name for name in ("bridge", "agent", "arena"))
 _UNUSED_CACHE_LIFETIME = 30 * 24 * 3600
 
 
@@ -41,10 +42,8 @@ def compiled(function: Function) -> Function:
 
 def entry_point(function: Function) -> Function:
     """Mark a compiled function that Python calls too. It is cached and releases the GIL."""
-    source = Path(function.__code__.co_filename)
-    root = source.parents[function.__module__.count(".")]
     before = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(_cache_for(source, root))
+    numba.config.CACHE_DIR = str(_cache_for(_sources_of(function)))
     try:
         return cast(Function, numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
     finally:
@@ -68,12 +67,17 @@ def on_first_compile(announce: Callable[[], None]) -> Iterator[None]:
         yield
 
 
-@functools.cache
-def _cache_for(source: Path, root: Path) -> Path:
-    digest = hashlib.sha256(numba.__version__.encode())
-    for path in sorted(_with_imports(source, root)):
-        digest.update(path.read_bytes())
-    folder = cache_folder() / "compiled" / f"{source.stem}-{digest.hexdigest()[:16]}"
+def _sources_of(function: Callable[..., Any]) -> frozenset[Path]:
+    """Its own package and the game's. For a user's function, also all that was imported from beside it."""
+    source = Path(function.__code__.co_filename).absolute()
+    root = source.parents[function.__module__.count(".") + (source.name == "__init__.py")]
+    names = {function.__module__} if root == _ROOT else set(sys.modules)
+    return _GAME_PACKAGES | {source} | {root / name.partition(".")[0] for name in names}
+
+
+def _cache_for(sources: frozenset[Path]) -> Path:
+    digest = hashlib.sha256(numba.__version__.encode() + b"".join(map(_digest_of, sorted(sources))))
+    folder = cache_folder() / "compiled" / digest.hexdigest()[:16]
     if folder.is_dir():
         with contextlib.suppress(OSError):
             os.utime(folder)
@@ -82,23 +86,11 @@ def _cache_for(source: Path, root: Path) -> Path:
     return folder
 
 
-def _with_imports(source: Path, root: Path) -> set[Path]:
-    found, waiting = {source}, [source]
-    while waiting:
-        new = _imported_files(waiting.pop(), root) - found
-        found |= new
-        waiting.extend(new)
-    return found
-
-
 @functools.cache
-def _imported_files(source: Path, root: Path) -> frozenset[Path]:
-    """The project's files that `source` imports. A regular expression is far quicker than parsing."""
-    modules: list[str] = []
-    for package, names, plain in _IMPORT.findall(source.read_text(encoding="utf-8")):
-        modules += [package or plain, *(f"{package}.{name}" for name in re.findall(r"\b[a-z]\w*", names))]
-    paths = (root / f"{module.replace('.', '/')}.py" for module in modules)
-    return frozenset(path for path in paths if path.is_file())
+def _digest_of(source: Path) -> bytes:
+    """Of a package or a module. Empty if there is neither."""
+    files = sorted(filter(Path.is_file, [source.with_suffix(".py"), *source.rglob("*.py")]))
+    return b"".join(hashlib.sha256(file.read_bytes()).digest() for file in files)
 
 
 def _remove_unused(parent: Path) -> None:

@@ -1,1 +1,3 @@
 """Bots: what they perceive and remember, their rules and behaviours, and their files."""
+
+import bridge  # noqa: F401 (it serves the module paths of earlier releases)

@@ -19,9 +19,9 @@ from agent.vocabulary import (
     Stock,
 )
 from bridge.errors import InputError
-from bridge.files import Model, check_format, read_json, suggest, validate, write_atomically
-from bridge.kinds import Weapon
-from bridge.names import by_name, name_of
+from bridge.game.weapons_and_items import Weapon
+from bridge.support.enum_names import by_name, name_of
+from bridge.support.files import Model, check_format, read_json, suggest, validate, write_atomically
 
 BOT_FORMAT = 1
 CHAMPION_FILE = "champion.json"

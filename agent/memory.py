@@ -4,15 +4,15 @@ import math
 from enum import IntEnum
 from typing import Annotated
 
-from bridge.atlas import Atlas
-from bridge.dice import Dice
-from bridge.figures import ITEMS
-from bridge.geometry import Vector
+from bridge.game.capacities import MAX_ITEMS
+from bridge.game.constants import ITEMS
+from bridge.game.weapons_and_items import ItemKind, Weapon
 from bridge.jit import compiled
-from bridge.kinds import ItemKind, Weapon
-from bridge.limits import MAX_ITEMS
+from bridge.navigation.atlas import Atlas
 from bridge.records import Array, Record
-from bridge.world import NO_ITEM, NOBODY, Event, Happening, Observation, find_player, nearest_player
+from bridge.space.geometry import Vector
+from bridge.support.rng import Rng
+from bridge.world import NO_ITEM, NOBODY, Event, EventKind, Observation, find_player, nearest_player
 
 RESPAWN_SLACK = 0.5  # an item this little overdue is not yet taken to have gone to someone else
 
@@ -27,23 +27,24 @@ class Enemy(Record):
     damage_taken: int  # from this bot, since it was first noticed
 
 
-class Purpose(IntEnum):
+class TripGoal(IntEnum):
     NONE = 0
     ROAM = 1
-    HEAL = 2
+    NEAREST_HEALTH = 2
     COLLECT = 3
     HIDE = 4
-    MEND = 5
+    BEST_HEALTH = 5
     ARMOR = 6
-    ARM = 7
-    RELOAD = 8
+    WEAPON = 7
+    AMMO = 8
     CAMP = 9
+    HEAL, MEND, ARM, RELOAD = NEAREST_HEALTH, BEST_HEALTH, WEAPON, AMMO  # their released names
 
 
 class Errand(Record):
     """The trip that it is on."""
 
-    purpose: Purpose
+    purpose: TripGoal
     index: int  # of the item that it is after, or NO_ITEM
     position: Vector
     z: float
@@ -58,7 +59,7 @@ class Footwork(Record):
 
 
 class Memory(Record):
-    dice: Dice
+    dice: Rng
     enemy: Enemy
     errand: Errand
     footwork: Footwork
@@ -86,24 +87,24 @@ def remember(memory: Memory, atlas: Atlas, observation: Observation) -> None:
 
 @compiled
 def _remember_event(memory: Memory, atlas: Atlas, event: Event, now: float) -> None:
-    if event.what == Happening.SPAWNED:
-        memory.enemy.player, memory.errand.purpose, memory.hurt_time = NOBODY, Purpose.NONE, -math.inf
-    elif event.what == Happening.HURT:
+    if event.what == EventKind.SPAWNED:
+        memory.enemy.player, memory.errand.purpose, memory.hurt_time = NOBODY, TripGoal.NONE, -math.inf
+    elif event.what == EventKind.HURT:
         memory.hurt_time = now
-    elif event.what == Happening.HIT and event.player == memory.enemy.player:
+    elif event.what == EventKind.HIT and event.player == memory.enemy.player:
         memory.enemy.damage_taken += event.amount
-    elif event.what == Happening.PLAYER_DIED and event.player == memory.enemy.player:
+    elif event.what == EventKind.PLAYER_DIED and event.player == memory.enemy.player:
         memory.enemy.player = NOBODY
-    elif event.what == Happening.PICKED_UP and 0 <= event.index < atlas.item_count:
+    elif event.what == EventKind.PICKED_UP and 0 <= event.index < atlas.item_count:
         memory.item_due[event.index] = now + ITEMS[atlas.items[event.index].kind].respawn
 
 
 @compiled
 def _points(event: Event, me: int) -> int:
-    if event.what == Happening.DIED:
+    if event.what == EventKind.DIED:
         return -1
     own_doing = event.killer == event.player or event.killer == NOBODY
-    return int(event.what == Happening.PLAYER_DIED and (event.killer == me or own_doing))
+    return int(event.what == EventKind.PLAYER_DIED and (event.killer == me or own_doing))
 
 
 @compiled

@@ -5,28 +5,28 @@ from enum import IntEnum
 
 import numpy as np
 
-from agent.behaviours import behave
 from agent.bots import Bot, GridBot, HybridBot, SmithBot, StockBot
-from agent.errands import review_errand
-from agent.fighting import is_armed
-from agent.footwork import review_footwork
-from agent.grid import perceive
-from agent.grid_play import GridPlayer, follow_grid_rules
-from agent.grid_rules import load_grid_rules
-from agent.grid_table import GridTable
-from agent.hunter import hunt
+from agent.grid.matching import load_grid_rules
+from agent.grid.perception import perceive
+from agent.grid.policy import GridPlayer, follow_grid_rules
+from agent.grid.table import GridTable
 from agent.memory import Memory, clear, remember
-from agent.rules import RuleSet, best_rule, build_rule_set, judge_situation
-from agent.veteran import play_veteran
+from agent.rules.actions import behave
+from agent.rules.matching import RuleSet, best_rule, build_rule_set, judge_situation
+from agent.skills.basic_combat import is_armed
+from agent.skills.strafing import review_footwork
+from agent.skills.travel import review_errand
+from agent.stock.hunter import hunt
+from agent.stock.veteran import play_veteran
 from agent.vocabulary import Behaviour
-from bridge.atlas import Atlas
-from bridge.dice import new_dice
-from bridge.geometry import angle_between
+from bridge.game.weapons_and_items import Fire, Weapon
 from bridge.jit import compiled, entry_point
-from bridge.kinds import Fire, Weapon
+from bridge.navigation.atlas import Atlas
+from bridge.navigation.pilot import Pilot, give_orders
 from bridge.orders import Orders
-from bridge.pilot import Pilot, give_orders
 from bridge.records import Record, new
+from bridge.space.geometry import angle_between
+from bridge.support.rng import new_rng
 from bridge.world import NOBODY, Action, Observation, Self, stand_still
 
 MEMORY_STREAM, PILOT_STREAM = range(2)
@@ -86,7 +86,7 @@ def prepare_mind(mind: Mind, bot: Bot, seed: int, only_weapon: Weapon) -> None:
     mind.only_weapon = only_weapon
     mind.fired_rule = mind.fired_grid_rule = NO_RULE
     clear(mind.memory)
-    mind.memory.dice, mind.pilot.dice = new_dice(seed, MEMORY_STREAM), new_dice(seed, PILOT_STREAM)
+    mind.memory.dice, mind.pilot.dice = new_rng(seed, MEMORY_STREAM), new_rng(seed, PILOT_STREAM)
 
 
 def rule_usage(mind: Mind) -> tuple[int, ...]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol, Self
 
 
-class Counts(Protocol):
+class PlayerTally(Protocol):
     """What a game keeps count of for each player."""
 
     kills: int
@@ -27,7 +27,7 @@ class Performance:
     stuck_seconds: float = 0.0  # measured in the arena only
 
     @classmethod
-    def of(cls, tally: Counts, rule_usage: tuple[int, ...], stuck_seconds: float = 0.0) -> Self:
+    def of(cls, tally: PlayerTally, rule_usage: tuple[int, ...], stuck_seconds: float = 0.0) -> Self:
         return cls(
             kills=int(tally.kills),
             deaths=int(tally.deaths),

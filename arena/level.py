@@ -2,12 +2,12 @@
 
 import math
 
-from arena.prospects import list_prospects
-from arena.state import Level, Spot, Start
+from arena.players.item_visibility import list_visible_spots
+from arena.state import Level, Spot, StartRecord
 from bridge.errors import InputError
 from bridge.maps.model import Map
 from bridge.records import new
-from bridge.walls import build_walls
+from bridge.space.walls import build_walls
 
 
 def build_level(game_map: Map) -> Level:
@@ -29,9 +29,11 @@ def build_level(game_map: Map) -> Level:
     for index, start in enumerate(game_map.starts):
         x, y, _ = start.position
         yaw = math.radians(start.yaw)
-        level.starts[index] = new(Start, position=complex(x, y), facing=complex(math.cos(yaw), math.sin(yaw)))
+        level.starts[index] = new(
+            StartRecord, position=complex(x, y), facing=complex(math.cos(yaw), math.sin(yaw))
+        )
     for index, item in enumerate(game_map.items):
         x, y, z = item.position
         level.spots[index] = new(Spot, kind=item.kind, weapon=item.weapon, position=complex(x, y), z=z)
-    list_prospects(level)
+    list_visible_spots(level)
     return level

@@ -1,28 +1,28 @@
 """A deathmatch: players join, spawn and leave, and the world steps."""
 
-from arena.collision import separate_bodies
-from arena.damage import Blow, die, remove_body
-from arena.movement import move, turn
-from arena.pickups import reset_pickups, touch_pickups
-from arena.progress import watch_progress
-from arena.projectiles import fly_projectiles
-from arena.spawning import spawn_at, spawn_at_best_start
+from arena.physics.collision import separate_bodies
+from arena.physics.movement import move, turn
+from arena.physics.stuck import watch_progress
+from arena.rules.damage import Attack, die, remove_body
+from arena.rules.pickups import reset_pickups, touch_pickups
+from arena.rules.projectiles import fly_projectiles
+from arena.rules.spawning import spawn_at, spawn_at_best_start
+from arena.rules.weapons import work_weapon
 from arena.state import Level, Tally, World
-from arena.weapons import work_weapon
-from bridge.dice import new_dice, pick
-from bridge.figures import RUN_SPEED, TICK, TURN_RATE
+from bridge.game.constants import RUN_SPEED, TICK, TURN_RATE
+from bridge.game.weapons_and_items import Fire, Weapon
 from bridge.jit import compiled, entry_point
-from bridge.kinds import Fire, Weapon
 from bridge.records import new, wipe
+from bridge.support.rng import new_rng, pick
 from bridge.world import NOBODY
 
 __all__ = ["join", "kill", "leave", "new_world", "restart", "spawn", "spawn_at", "spawn_the_dead", "step"]
 
-NO_CAUSE = Blow(NOBODY, int(Weapon.NONE), int(Fire.HOLD))  # type: ignore[arg-type]  # typed as records are
+NO_CAUSE = Attack(NOBODY, int(Weapon.NONE), int(Fire.HOLD))  # type: ignore[arg-type]  # typed as records are
 
 
 def new_world(level: Level, seed: int, weapon_stay: bool = False, only_weapon: Weapon = Weapon.NONE) -> World:
-    world = new(World, dice=new_dice(seed), weapon_stay=weapon_stay, only_weapon=only_weapon, last_start=-1)
+    world = new(World, dice=new_rng(seed), weapon_stay=weapon_stay, only_weapon=only_weapon, last_start=-1)
     reset_pickups(world, level)
     return world
 

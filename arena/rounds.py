@@ -10,18 +10,18 @@ from agent.mind import Mind, prepare_mind, rule_usage, think
 from agent.performance import Performance
 from arena.level import build_level
 from arena.match import join, new_world, spawn_the_dead, step
-from arena.obey import obey
-from arena.senses import observe
+from arena.players.apply_orders import obey
+from arena.players.perception import observe
 from arena.state import Level, World
-from bridge.atlas import Atlas, build_atlas
-from bridge.dice import new_dice
 from bridge.errors import InputError
-from bridge.figures import TICK
+from bridge.game.capacities import MAX_PLAYERS
+from bridge.game.constants import TICK
+from bridge.game.weapons_and_items import Weapon
 from bridge.jit import entry_point
-from bridge.kinds import Weapon
-from bridge.limits import MAX_PLAYERS
 from bridge.maps.model import Map
+from bridge.navigation.atlas import Atlas, build_atlas
 from bridge.records import Array, Record, new, wipe
+from bridge.support.rng import new_rng
 from bridge.world import Observation
 
 RULES_VERSION = 1  # rises with any change to the arena or the bots that can change a round's result
@@ -39,7 +39,7 @@ class Seats(Record):
     by_player: Annotated[Array[Seat], MAX_PLAYERS]
 
 
-class Stage:
+class PreparedMap:
     """A map made ready to play on. Threads can share one."""
 
     def __init__(self, game_map: Map) -> None:
@@ -66,7 +66,7 @@ class BotMatch:
 
     def __init__(
         self,
-        stage: Stage,
+        stage: PreparedMap,
         bots: Sequence[Bot],
         seed: int,
         weapon_stay: bool = False,
@@ -81,7 +81,7 @@ class BotMatch:
             join(self.world, player, bot.skill)
             self.world.bodies[player].ignores_items = isinstance(bot, GridBot)
             seat = self.seats.by_player[player]
-            prepare_mind(seat.mind, bot, int(new_dice(seed, player).state), only_weapon)
+            prepare_mind(seat.mind, bot, int(new_rng(seed, player).state), only_weapon)
             seat.ticks_per_decision = max(1, round(bot.decision_period / TICK))
         spawn_the_dead(self.world, stage.level)
 
@@ -103,7 +103,7 @@ class BotMatch:
 
 
 def play_round(
-    stage: Stage,
+    stage: PreparedMap,
     bots: Sequence[Bot],
     seconds: float,
     seed: int,

@@ -9,19 +9,19 @@ from typing import Annotated
 
 import numpy as np
 
-from bridge.dice import Dice
-from bridge.geometry import Vector
-from bridge.kinds import WEAPON_COUNT, Fire, ItemKind, Weapon
-from bridge.limits import MAX_EVENTS, MAX_ITEMS, MAX_PLAYERS, MAX_STARTS
+from bridge.game.capacities import MAX_EVENTS, MAX_ITEMS, MAX_PLAYERS, MAX_STARTS
+from bridge.game.weapons_and_items import WEAPON_COUNT, Fire, ItemKind, Weapon
 from bridge.orders import Aim, Move
 from bridge.records import Array, Record
-from bridge.walls import MAX_CELLS_A_SIDE, Walls
+from bridge.space.geometry import Vector
+from bridge.space.walls import MAX_CELLS_A_SIDE, Walls
+from bridge.support.rng import Rng
 
 MAX_PROJECTILES = 256
 MAX_PICKUPS = MAX_ITEMS + MAX_PLAYERS
 
 
-class Start(Record):
+class StartRecord(Record):
     position: Vector
     facing: Vector
 
@@ -37,7 +37,7 @@ class Level(Record):
     floor_z: float
     walls: Walls
     start_count: int
-    starts: Annotated[Array[Start], MAX_STARTS]
+    starts: Annotated[Array[StartRecord], MAX_STARTS]
     spot_count: int
     spots: Annotated[Array[Spot], MAX_ITEMS]
     # For each cell of the walls' grid, the spots that a body in it may be able to see
@@ -45,7 +45,7 @@ class Level(Record):
     prospects: Annotated[Array[np.int16], MAX_CELLS_A_SIDE**2 * MAX_ITEMS]
 
 
-class News(IntEnum):
+class ServerEventKind(IntEnum):
     """What the server tells a player, by the GameBots message that carries it."""
 
     SPAWNED = 0  # SPW
@@ -60,10 +60,10 @@ class News(IntEnum):
     LANDED = 9  # LAND
 
 
-class Notice(Record):
+class ServerEvent(Record):
     """One piece of news. Only the fields that its kind names are meaningful."""
 
-    news: News
+    news: ServerEventKind
     attacker: int  # or NOBODY
     victim: int
     amount: int
@@ -84,7 +84,7 @@ class Tally(Record):
     suicides: int  # deaths with no killer count too
     damage_dealt: int  # to others
     damage_taken: int  # from anyone, oneself included
-    stuck_ticks: int  # see `arena.progress`
+    stuck_ticks: int  # see `arena.physics.stuck`
 
 
 class Body(Record):
@@ -149,7 +149,7 @@ class Body(Record):
 
     # News not yet delivered. Whoever delivers it sets the count to zero.
     notice_count: int
-    notices: Annotated[Array[Notice], MAX_EVENTS]
+    notices: Annotated[Array[ServerEvent], MAX_EVENTS]
 
 
 class Projectile(Record):
@@ -178,7 +178,7 @@ class Pickup(Record):
 class World(Record):
     tick: int
     time: float
-    dice: Dice
+    dice: Rng
     weapon_stay: bool
     only_weapon: Weapon  # unless NONE: given at every spawn, with endless ammunition
     last_start: int

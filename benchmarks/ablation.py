@@ -18,9 +18,9 @@ from scipy import linalg, stats
 from agent.bots import SmithBot
 from benchmarks.runs import evolve
 from benchmarks.strength import Estimate, strength
-from evolution.heats import rounds_in
+from evolution.evaluation.successive_halving import rounds_in
 from evolution.planning import load_plan
-from evolution.scorecard import CONFIDENCE
+from evolution.stats.scorecard import CONFIDENCE
 
 GAME_SECONDS = 160 * 3600
 UNSEEN_ROUNDS = 30

@@ -15,14 +15,14 @@ from statistics import fmean
 from agent.bots import Rule, SmithBot
 from agent.vocabulary import PAPER_BEHAVIOURS, PAPER_CONDITIONS, Behaviour, Condition
 from benchmarks.strength import strength
-from evolution.arena_venue import ArenaVenue
-from evolution.heats import heats_of, race, rounds_in
+from evolution.evaluation.successive_halving import heats_of, race, rounds_in
 from evolution.plan import Plan
 from evolution.planning import load_plan
-from evolution.rounds import Venue
+from evolution.rounds.round import Venue
 from evolution.seeds import Purpose
-from smith.bot_view import rules_table
-from smith.terminal import say
+from evolution.venues.arena import ArenaVenue
+from smith.output.tables import rules_table
+from smith.output.terminal import say
 
 Table = tuple[Behaviour, ...]
 

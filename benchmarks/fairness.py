@@ -7,14 +7,14 @@ import argparse
 from concurrent.futures import ThreadPoolExecutor
 
 from agent.bots import load_bot
-from arena.rounds import Stage, play_round
+from arena.rounds import PreparedMap, play_round
 from bridge.maps.load import load_map
 
 SECONDS = 600
 MOST_STUCK = 0.02
 
 
-def report(stage: Stage, first: str, rounds: int) -> None:
+def report(stage: PreparedMap, first: str, rounds: int) -> None:
     bots = [load_bot(first), load_bot("hunter")]
     with ThreadPoolExecutor() as pool:
         results = list(pool.map(lambda seed: play_round(stage, bots, SECONDS, seed), range(rounds)))
@@ -36,7 +36,7 @@ def main() -> None:
     options = parser.parse_args()
     print(f"{'map':<16}{'pairing':<18}{'won':>7}{'of decided':>12}{'fewest kills':>14}{'worst stuck':>13}")
     for name in options.maps:
-        stage = Stage(load_map(name))
+        stage = PreparedMap(load_map(name))
         for first in ("hunter", "veteran"):
             report(stage, first, options.rounds)
 

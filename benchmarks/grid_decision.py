@@ -13,18 +13,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agent.grid import Grid
-from agent.grid_rules import GridRuleSet, load_grid_rules
-from agent.grid_table import GridTable
-from agent.recording import GridShape, Recording
+from agent.grid.matching import GridRuleSet, load_grid_rules
+from agent.grid.perception import Grid
+from agent.grid.table import GridTable
+from agent.recordings.file import GridShape, Recording
 from agent.vocabulary import OPEN, OPPONENT
 from benchmarks.grid_loop import decide_all
 from benchmarks.plain_grid import cast_rays, filtered, walls_of
-from bridge.floors import Floors, lay_floors
 from bridge.records import new
+from bridge.space.floors import Floors, lay_floors
 from bridge.world import Observation
 from evolution.planning import load_plan
-from evolution.rule_base import record_in_arena
+from evolution.search.grid.rule_base import record_in_arena
 
 RATIOS_NEEDED = MappingProxyType({50: 30, 400: 15})  # by the number of rules
 SHAPE = GridShape(size=25, width=1500)

@@ -9,7 +9,7 @@ import argparse
 from statistics import fmean
 
 from benchmarks.runs import evolve
-from evolution.experiment_text import parse_changes
+from evolution.settings.toml import parse_changes
 
 SHARE_NEEDED = 0.7
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from agent.grid import Grid, perceive
-from agent.grid_rules import GridRuleSet, nearest_rule
-from bridge.floors import Floors
+from agent.grid.matching import GridRuleSet, nearest_rule
+from agent.grid.perception import Grid, perceive
 from bridge.jit import entry_point
+from bridge.space.floors import Floors
 from bridge.world import Observation
 
 

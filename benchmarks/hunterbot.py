@@ -19,13 +19,13 @@ from benchmarks.mocks import mock_server
 from bridge.gamebots.direct import DirectLink
 from bridge.maps.load import DEFAULT_MAP
 from bridge.pogamut import HUNTER_BOT, Client, Pogamut, PogamutLink, find_installation
-from evolution.live.player import warm_up
-from evolution.live.venue import ServerVenue
-from evolution.referee import play_until_valid
-from evolution.rounds import External, GameRules, Round, RoundResult
-from evolution.scorecard import Scorecard, wilson_interval
-from smith.bot_view import record_lines
-from smith.terminal import set_up_output
+from evolution.rounds.round import External, GameRules, Round, RoundResult
+from evolution.stats.scorecard import Scorecard, wilson_interval
+from evolution.venues.retry import play_until_valid
+from evolution.venues.server.bot_client import warm_up
+from evolution.venues.server.venue import ServerVenue
+from smith.output.tables import record_lines
+from smith.output.terminal import set_up_output
 
 LOWEST_SHARE, HIGHEST_SHARE = 0.45, 0.65
 ENOUGH_KILLS = 200

@@ -14,7 +14,7 @@ from statistics import fmean
 
 from benchmarks.runs import evolve
 from benchmarks.strength import difference, strength
-from evolution.experiment_text import parse_changes
+from evolution.settings.toml import parse_changes
 
 NEARLY_ALL = 0.9
 

@@ -20,7 +20,7 @@ from typing import NamedTuple
 import numpy as np
 
 from agent.bots import GRID_PERIOD, Bot, StockBot
-from agent.frames import close_frame
+from agent.recordings.frames import close_frame
 from agent.vocabulary import Stock
 from arena.mock.network import serving
 from arena.mock.server import MockServer, Resident
@@ -29,10 +29,10 @@ from bridge.gamebots.codec import Message
 from bridge.gamebots.connection import Server
 from bridge.gamebots.direct import DirectLink
 from bridge.maps.load import load_map
-from evolution.live.footage import Footage, frames_of
-from evolution.live.player import Player, terms_of, warm_up
-from evolution.live.stakeout import Stakeout, find_player
-from smith.terminal import set_up_output
+from evolution.venues.server.bot_client import BotClient, join_settings_of, warm_up
+from evolution.venues.server.recorded_frames import PoseHistory, frames_of
+from evolution.venues.server.recorder import PlayerRecorder, find_player
+from smith.output.terminal import set_up_output
 
 TARGET = 0.85
 FIELDS = ("forward", "right", "attack")
@@ -68,7 +68,7 @@ class TappedLink(DirectLink):
         return heard
 
 
-class Streamed(Stakeout):
+class Streamed(PlayerRecorder):
     """Makes do with the control stream, as for a bot of the game's own, whose commands nobody can note."""
 
     def _attach(self) -> bool:
@@ -76,11 +76,13 @@ class Streamed(Stakeout):
 
 
 def follow(
-    server: Server, bot: Bot, seconds: float, kinds: Sequence[type[Stakeout]]
-) -> tuple[list[Given], list[Footage]]:
+    server: Server, bot: Bot, seconds: float, kinds: Sequence[type[PlayerRecorder]]
+) -> tuple[list[Given], list[PoseHistory]]:
     links: list[TappedLink] = []
     warm_up()
-    player = Player(server, lambda *terms: links.append(TappedLink(*terms)) or links[0], "Ada", terms_of(bot))
+    player = BotClient(
+        server, lambda *terms: links.append(TappedLink(*terms)) or links[0], "Ada", join_settings_of(bot)
+    )
     over = threading.Event()
     with contextlib.ExitStack() as stack:
         stack.callback(player.leave)
@@ -94,7 +96,7 @@ def follow(
     return links[0].given, [stakeout.footage for stakeout in stakeouts]
 
 
-def matches(given: Sequence[Given], footage: Footage) -> dict[str, float]:
+def matches(given: Sequence[Given], footage: PoseHistory) -> dict[str, float]:
     """For each field, the share of frames that have it right."""
     frames, times = frames_of(footage)
     true = frames.copy()
@@ -118,7 +120,7 @@ def main() -> int:
     for name, bot in (("veteran", VETERAN), ("veteran, along its view", TEACHER)):
         with serving(MockServer(load_map(options.map), [Resident("Rival", VETERAN)]), options.speed) as mock:
             server = Server(Address("127.0.0.1", *mock.ports))
-            given, (observed, streamed) = follow(server, bot, options.seconds, (Stakeout, Streamed))
+            given, (observed, streamed) = follow(server, bot, options.seconds, (PlayerRecorder, Streamed))
         for way, footage in (("observer port", observed), ("control stream", streamed)):
             shares = "".join(f"{share:8.1%}" for share in matches(given, footage).values())
             print(f"{name:26}{way:16}{len(frames_of(footage)[0]):6} {shares}")

@@ -10,9 +10,9 @@ import argparse
 import random
 import time
 
-from arena.mock.rehearsal import rehearse
 from arena.mock.server import MockServer
-from bridge.figures import GAME_SECONDS_PER_SECOND, TICK
+from arena.mock.warm_up import warm_up
+from bridge.game.constants import GAME_SECONDS_PER_SECOND, TICK
 from bridge.gamebots.codec import encode, message
 from bridge.gamebots.connection import Port
 from bridge.maps.load import DEFAULT_MAP, load_map
@@ -27,7 +27,7 @@ def main() -> None:
 
     world_map = load_map(options.map)
     server = MockServer(world_map)
-    rehearse(server.game.stage)
+    warm_up(server.game.stage)
     bots = [server.connect(Port.BOT) for _ in range(options.bots)]
     for bot in bots:
         bot.feed(encode([message("INIT")]))

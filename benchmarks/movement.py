@@ -12,8 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from arena.movement import ground_velocity
-from bridge.figures import RUN_SPEED, TICK
+from arena.physics.movement import ground_velocity
+from bridge.game.constants import RUN_SPEED, TICK
 
 TICKS_AHEAD = 5
 COLUMNS = "time x y z pitch yaw roll vx vy vz ax ay az"

@@ -12,9 +12,9 @@ from arena.mock.server import MockServer, Resident
 from bridge.gamebots.address import parse_address
 from bridge.gamebots.codec import Message, MessageReader, encode, message
 from bridge.gamebots.connection import Port, Server
-from bridge.gamebots.link import Terms
+from bridge.gamebots.link import JoinSettings
 from bridge.maps.load import DEFAULT_MAP, load_map
-from evolution.live.player import Player, terms_of, warm_up
+from evolution.venues.server.bot_client import BotClient, join_settings_of, warm_up
 
 NAME = "Smith"
 PATIENCE = 600.0  # the mock may have to compile
@@ -25,7 +25,7 @@ class LockstepLink:
 
     navigates = False
 
-    def __init__(self, mock: MockServer, terms: Terms) -> None:
+    def __init__(self, mock: MockServer, terms: JoinSettings) -> None:
         self._mock, self._client, self._reader = mock, mock.connect(Port.BOT), MessageReader()
         self._early: list[Message] = []
         heard = self.exchange([message("READY"), message("INIT", Name=NAME, DesiredSkill=terms.skill)], 1)
@@ -48,7 +48,9 @@ def report(map_name: str, bot_name: str, native_name: str, seconds: float) -> No
     bot = load_bot(bot_name)
     mock = MockServer(load_map(map_name), [Resident("Native", load_bot(native_name))])
     nowhere = Server(parse_address("lockstep"), patience=PATIENCE)
-    player = Player(nowhere, lambda _server, _name, terms: LockstepLink(mock, terms), NAME, terms_of(bot))
+    player = BotClient(
+        nowhere, lambda _server, _name, terms: LockstepLink(mock, terms), NAME, join_settings_of(bot)
+    )
     player.prepare(bot, 0, seconds)
     player.play(threading.Event())
     counts, true = player.counts(), mock.game.player_named(NAME).body.tally.damage_dealt

@@ -20,16 +20,16 @@ from typing import Any
 from scipy import stats
 
 from agent.bots import load_bot
-from evolution.experiment_text import parse_changes
 from evolution.plan import Site
 from evolution.planning import load_plan
-from evolution.quake3.venue import Quake3Venue
-from evolution.referee import play_until_valid
-from evolution.rounds import RoundResult
+from evolution.rounds.round import RoundResult
 from evolution.run import Progress, finish_run
 from evolution.seeds import Purpose
-from evolution.store import create_run, write_run
+from evolution.settings.toml import parse_changes
+from evolution.store.run_store import create_run, write_run
 from evolution.summary import summarise
+from evolution.venues.quake3.venue import Quake3Venue
+from evolution.venues.retry import play_until_valid
 
 MOST_SEARCH_SECONDS = 600
 

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from agent.frames import Frame
-from agent.recording import GridShape, recording_of
+from agent.recordings.file import GridShape, recording_of
+from agent.recordings.frames import Frame
 from agent.vocabulary import OPEN
 from bridge.maps.load import load_map
 from bridge.maps.model import Map
-from bridge.quake3.engine import Engine, Entrant
+from bridge.quake3.engine import Engine, EngineBot
 from bridge.quake3.export import export_map
 from bridge.quake3.installation import find_installation
 from bridge.quake3.layout import EYES, FEET, HALF_WIDTH
@@ -60,7 +60,7 @@ def main() -> int:
 
     game_map = load_map(options.map)
     poses = random_poses(game_map, options.poses, seed=1)
-    with contextlib.closing(Engine(find_installation(), export_map(game_map), (Entrant(4),))) as engine:
+    with contextlib.closing(Engine(find_installation(), export_map(game_map), (EngineBot(4),))) as engine:
         results = [compare(engine, game_map, poses, shape) for shape in SHAPES]
     for shape, result in zip(SHAPES, results, strict=True):
         print(f"{shape}: {result.agreement:.3%} agree; {result.hidden:.0%} are hidden")

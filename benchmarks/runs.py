@@ -8,15 +8,15 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from evolution.arena_venue import ArenaVenue
 from evolution.plan import Site
 from evolution.planning import load_plan
-from evolution.rounds import RoundResult
+from evolution.rounds.round import RoundResult
 from evolution.run import Progress, finish_run
-from evolution.run_folder import STORE_FILE
 from evolution.seeds import Purpose
-from evolution.store import create_run, write_run
+from evolution.store.folder import STORE_FILE
+from evolution.store.run_store import create_run, write_run
 from evolution.summary import Champion, Summary, summarise
+from evolution.venues.arena import ArenaVenue
 
 NO_FINAL = MappingProxyType({"playoff.finalists": 1, "playoff.rounds": 1, "playoff.judging_rounds": 1})
 

@@ -8,7 +8,7 @@ from statistics import fmean
 import psutil
 
 from agent.bots import load_bot
-from arena.rounds import Stage, play_round
+from arena.rounds import PreparedMap, play_round
 from benchmarks.runs import NO_FINAL, evolve
 from bridge.maps.load import load_map
 from evolution.run import Progress
@@ -36,7 +36,7 @@ def slowdowns(preset: str, population: int, generations: int) -> tuple[float, fl
 
 def two_core_gain() -> float:
     """Of two long rounds at once, with no Python between: the most that two workers could gain."""
-    stage, hunter = Stage(load_map("duel")), load_bot("hunter")
+    stage, hunter = PreparedMap(load_map("duel")), load_bot("hunter")
 
     def seconds(threads: int) -> float:
         started = time.perf_counter()

@@ -11,7 +11,7 @@ from statistics import fmean
 
 from benchmarks.runs import evolve
 from benchmarks.strength import Strength, difference, strength
-from evolution.heats import rounds_in
+from evolution.evaluation.successive_halving import rounds_in
 from evolution.planning import load_plan
 
 PRESETS = ("smith", "elitist")

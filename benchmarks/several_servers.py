@@ -13,13 +13,13 @@ from collections.abc import Sequence
 
 from benchmarks.mocks import mock_server
 from bridge.gamebots.connection import Server
-from evolution.live.pool import ServerPool
-from evolution.live.venue import ServerVenue
 from evolution.planning import load_plan
-from evolution.referee import play_until_valid
-from evolution.rounds import Round
-from evolution.search import new_search
+from evolution.rounds.round import Round
+from evolution.search.protocol import new_search
 from evolution.seeds import Purpose
+from evolution.venues.retry import play_until_valid
+from evolution.venues.server.pool import ServerPool
+from evolution.venues.server.venue import ServerVenue
 
 SERVERS = 4
 LEAST_GAIN = 3.0

@@ -21,15 +21,15 @@ import numpy as np
 
 from agent.bots import load_bot
 from benchmarks.mocks import mock_server
-from bridge.figures import TICK
+from bridge.game.constants import TICK
 from bridge.gamebots.codec import Message, message
 from bridge.gamebots.connection import Server
 from bridge.gamebots.control import Control
-from bridge.gamebots.link import Join, Terms
+from bridge.gamebots.link import Join, JoinSettings
 from bridge.maps.load import DEFAULT_MAP
 from bridge.pogamut import Pogamut, PogamutLink, find_installation
-from evolution.live.player import Player, warm_up
-from smith.terminal import set_up_output
+from evolution.venues.server.bot_client import BotClient, warm_up
+from smith.output.terminal import set_up_output
 
 PERIOD = 0.1
 MEDIAN_MS, PERCENTILE_99_MS, LEAST_ANSWERED = 2.0, 10.0, 0.999
@@ -76,7 +76,7 @@ class PingingLink(PogamutLink):
 def play(server: Server, join: Join, batches: int) -> int:
     """Returns how many batches got no answer at all."""
     bot = load_bot("hunter")
-    player = Player(server, join, "Timed", Terms(bot.skill, PERIOD))
+    player = BotClient(server, join, "Timed", JoinSettings(bot.skill, PERIOD))
     try:
         player.catch_up()
         player.perception.begin_round()

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from scipy import stats
 
 from agent.bots import Bot, load_bot
-from evolution.arena_venue import ArenaVenue
-from evolution.duel import play_duel
+from evolution.evaluation.duel import play_duel
 from evolution.planning import load_plan
-from evolution.scorecard import CONFIDENCE
+from evolution.stats.scorecard import CONFIDENCE
+from evolution.venues.arena import ArenaVenue
 
 
 class Strength(NamedTuple):

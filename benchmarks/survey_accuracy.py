@@ -12,20 +12,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agent.frames import Frame, rules_from
+from agent.recordings.frames import Frame, rules_from
 from arena.mock.network import serving
 from arena.mock.server import MockServer
-from bridge.figures import GAME_SECONDS_PER_SECOND, TICK
-from bridge.floors import Floors, lay_floors
+from bridge.game.constants import GAME_SECONDS_PER_SECOND, TICK
 from bridge.gamebots.address import Address
 from bridge.gamebots.connection import Server
 from bridge.maps import shapes
 from bridge.maps.load import BUILT_IN_MAPS, load_map
 from bridge.maps.model import Map
 from bridge.records import new, new_array
+from bridge.space.floors import Floors, lay_floors
 from bridge.survey.probe import READ_LIMIT
-from bridge.survey.surveying import survey_server
-from smith.terminal import set_up_output
+from bridge.survey.run import survey_server
+from smith.output.terminal import set_up_output
 
 TARGET = 0.97
 SIDE, WIDTH = 25, 1500.0

@@ -25,17 +25,17 @@ from agent.bots import Bot, HybridBot, load_bot
 from benchmarks.mocks import mock_server
 from bridge.gamebots.connection import Server
 from bridge.gamebots.direct import DirectLink
-from bridge.gamebots.link import BotLink, Terms
+from bridge.gamebots.link import BotLink, JoinSettings
 from bridge.maps.load import DEFAULT_MAP, load_map
-from evolution.arena_venue import ArenaVenue
-from evolution.live.equipment import needs_floors
-from evolution.live.venue import ServerVenue
 from evolution.planning import load_plan
-from evolution.referee import play_until_valid
-from evolution.rounds import GameRules, Round, RoundResult, Venue
-from smith.server_options import Bridge, ServerOptions
-from smith.servers import open_access
-from smith.terminal import set_up_output
+from evolution.rounds.round import GameRules, Round, RoundResult, Venue
+from evolution.venues.arena import ArenaVenue
+from evolution.venues.retry import play_until_valid
+from evolution.venues.server.loadout import needs_floors
+from evolution.venues.server.venue import ServerVenue
+from smith.options.server import Bridge, ServerOptions
+from smith.output.terminal import set_up_output
+from smith.workflows.connect import open_access
 
 BOUNDS = (0.85, 1.15)
 GRID_BOUNDS = (0.8, 1.2)
@@ -75,7 +75,7 @@ def open_mocks(stack: contextlib.ExitStack, duel: Duel, options: argparse.Namesp
     servers = [stack.enter_context(mock_server(duel.map_name, speed, seed)) for seed in range(options.mocks)]
     access = stack.enter_context(open_access(str(servers[0].address), ServerOptions(options.bridge)))
 
-    def join(server: Server, name: str, terms: Terms) -> BotLink:
+    def join(server: Server, name: str, terms: JoinSettings) -> BotLink:
         direct = options.direct_opponent and name == SECOND_SEAT
         return (DirectLink if direct else access.join)(server, name, terms)
 

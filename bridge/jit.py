@@ -25,7 +25,7 @@ import numba
 from numba.core import event
 from numba.extending import register_jitable
 
-from bridge.folders import cache_folder
+from bridge.support.user_folders import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -2,14 +2,14 @@
 
 A body in the arena obeys nothing else, the mock server parses lines into Orders, and the clients
 write them out as lines. The parts take effect in the order of the fields, and a zeroed record
-changes nothing. `bridge.pilot` makes Orders from an Action.
+changes nothing. `bridge.navigation.pilot` makes Orders from an Action.
 """
 
 from enum import IntEnum
 
-from bridge.geometry import Vector
-from bridge.kinds import Weapon
+from bridge.game.weapons_and_items import Weapon
 from bridge.records import Record
+from bridge.space.geometry import Vector
 
 
 class Move(IntEnum):

@@ -9,11 +9,11 @@ import math
 from enum import IntEnum
 from typing import Annotated
 
-from bridge.geometry import Vector, squared
+from bridge.game.capacities import MAX_EVENTS, MAX_SEEN_ITEMS, MAX_SEEN_PLAYERS
+from bridge.game.weapons_and_items import WEAPON_COUNT, Fire, ItemKind, Weapon
 from bridge.jit import compiled
-from bridge.kinds import WEAPON_COUNT, Fire, ItemKind, Weapon
-from bridge.limits import MAX_EVENTS, MAX_SEEN_ITEMS, MAX_SEEN_PLAYERS
 from bridge.records import Array, Record
+from bridge.space.geometry import Vector, squared
 
 NOBODY = -1
 NO_ITEM = -1
@@ -54,7 +54,7 @@ class SeenItem(Record):
     z: float
 
 
-class Happening(IntEnum):
+class EventKind(IntEnum):
     SPAWNED = 0
     HURT = 1  # by `player`, who is NOBODY unless inside the narrow cone
     HIT = 2  # `player`, who may be oneself
@@ -64,7 +64,7 @@ class Happening(IntEnum):
 
 
 class Event(Record):
-    what: Happening
+    what: EventKind
     player: int
     killer: int
     amount: int  # damage after armour, overkill included

@@ -5,12 +5,12 @@ from typing import Annotated, TypeAlias
 from pydantic import Field, JsonValue
 
 from agent.bots import Bot, GridBot, HybridBot, SmithBot
-from bridge.files import Model
 from bridge.maps.model import Map
-from evolution.experiment import Experiment, Playoff
-from evolution.heats import Heat, heats_of, rounds_in
-from evolution.rounds import Opponent, Round
+from bridge.support.files import Model
+from evolution.evaluation.successive_halving import Heat, heats_of, rounds_in
+from evolution.rounds.round import Opponent, Round
 from evolution.seeds import Purpose, derive_seed
+from evolution.settings.experiment import Experiment, Playoff
 
 SeedBot: TypeAlias = SmithBot | GridBot | HybridBot
 

@@ -12,15 +12,15 @@ import structlog
 
 from agent.bots import STOCK_NAMES, GridBot, HybridBot, SmithBot, StockBot, load_bot
 from bridge.errors import InputError
-from bridge.files import check_format, read_toml, suggest, validate
 from bridge.maps.load import BUILT_IN_MAPS, load_map
-from evolution.experiment import EXPERIMENT_FORMAT, Experiment
-from evolution.experiment_text import with_changes
-from evolution.interim import last_population
+from bridge.support.files import check_format, read_toml, suggest, validate
+from evolution.evaluation.finalists import last_population
 from evolution.plan import Plan, SeedBot
-from evolution.presets import PRESETS
-from evolution.rounds import External, NativeBot, Opponent, load_opponent
-from evolution.store import read_run
+from evolution.rounds.round import External, NativeBot, Opponent, load_opponent
+from evolution.settings.experiment import EXPERIMENT_FORMAT, Experiment
+from evolution.settings.presets import PRESETS
+from evolution.settings.toml import with_changes
+from evolution.store.run_store import read_run
 
 _BOT_NAMES = frozenset([*STOCK_NAMES, "native", "external"])
 

@@ -9,19 +9,19 @@ from statistics import fmean
 
 from agent.bots import CHAMPION_FILE, Bot, save_bot
 from bridge.errors import InputError
-from bridge.names import name_of
-from evolution.experiment_text import with_changes
-from evolution.fixtures import Fixtures
-from evolution.heats import race
-from evolution.interim import finalists
-from evolution.lifeboat import Lifeboat
+from bridge.support.enum_names import name_of
+from evolution.evaluation.finalists import finalists
+from evolution.evaluation.schedule import Schedule
+from evolution.evaluation.successive_halving import race
 from evolution.plan import Site
-from evolution.referee import play_until_valid
-from evolution.rounds import Round, RoundResult, Venue
-from evolution.run_folder import append_to_log
-from evolution.search import new_search
+from evolution.rounds.round import Round, RoundResult, Venue
+from evolution.search.protocol import new_search
 from evolution.seeds import Purpose
-from evolution.store import Place, RunStore
+from evolution.settings.toml import with_changes
+from evolution.store.folder import append_to_log
+from evolution.store.reserved_space import ReservedSpace
+from evolution.store.run_store import Place, RunStore
+from evolution.venues.retry import play_until_valid
 
 
 @dataclass(frozen=True)
@@ -79,8 +79,10 @@ class _Runner:
         self._store = store
         self._plan = plan = store.plan
         self._venue = venue
-        self._fixtures = Fixtures(store)
-        self._lifeboat = Lifeboat(store.folder) if plan.live else None  # the arena repeats a round exactly
+        self._fixtures = Schedule(store)
+        self._reserved_space = (
+            ReservedSpace(store.folder) if plan.live else None
+        )  # the arena repeats a round exactly
         self._on_progress = on_progress
         done, _ = store.played(Purpose.SEARCH)
         self._progress = Progress(Purpose.SEARCH, done, plan.all_rounds)
@@ -145,9 +147,9 @@ class _Runner:
         play_until_valid(self._venue, [rounds[key] for key in keys], keep, log_fault)
 
     def _keep(self, purpose: Purpose, place: Place, repeat: int, round_: Round, result: RoundResult) -> None:
-        if self._lifeboat:
+        if self._reserved_space:
             which = _which(purpose, place, repeat)
-            self._lifeboat.save(which, result)
+            self._reserved_space.save(which, result)
             append_to_log(
                 self._store.folder, "round", **which, where=result.where, server_time=result.server_time
             )
@@ -159,7 +161,7 @@ class _Runner:
         self, purpose: Purpose, rounds: Mapping[tuple[Place, int], Round]
     ) -> tuple[Place, int] | None:
         """Store the one of these rounds, if any, that ended as the disk filled up or the process died."""
-        if saved := self._lifeboat and self._lifeboat.load():
+        if saved := self._reserved_space and self._reserved_space.load():
             which, result = saved
             for key, round_ in rounds.items():
                 if _which(purpose, *key) == which:

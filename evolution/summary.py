@@ -5,10 +5,10 @@ from pathlib import Path
 
 from agent.bots import CHAMPION_FILE, Bot
 from evolution.plan import Plan, Site
-from evolution.run_folder import is_being_written
-from evolution.scorecard import Scorecard
 from evolution.seeds import Purpose
-from evolution.store import GenerationFitness, Place, RunStore, read_run
+from evolution.stats.scorecard import Scorecard
+from evolution.store.folder import is_being_written
+from evolution.store.run_store import GenerationFitness, Place, RunStore, read_run
 
 
 @dataclass(frozen=True)

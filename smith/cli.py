@@ -29,8 +29,8 @@ from smith.commands import (
     watch,
 )
 from smith.commands.map import app as map_app
-from smith.signals import sigterm_as_ctrl_c
-from smith.terminal import note, say, set_up_output
+from smith.output.terminal import note, say, set_up_output
+from smith.workflows.signals import sigterm_as_ctrl_c
 
 DISTRIBUTION = "ut2004-smith"
 BAD_INPUT = 2

@@ -10,20 +10,20 @@ from typing import Protocol, runtime_checkable
 from arena.rounds import RULES_VERSION
 from bridge.errors import InputError
 from bridge.gamebots.address import Address, parse_address
-from evolution.arena_venue import ArenaVenue
-from evolution.cluster_venue import ClusterVenue
-from evolution.live.equipment import needs_floors
-from evolution.live.pool import ServerPool
-from evolution.live.venue import ServerVenue
 from evolution.plan import Plan, Site
-from evolution.rounds import External, Opponent, Venue
-from evolution.rule_base import with_rule_base
-from smith.options import NOT_FOR_QUAKE3, refuse
-from smith.server_options import DEFAULT_RETRY_MINUTES, Bridge, ServerOptions
-from smith.servers import open_access, warn_of_speed
-from smith.surveys import arena_map, survey_with_progress
-from smith.terminal import compile_notice, note
-from smith.wording import counted, duration
+from evolution.rounds.round import External, Opponent, Venue
+from evolution.search.grid.rule_base import with_rule_base
+from evolution.venues.arena import ArenaVenue
+from evolution.venues.cluster import ClusterVenue
+from evolution.venues.server.loadout import needs_floors
+from evolution.venues.server.pool import ServerPool
+from evolution.venues.server.venue import ServerVenue
+from smith.options.common import NOT_FOR_QUAKE3, refuse
+from smith.options.server import DEFAULT_RETRY_MINUTES, Bridge, ServerOptions
+from smith.output.terminal import compile_notice, note
+from smith.output.wording import counted, duration
+from smith.workflows.connect import open_access, warn_of_speed
+from smith.workflows.survey import arena_map, survey_with_progress
 
 _REMEMBERED_NUMBERS = ("speed", "timeout", "retry_minutes")
 
@@ -122,7 +122,7 @@ def _open_arena(choice: VenueChoice, plan: Plan) -> Iterator[tuple[Venue, Site]]
 
 @contextlib.contextmanager
 def _open_quake3(choice: VenueChoice, plan: Plan) -> Iterator[tuple[Venue, Site]]:
-    from evolution.quake3.venue import Quake3Venue
+    from evolution.venues.quake3.venue import Quake3Venue
 
     refuse(NOT_FOR_QUAKE3, server=choice.servers or None, dask=choice.dask, **choice.options._asdict())
     with contextlib.closing(Quake3Venue(plan, choice.workers)) as venue:

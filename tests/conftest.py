@@ -33,19 +33,19 @@ def pytest_sessionstart(session):
 def compile_the_game():
     """Once, before the test processes start, or each of them would."""
     from agent.bots import load_bot
-    from arena.camera import film
-    from arena.mock.rehearsal import rehearse
-    from arena.rounds import BotMatch, Stage
-    from bridge.kinds import Weapon
+    from arena.mock.warm_up import warm_up
+    from arena.players.recorder import record_frames
+    from arena.rounds import BotMatch, PreparedMap
+    from bridge.game.weapons_and_items import Weapon
     from bridge.maps.load import load_map
-    from evolution.quake3.match import Match, Room
+    from evolution.venues.quake3.match import Match, Quake3Map
 
-    stage = Stage(load_map("columns"))
-    film(BotMatch(stage, [load_bot("idle")] * 2, seed=0), seconds=1)
-    rehearse(stage)
+    stage = PreparedMap(load_map("columns"))
+    record_frames(BotMatch(stage, [load_bot("idle")] * 2, seed=0), seconds=1)
+    warm_up(stage)
     with contextlib.suppress(UnreachableError):
         find_quake3()
-        Match(Room(stage.map), [load_bot("idle")], Weapon.LINK_GUN, seed=0).warm_up()
+        Match(Quake3Map(stage.map), [load_bot("idle")], Weapon.LINK_GUN, seed=0).warm_up()
 
 
 @dataclass(frozen=True)
@@ -169,5 +169,5 @@ def pytest_runtest_makereport():
 def survey_cache(monkeypatch, tmp_path_factory):
     """Every test starts with no map surveyed, and leaves nothing in the user's cache."""
     folder = tmp_path_factory.mktemp("cache")
-    monkeypatch.setattr("bridge.survey.surveying.cache_folder", lambda: folder)
+    monkeypatch.setattr("bridge.survey.run.cache_folder", lambda: folder)
     return folder

@@ -5,12 +5,12 @@ import functools
 from agent.bots import GridBot
 from agent.vocabulary import CELL_SIGNS, HIDDEN, OPEN, OPPONENT
 from arena.match import join, new_world, spawn_at, step
-from arena.obey import obey
-from arena.pickups import give
-from arena.rounds import Stage
-from arena.senses import observe
-from bridge.figures import TICK
-from bridge.kinds import ItemKind
+from arena.players.apply_orders import obey
+from arena.players.perception import observe
+from arena.rounds import PreparedMap
+from arena.rules.pickups import give
+from bridge.game.constants import TICK
+from bridge.game.weapons_and_items import ItemKind
 from bridge.maps.model import Map
 from bridge.orders import Aim, Mark, Move, Orders, Trigger
 from bridge.records import new
@@ -26,7 +26,7 @@ def room(*items):
     ring = [(1700, 2700, 44), (2300, 2700, 44), (2300, 3300, 44), (1700, 3300, 44)]
     nodes = [*ring, (1000, 1000, 44), (3000, 1000, 44), *((at.real, at.imag, 44) for *_, at in items)]
     links = [(0, 1), (1, 2), (2, 3), (3, 0), (0, 4), (1, 5), (4, 5), *((4, 6 + i) for i in range(len(items)))]
-    return Stage(
+    return PreparedMap(
         Map(
             name="room",
             floors=[{"outline": [(0, 0), (SIDE, 0), (SIDE, SIDE), (0, SIDE)], "holes": [PILLAR]}],

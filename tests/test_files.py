@@ -14,17 +14,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agent.bots import load_bot
-from agent.frames import Frame
-from agent.recording import load_recording, recording_bytes, recording_of
-from bridge import files
+from agent.recordings.file import load_recording, recording_bytes, recording_of
+from agent.recordings.frames import Frame
 from bridge.errors import InputError
 from bridge.maps.load import load_map
 from bridge.maps.navmesh import MOST_LINES
 from bridge.maps.points import read_points
 from bridge.records import new_array
-from evolution.interim import last_population
+from bridge.support import files
+from evolution.evaluation.finalists import last_population
 from evolution.planning import load_experiment
-from evolution.store import read_run
+from evolution.store.run_store import read_run
 from evolution.summary import summarise
 from smith.cli import main
 

@@ -1,14 +1,15 @@
 """A connection to the bot port."""
 
-from arena.mock import lists, management, sights, steering, traces
-from arena.mock.catalogue import ItemClass
-from arena.mock.connection import Connection, whole_ticks
-from arena.mock.game import Game
-from arena.mock.news import deliver_news
-from arena.mock.players import Player
-from bridge import figures
+from arena.mock.commands import admin, body, traces
+from arena.mock.connection import ClientConnection, whole_ticks
+from arena.mock.game import MockGame
+from arena.mock.messages import batches, handshake
+from arena.mock.messages.class_descriptions import ItemClass
+from arena.mock.messages.events import deliver_news
+from arena.mock.players import MockPlayer
+from bridge.game import constants
 from bridge.gamebots.codec import Command, Message, message
-from bridge.geometry import TINY
+from bridge.space.geometry import TINY
 
 DEFAULT_NAME = "Player"
 BATCHES_PER_SCORE = 5
@@ -20,10 +21,10 @@ LADDER_SPEED = 200.0
 SAFE_FALL_SPEED = 1200.0
 
 
-class BotConnection(Connection):
-    def __init__(self, game: Game) -> None:
+class BotConnection(ClientConnection):
+    def __init__(self, game: MockGame) -> None:
         super().__init__()
-        self.player: Player | None = None  # from INIT on
+        self.player: MockPlayer | None = None  # from INIT on
         self._game = game
         self._described: set[ItemClass] = set()
         self._wake = 0
@@ -33,16 +34,16 @@ class BotConnection(Connection):
     def handle(self, command: Command) -> None:
         match command.kind:
             case "READY" if self.player is None:
-                self._described.update(lists.classes_in_play(self._game))
-                self.send(*lists.handshake(self._game, for_bot=True))
+                self._described.update(handshake.classes_in_play(self._game))
+                self.send(*handshake.handshake(self._game, for_bot=True))
             case "INIT" if self.player is None:
                 self._join(command)
             case "PING":
                 self.send(message("PONG", Time=self._game.time))
             case "GETNAVS":
-                self.send(*lists.nav_points(self._game))
+                self.send(*handshake.nav_points(self._game))
             case "GETINVS":
-                self.send(*lists.pickups(self._game))
+                self.send(*handshake.pickups(self._game))
             case "DISCONNECT" | "QUIT":
                 self.close()
             case _ if self.player is not None:
@@ -62,7 +63,7 @@ class BotConnection(Connection):
             self._passes = 0
             self._send_batch(player)
         self._passes += 1
-        self.send(sights.location_update(player))
+        self.send(batches.location_update(player))
 
     def leave(self) -> None:
         if self.player is not None:
@@ -70,21 +71,21 @@ class BotConnection(Connection):
             self._game.audience.remove(self)
             self._game.remove(self.player)
 
-    def _handle_for_player(self, player: Player, command: Command) -> None:
+    def _handle_for_player(self, player: MockPlayer, command: Command) -> None:
         game = self._game
         match command.kind:
             case "CONF":
-                management.configure(game, player, command, from_control=False)
+                admin.configure(game, player, command, from_control=False)
             case "SETNAME":
                 player.name = command.text("Name") or player.name
             case "RESPAWN":
-                management.respawn(game, player, command)
+                admin.respawn(game, player, command)
             case "PAUSE":
-                management.pause(game, command)
+                admin.pause(game, command)
             case "MESSAGE":
-                management.chat(game, command, player)
+                admin.chat(game, command, player)
             case "GETITC":
-                management.describe_class(player, command.text("Type"))
+                admin.describe_class(player, command.text("Type"))
             case "GETPATH":
                 self.send(*traces.answer_path(game, player, command))
             case "TRACE":
@@ -96,7 +97,7 @@ class BotConnection(Connection):
             case _ if player.body.alive:
                 self._handle_for_body(player, command)
 
-    def _handle_for_body(self, player: Player, command: Command) -> None:
+    def _handle_for_body(self, player: MockPlayer, command: Command) -> None:
         game = self._game
         match command.kind:
             case "FTRACE":
@@ -104,11 +105,11 @@ class BotConnection(Connection):
             case "CHECKREACH":
                 self.send(*traces.answer_reach(game, player, command))
             case "ADDINV":
-                management.add_inventory(game, player, command.text("Type"))
+                admin.add_inventory(game, player, command.text("Type"))
             case "CHATTR":
-                management.change_attributes(player, command)
+                admin.change_attributes(player, command)
             case _:
-                steering.steer(game, player, command)
+                body.steer(game, player, command)
 
     def _join(self, command: Command) -> None:
         game = self._game
@@ -117,7 +118,7 @@ class BotConnection(Connection):
             self.close()
             return
         skill, accuracy = command.number("DesiredSkill"), command.number("DesiredAccuracy")
-        skill = skill if 0 < skill <= figures.MAX_SKILL else figures.MAX_SKILL
+        skill = skill if 0 < skill <= constants.MAX_SKILL else constants.MAX_SKILL
         self.player = player = game.add_remote(command.text("Name") or DEFAULT_NAME, skill, self)
         player.described = self._described
         player.body.accuracy = accuracy if 0 < accuracy <= 1 else 1.0
@@ -127,23 +128,23 @@ class BotConnection(Connection):
         if command.flag("AutoTrace"):
             player.settings.auto_trace = True
             player.rays = dict(traces.DEFAULT_RAYS)
-        management.announce_settings(game, player)
+        admin.announce_settings(game, player)
         self.send(_inited(player))
         game.audience.append(self)
         if command.has("Location") or command.has("Rotation"):
-            management.place(game, player, command, "Location", "Rotation")
+            admin.place(game, player, command, "Location", "Rotation")
 
-    def _send_batch(self, player: Player) -> None:
+    def _send_batch(self, player: MockPlayer) -> None:
         game = self._game
         self.send(message("BEG", Time=game.time))
         if self._batches >= BATCHES_PER_SCORE:
             self._batches = 0
-            self.send(*lists.scores(game))
+            self.send(*handshake.scores(game))
         self._batches += 1
-        seen = sights.look(game, player)
+        seen = batches.look(game, player)
         self.send(
-            sights.own_state(game, player),
-            *map(sights.seen_player, seen.players),
+            batches.own_state(game, player),
+            *map(batches.seen_player, seen.players),
             *seen.pickups,
             *seen.projectiles,
             *(seen.nav_points if player.settings.sync_nav_points else ()),
@@ -152,28 +153,28 @@ class BotConnection(Connection):
         )
 
 
-def _inited(player: Player) -> Message:
+def _inited(player: MockPlayer) -> Message:
     return message(
         "INITED",
         BotId=player.id,
-        HealthStart=figures.FULL_HEALTH,
-        HealthFull=figures.FULL_HEALTH,
-        HealthMax=figures.MAX_HEALTH,
+        HealthStart=constants.FULL_HEALTH,
+        HealthFull=constants.FULL_HEALTH,
+        HealthMax=constants.MAX_HEALTH,
         AdrenalineStart=0,
-        AdrenalineMax=figures.MAX_ADRENALINE,
+        AdrenalineMax=constants.MAX_ADRENALINE,
         ShieldStrengthStart=0,
-        ShieldStrengthMax=figures.MAX_ARMOR,
+        ShieldStrengthMax=constants.MAX_ARMOR,
         MaxMultiJump=1,
         DamageScaling=1.0,
-        GroundSpeed=figures.RUN_SPEED,
+        GroundSpeed=constants.RUN_SPEED,
         WaterSpeed=WATER_SPEED,
-        AirSpeed=figures.RUN_SPEED,
+        AirSpeed=constants.RUN_SPEED,
         LadderSpeed=LADDER_SPEED,
-        AccelRate=figures.ACCELERATION,
-        JumpZ=figures.JUMP_SPEED,
-        MultiJumpBoost=figures.DOUBLE_JUMP_SPEED - figures.JUMP_SPEED,
+        AccelRate=constants.ACCELERATION,
+        JumpZ=constants.JUMP_SPEED,
+        MultiJumpBoost=constants.DOUBLE_JUMP_SPEED - constants.JUMP_SPEED,
         MaxFallSpeed=SAFE_FALL_SPEED,
-        DodgeSpeedFactor=figures.DODGE_SPEED / figures.RUN_SPEED,
-        DodgeSpeedZ=figures.DODGE_LIFT,
-        AirControl=figures.AIR_CONTROL,
+        DodgeSpeedFactor=constants.DODGE_SPEED / constants.RUN_SPEED,
+        DodgeSpeedZ=constants.DODGE_LIFT,
+        AirControl=constants.AIR_CONTROL,
     )

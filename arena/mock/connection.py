@@ -5,9 +5,9 @@ import math
 
 import structlog
 
-from bridge.figures import TICK
+from bridge.game.constants import TICK
 from bridge.gamebots.codec import Command, CommandReader, Message, encode
-from bridge.geometry import TINY
+from bridge.space.geometry import TINY
 
 MAX_UNREAD = 8 << 20  # bytes. The handshake of the largest map that can be loaded has about 3 MB
 
@@ -19,7 +19,7 @@ def whole_ticks(seconds: float) -> int:
     return max(1, math.ceil(seconds / TICK - TINY))
 
 
-class Connection(abc.ABC):
+class ClientConnection(abc.ABC):
     """The client's side calls `feed`, `take` and `hang_up`; the rest is the server's."""
 
     def __init__(self) -> None:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from agent.bots import StockBot
 from agent.vocabulary import Stock
 from arena import match
-from arena.mock import lists, management, traces
-from arena.mock.connection import Connection, whole_ticks
-from arena.mock.game import Game
-from arena.mock.news import deliver_news
-from arena.mock.players import Player
-from bridge.figures import MAX_SKILL
+from arena.mock.commands import admin, traces
+from arena.mock.connection import ClientConnection, whole_ticks
+from arena.mock.game import MockGame
+from arena.mock.messages import handshake
+from arena.mock.messages.events import deliver_news
+from arena.mock.players import MockPlayer
+from bridge.game.constants import MAX_SKILL
 from bridge.gamebots.codec import Command, Message, message
 
 UPDATE_TIME = 0.1
@@ -21,8 +22,8 @@ LEAST_SPEED = 0.1
 MOST_SPEED = 50.0
 
 
-class ControlConnection(Connection):
-    def __init__(self, game: Game, map_names: Sequence[str]) -> None:
+class ControlConnection(ClientConnection):
+    def __init__(self, game: MockGame, map_names: Sequence[str]) -> None:
         super().__init__()
         self._game = game
         self._map_names = map_names
@@ -35,20 +36,22 @@ class ControlConnection(Connection):
         game = self._game
         match command.kind:
             case "READY":
-                self.send(*lists.handshake(game, for_bot=False))
+                self.send(*handshake.handshake(game, for_bot=False))
                 self._run(streaming=True)
             case "STARTPLRS":
                 self._start_players(command)
             case "ENDPLRS":
                 self._run(streaming=False)
             case "GETMAPS":
-                self.send(*lists.bracketed("MAP", (message("IMAP", Name=name) for name in self._map_names)))
+                self.send(
+                    *handshake.bracketed("MAP", (message("IMAP", Name=name) for name in self._map_names))
+                )
             case "GETNAVS":
-                self.send(*lists.nav_points(game))
+                self.send(*handshake.nav_points(game))
             case "GETINVS":
-                self.send(*lists.pickups(game))
+                self.send(*handshake.pickups(game))
             case "GETPLRS":
-                self.send(*lists.bracketed("PLR", self._players()))
+                self.send(*handshake.bracketed("PLR", self._players()))
             case "TRACE" | "FTRACE":
                 self.send(*traces.answer_trace(game, command, default_start=None))
             case "PING":
@@ -69,7 +72,7 @@ class ControlConnection(Connection):
         self.send(message("ALIVE", Time=game.time))
         if self._streaming:
             begin, end = message("BEG", Time=game.time), message("END", Time=game.time)
-            self.send(begin, *lists.scores(game), *self._players(), end)
+            self.send(begin, *handshake.scores(game), *self._players(), end)
 
     def leave(self) -> None:
         self.send(message("FIN"))
@@ -93,49 +96,49 @@ class ControlConnection(Connection):
 
     def _players(self) -> list[Message]:
         return [
-            lists.whereabouts(player)
+            handshake.whereabouts(player)
             for player in self._game.players
             if (self._lists_native_bots if player.connection is None else self._lists_remote_bots)
-        ] + lists.spectators(self._game)
+        ] + handshake.spectators(self._game)
 
 
-def _handle_for_game(game: Game, command: Command) -> None:
+def _handle_for_game(game: MockGame, command: Command) -> None:
     match command.kind:
         case "ADDBOT" if not game.is_full:
             skill = command.number("Skill")
             skill = skill if 0 < skill <= MAX_SKILL else DEFAULT_DIFFICULTY
             added = game.add_native(StockBot(name=Stock.VETERAN), command.text("Name"), skill)
-            management.place(game, added, command, "StartLocation", "StartRotation")
+            admin.place(game, added, command, "StartLocation", "StartRotation")
         case "CONFGAME":
             _configure_game(game, command)
         case "SETGAMESPEED" if LEAST_SPEED_ACCEPTED <= command.number("Speed") <= MOST_SPEED:
             game.speed = max(command.number("Speed"), LEAST_SPEED)
         case "PAUSE":
-            management.pause(game, command)
+            admin.pause(game, command)
         case "MESSAGE":
-            management.chat(game, command, sender=None)
+            admin.chat(game, command, sender=None)
         case _ if player := game.player_with_id(command.text("Id")):
             _handle_for_player(game, player, command)
 
 
-def _handle_for_player(game: Game, player: Player, command: Command) -> None:
+def _handle_for_player(game: MockGame, player: MockPlayer, command: Command) -> None:
     remote = player.connection is not None
     match command.kind:
         case "KICK":
-            management.kick(game, player)
+            admin.kick(game, player)
         case "KILL":
-            management.kill(game, player)
+            admin.kill(game, player)
         case "RESPAWN":
-            management.respawn(game, player, command)
+            admin.respawn(game, player, command)
         case "CONF" if remote:
-            management.configure(game, player, command, from_control=True)
+            admin.configure(game, player, command, from_control=True)
         case "ADDINV" if remote:
-            management.add_inventory(game, player, command.text("Type"))
+            admin.add_inventory(game, player, command.text("Type"))
         case "CHATRR" if remote:  # so the server spells it, and the CHATTR that Pogamut sends does nothing
-            management.change_attributes(player, command)
+            admin.change_attributes(player, command)
 
 
-def _configure_game(game: Game, command: Command) -> None:
+def _configure_game(game: MockGame, command: Command) -> None:
     """The restart comes first, so it winds the match clock by the old TimeLimit."""
     if command.flag("Restart"):
         game.broadcast(message("GAMERESTART", Started=True))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from bridge.errors import InputError
-from bridge.files import suggest
+from bridge.support.files import suggest
 
 DEFAULT_RATE = 2.0  # a real minute
 MOST_RATE = 6000.0

@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from agent.bots import Bot
 from agent.mind import Mind, new_mind, think
 from arena import match
-from arena.mock.catalogue import NONE, ItemClass
-from arena.mock.connection import Connection
-from arena.mock.layout import Layout
-from arena.mock.players import Player
-from arena.obey import obey
-from arena.pickups import give
-from arena.rounds import Stage
-from arena.senses import observe
-from bridge.figures import GAME_SECONDS_PER_SECOND, TICK
+from arena.mock.connection import ClientConnection
+from arena.mock.messages.class_descriptions import NONE, ItemClass
+from arena.mock.nav_points import Layout
+from arena.mock.players import MockPlayer
+from arena.players.apply_orders import obey
+from arena.players.perception import observe
+from arena.rounds import PreparedMap
+from arena.rules.pickups import give
+from bridge.game.capacities import MAX_PLAYERS
+from bridge.game.constants import GAME_SECONDS_PER_SECOND, TICK
 from bridge.gamebots.codec import Message, message
-from bridge.limits import MAX_PLAYERS
 from bridge.records import new
 from bridge.world import Observation
 
@@ -27,7 +27,7 @@ LONGEST_NATIVE_NAME = 20
 
 
 @dataclass
-class Brain:
+class NativeController:
     """What drives a native bot."""
 
     bot: Bot
@@ -37,16 +37,16 @@ class Brain:
     spawn_tick: int = -1  # of the life in which it last decided
 
 
-class Game:
-    def __init__(self, stage: Stage, seed: int, weapon_stay: bool) -> None:
+class MockGame:
+    def __init__(self, stage: PreparedMap, seed: int, weapon_stay: bool) -> None:
         self.stage = stage
         self.level = stage.level
         self.layout = Layout(stage.map, stage.level.walls)
         self.world = match.new_world(stage.level, seed, weapon_stay)
-        self.players: list[Player] = []  # in the order that they joined
+        self.players: list[MockPlayer] = []  # in the order that they joined
         self.spectators: dict[str, str] = {}  # names, by id
-        self.audience: list[Connection] = []  # told of what concerns everyone
-        self.controllers: list[Connection] = []  # the control connections among them
+        self.audience: list[ClientConnection] = []  # told of what concerns everyone
+        self.controllers: list[ClientConnection] = []  # the control connections among them
         self.clock = 0  # in ticks. Connections sleep by it, and it runs on through a pause
         self.time = 0.0  # as told to clients
         self.speed = 1.0
@@ -60,7 +60,7 @@ class Game:
         self.view = new(Observation)  # for whoever looks next
         self._seed = seed
         self._time_in_ticks = 0
-        self._brains: dict[Player, Brain] = {}
+        self._controllers: dict[MockPlayer, NativeController] = {}
         self._player_numbers = itertools.count()
         self._object_numbers = itertools.count(1)
 
@@ -68,23 +68,23 @@ class Game:
     def is_full(self) -> bool:
         return len(self.players) == MAX_PLAYERS
 
-    def player_with_id(self, player_id: str) -> Player | None:
+    def player_with_id(self, player_id: str) -> MockPlayer | None:
         return next((player for player in self.players if player.id == player_id), None)
 
-    def player_named(self, name: str) -> Player | None:
+    def player_named(self, name: str) -> MockPlayer | None:
         return next((player for player in self.players if player.name.lower() == name.lower()), None)
 
-    def player_in(self, slot: int) -> Player | None:
+    def player_in(self, slot: int) -> MockPlayer | None:
         return next((player for player in self.players if player.slot == slot), None)
 
-    def brain_of(self, player: Player) -> Brain | None:
-        return self._brains.get(player)
+    def brain_of(self, player: MockPlayer) -> NativeController | None:
+        return self._controllers.get(player)
 
     def id_in(self, slot: int) -> str:
         player = self.player_in(slot)
         return NONE if player is None else player.id
 
-    def remote_players(self) -> Iterator[Player]:
+    def remote_players(self) -> Iterator[MockPlayer]:
         return (player for player in self.players if player.connection is not None)
 
     def invent_id(self, object_name: str) -> str:
@@ -94,10 +94,10 @@ class Game:
         for connection in self.audience:
             connection.send(*messages)
 
-    def add_remote(self, name: str, skill: float, connection: Connection) -> Player:
+    def add_remote(self, name: str, skill: float, connection: ClientConnection) -> MockPlayer:
         return self._add("ObservedRemoteBot", name, skill, connection)
 
-    def add_native(self, bot: Bot, name: str, skill: float | None = None) -> Player:
+    def add_native(self, bot: Bot, name: str, skill: float | None = None) -> MockPlayer:
         """It gets its body at the end of the next tick, unless it is given one sooner."""
         name = name[:LONGEST_NATIVE_NAME].replace(" ", "_")
         if not name or self.player_named(name):
@@ -105,13 +105,13 @@ class Game:
             name = next(spare for spare in spare_names if not self.player_named(spare))
         player = self._add("GBxBot", name, bot.skill if skill is None else skill, connection=None)
         mind = new_mind(bot, self._seed + next(self._object_numbers))
-        self._brains[player] = Brain(bot, mind, max(1, round(bot.decision_period / TICK)))
+        self._controllers[player] = NativeController(bot, mind, max(1, round(bot.decision_period / TICK)))
         return player
 
-    def remove(self, player: Player) -> None:
+    def remove(self, player: MockPlayer) -> None:
         match.leave(self.world, player.slot)
         self.players.remove(player)
-        self._brains.pop(player, None)
+        self._controllers.pop(player, None)
         self.broadcast(message("LEFT", Id=player.id, Name=player.name))
 
     def add_spectator(self, name: str) -> str:
@@ -123,7 +123,7 @@ class Game:
     def remove_spectator(self, spectator_id: str) -> None:
         self.broadcast(message("LEFT", Id=spectator_id, Name=self.spectators.pop(spectator_id)))
 
-    def give(self, player: Player, item: ItemClass) -> None:
+    def give(self, player: MockPlayer, item: ItemClass) -> None:
         give(self.world, player.slot, *map(int, item))  # type: ignore[arg-type]  # typed as records are
 
     def step(self) -> None:
@@ -139,13 +139,20 @@ class Game:
 
     def let_natives_decide(self) -> None:
         """Those whose time has come. As in a round in process, all look before any acts."""
-        due = [(player, brain) for player, brain in self._brains.items() if self._is_due(player, brain)]
-        for player, brain in due:
-            brain.next_decision, brain.spawn_tick = self.world.tick + brain.period, player.body.spawn_tick
+        due = [
+            (player, controller)
+            for player, controller in self._controllers.items()
+            if self._is_due(player, controller)
+        ]
+        for player, controller in due:
+            controller.next_decision, controller.spawn_tick = (
+                self.world.tick + controller.period,
+                player.body.spawn_tick,
+            )
             observe(self.world, self.level, player.slot, self.view)
-            think(brain.mind, self.stage.atlas, self.view)
-        for player, brain in due:
-            obey(self.world, self.level, player.slot, brain.mind.orders)
+            think(controller.mind, self.stage.atlas, self.view)
+        for player, controller in due:
+            obey(self.world, self.level, player.slot, controller.mind.orders)
 
     def wind_match_clock(self) -> None:
         self.remaining_ticks = self.time_limit * SERVER_TICKS_PER_MINUTE
@@ -159,15 +166,19 @@ class Game:
             return True
         return self.time_limit > 0 and self.remaining_ticks <= 0 and (best is None or best != second)
 
-    def _add(self, controller: str, name: str, skill: float, connection: Connection | None) -> Player:
+    def _add(
+        self, controller: str, name: str, skill: float, connection: ClientConnection | None
+    ) -> MockPlayer:
         slot = next(slot for slot in range(MAX_PLAYERS) if self.player_in(slot) is None)
         match.join(self.world, slot, float(skill), native=connection is None)
         player_id = self.layout.id_of(f"{controller}{next(self._player_numbers)}")
-        player = Player(slot, player_id, name, self.world.bodies[slot], connection)
+        player = MockPlayer(slot, player_id, name, self.world.bodies[slot], connection)
         self.players.append(player)
         self.broadcast(message("JOIN", Id=player.id, Name=name))
         return player
 
-    def _is_due(self, player: Player, brain: Brain) -> bool:
+    def _is_due(self, player: MockPlayer, controller: NativeController) -> bool:
         body = player.body
-        return body.alive and (self.world.tick >= brain.next_decision or body.spawn_tick != brain.spawn_tick)
+        return body.alive and (
+            self.world.tick >= controller.next_decision or body.spawn_tick != controller.spawn_tick
+        )

@@ -9,17 +9,18 @@ import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple, Self
+from typing import Self
 
 import structlog
 
+from arena.mock.fault_injector import Injector, Report
 from arena.mock.faults import NO_FAULTS, FaultPlan
-from arena.mock.injector import Injector, Report
-from arena.mock.rehearsal import rehearse
 from arena.mock.server import MockServer
+from arena.mock.warm_up import warm_up
 from arena.mock.wire import Wire
 from bridge.errors import InputError
-from bridge.figures import GAME_SECONDS_PER_SECOND, TICK
+from bridge.game.constants import GAME_SECONDS_PER_SECOND, TICK
+from bridge.gamebots.address import Ports
 from bridge.gamebots.connection import Port
 
 LOOPBACK = "127.0.0.1"
@@ -30,12 +31,6 @@ LEAST_REST = 0.5  # the share of a tick's period that clients get to answer in, 
 FAREWELL_TICKS = 100  # how long a closed connection's last lines wait for the client to read them
 
 log = structlog.get_logger()
-
-
-class Ports(NamedTuple):
-    bot: int
-    control: int
-    observer: int
 
 
 def next_deadline(deadline: float, now: float, period: float) -> float:
@@ -76,7 +71,7 @@ class Network:
         faults: FaultPlan = NO_FAULTS,
         report: Report = lambda _: None,
     ) -> None:
-        rehearse(server.game.stage)
+        warm_up(server.game.stage)
         self.server = server
         self.lock = threading.Lock()  # another thread holds it to look at the game between two ticks
         self._period = TICK / GAME_SECONDS_PER_SECOND / speed

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from arena.mock import lists, sights
-from arena.mock.catalogue import secondary_ammo
-from arena.mock.connection import Connection, whole_ticks
-from arena.mock.game import Game
-from arena.mock.players import Player
-from bridge.gamebots.classes import INVENTORY_CLASSES
+from arena.mock.connection import ClientConnection, whole_ticks
+from arena.mock.game import MockGame
+from arena.mock.messages import batches, handshake
+from arena.mock.messages.class_descriptions import secondary_ammo
+from arena.mock.players import MockPlayer
+from bridge.game.weapons_and_items import Fire
+from bridge.gamebots.class_names import INVENTORY_CLASSES
 from bridge.gamebots.codec import Command, Message, message
-from bridge.kinds import Fire
 
 DEFAULT_UPDATE_TIME = 1.0
 PARTS = ("Game", "Self", "See", "Special")  # of a batch. A deathmatch has nothing special
@@ -23,11 +23,11 @@ SELF_FIELDS = (  # a bot's own, in another order
 BODILESS_FIELDS = ("Id", "BotId", "Rotation", "Location", "Velocity", "Name", "Team")
 
 
-class ObserverConnection(Connection):
-    def __init__(self, game: Game) -> None:
+class ObserverConnection(ClientConnection):
+    def __init__(self, game: MockGame) -> None:
         super().__init__()
         self._game = game
-        self._player: Player | None = None
+        self._player: MockPlayer | None = None
         self._update_time = DEFAULT_UPDATE_TIME
         self._wanted = dict.fromkeys((*PARTS, "Async"), True)
         self._wake = 0
@@ -37,8 +37,8 @@ class ObserverConnection(Connection):
         game = self._game
         match command.kind:
             case "READY":
-                players = lists.bracketed("PLR", map(lists.whereabouts, game.players))
-                self.send(*lists.bracketed("HS", [lists.game_info(game), *players]))
+                players = handshake.bracketed("PLR", map(handshake.whereabouts, game.players))
+                self.send(*handshake.bracketed("HS", [handshake.game_info(game), *players]))
             case "INIT":
                 self._attach(command)
             case "CONF":
@@ -46,13 +46,13 @@ class ObserverConnection(Connection):
             case "DISC":
                 self._detach()
             case "GETPLRS":  # with no brackets, on this port
-                self.send(*map(lists.whereabouts, game.players))
+                self.send(*map(handshake.whereabouts, game.players))
             case "GETNAVS":
-                self.send(*lists.nav_points(game))
+                self.send(*handshake.nav_points(game))
             case "GETINVS":
-                self.send(*lists.pickups(game))
+                self.send(*handshake.pickups(game))
             case "GETITC":
-                self.send(*lists.item_classes(game))
+                self.send(*handshake.item_classes(game))
             case "PING":
                 self.send(message("PONG"))
             case "QUIT":
@@ -110,7 +110,7 @@ class ObserverConnection(Connection):
         if command.has("All"):
             self._wanted |= dict.fromkeys(PARTS, command.flag("All"))
 
-    def _follow_trigger(self, player: Player) -> None:
+    def _follow_trigger(self, player: MockPlayer) -> None:
         firing = Fire(player.body.firing) if player.body.alive else Fire.HOLD
         if firing != self._firing:
             if self._firing != Fire.HOLD:
@@ -119,40 +119,40 @@ class ObserverConnection(Connection):
                 self.overhear(message("SHOOT", Alt=firing == Fire.ALTERNATE))
             self._firing = firing
 
-    def _batch(self, player: Player) -> Iterator[Message]:
-        if self._wanted["Game"]:
-            yield lists.game_info(self._game)
+    def _batch(self, player: MockPlayer) -> Iterator[Message]:
+        if self._wanted["MockGame"]:
+            yield handshake.game_info(self._game)
         if self._wanted["Self"] and player.body.alive:
             yield self._own_state(player)
             yield from self._inventory(player)
         if self._wanted["See"] and player.body.alive:
             yield from self._view(player)
 
-    def _own_state(self, player: Player) -> Message:
-        fields = sights.own_state(self._game, player).fields
+    def _own_state(self, player: MockPlayer) -> Message:
+        fields = batches.own_state(self._game, player).fields
         fields["Id"] = f"SELF_{self._game.layout.id_of('Observer')}"
         keys = SELF_FIELDS if player.body.alive else BODILESS_FIELDS
         return Message("SLF", {key: fields[key] for key in keys if key in fields})
 
-    def _inventory(self, player: Player) -> Iterator[Message]:
+    def _inventory(self, player: MockPlayer) -> Iterator[Message]:
         owns, ammo = player.body.owns, player.body.ammo
         for weapon, inventory_class in INVENTORY_CLASSES.items():
             if owns[weapon]:
                 yield message(
                     "MYINV",
-                    Id=sights.inventory_id(self._game, weapon),
+                    Id=batches.inventory_id(self._game, weapon),
                     Type=inventory_class,
                     CurrentAmmo=ammo[weapon],
                     CurrentAltAmmo=secondary_ammo(weapon, ammo[weapon]),
                 )
 
-    def _view(self, player: Player) -> Iterator[Message]:
+    def _view(self, player: MockPlayer) -> Iterator[Message]:
         """Here players too must be inside the narrow cone."""
         game = self._game
-        seen = sights.look(game, player)
+        seen = batches.look(game, player)
         for other in seen.players:
-            if sights.in_cone(game, player, other.location):
-                yield sights.seen_player(other, weapon=sights.inventory_id(game, other.body.weapon))
+            if batches.in_cone(game, player, other.location):
+                yield batches.seen_player(other, weapon=batches.inventory_id(game, other.body.weapon))
         yield from seen.pickups
         yield from seen.nav_points
         yield from seen.projectiles if self._wanted["Async"] else ()

@@ -4,18 +4,25 @@ import math
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from arena.mock.catalogue import ItemClass
-from arena.mock.connection import Connection
+from arena.mock.connection import ClientConnection
+from arena.mock.messages.class_descriptions import ItemClass
 from arena.state import Body
-from bridge.figures import DEFAULT_BATCH_PERIOD, RADIANS_PER_UNIT, RUN_SPEED, TICK, TURN_RATE, WALK_SHARE
+from bridge.game.constants import (
+    DEFAULT_BATCH_PERIOD,
+    RADIANS_PER_UNIT,
+    RUN_SPEED,
+    TICK,
+    TURN_RATE,
+    WALK_SHARE,
+)
+from bridge.game.weapons_and_items import Weapon
 from bridge.gamebots.codec import Message, Rotator, Triple, yaw_of
-from bridge.kinds import Weapon
 
 PASSES_PER_BATCH = 5  # the ini's locUpdateMultiplier
 DEFAULT_ROTATION_RATE = Rotator(pitch=3072, yaw=round(TURN_RATE / RADIANS_PER_UNIT), roll=2048)
 
 
-class Ray(NamedTuple):
+class AutoTrace(NamedTuple):
     yaw: float  # radians from the body's facing
     pitch: float
     length: float
@@ -58,17 +65,17 @@ class Life:
 
 
 @dataclass(eq=False)
-class Player:
+class MockPlayer:
     slot: int  # in the arena, where it is used again once the player has left
     id: str
     name: str
     body: Body
-    connection: Connection | None  # None for a native bot
+    connection: ClientConnection | None  # None for a native bot
     described: set[ItemClass] = field(default_factory=set)  # its connection has had their ITC
     settings: Settings = field(default_factory=Settings)
     life: Life = field(default_factory=Life)
-    rays: dict[str, Ray] = field(default_factory=dict)
-    observers: list[Connection] = field(default_factory=list)
+    rays: dict[str, AutoTrace] = field(default_factory=dict)
+    observers: list[ClientConnection] = field(default_factory=list)
     last_dodge: float = -math.inf
 
     @property

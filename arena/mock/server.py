@@ -16,21 +16,21 @@ import structlog
 
 from agent.bots import Bot
 from arena.mock.bot_port import BotConnection
-from arena.mock.connection import Connection
+from arena.mock.commands.body import make_second_jumps
+from arena.mock.connection import ClientConnection
 from arena.mock.control_port import ControlConnection
-from arena.mock.game import SERVER_TICKS_PER_SECOND, Game
-from arena.mock.layout import level_name
-from arena.mock.news import deliver_news
+from arena.mock.game import SERVER_TICKS_PER_SECOND, MockGame
+from arena.mock.messages.events import deliver_news
+from arena.mock.nav_points import level_name
 from arena.mock.observer_port import ObserverConnection
-from arena.mock.steering import make_second_jumps
-from arena.rounds import Stage
+from arena.rounds import PreparedMap
 from bridge.errors import InputError
+from bridge.game.capacities import MAX_PLAYERS
 from bridge.gamebots.codec import message
 from bridge.gamebots.connection import Port
-from bridge.geometry import TINY
-from bridge.limits import MAX_PLAYERS
 from bridge.maps.load import BUILT_IN_MAPS, load_map
 from bridge.maps.model import Map
+from bridge.space.geometry import TINY
 
 DEFAULT_READ_LIMIT = 16384  # bytes from one connection in one tick
 MAX_CONTROL_CONNECTIONS = 10
@@ -62,10 +62,10 @@ class MockServer:
         self.read_limit = read_limit
         self.turns_bots_away = False  # as if it were full
         self.map_names = tuple(dict.fromkeys([level_name(world_map), *BUILT_IN_MAPS]))
-        self._stages = {level_name(world_map): Stage(world_map)}
+        self._stages = {level_name(world_map): PreparedMap(world_map)}
         self._residents = residents
         self._seed = seed
-        self._connections: dict[Connection, Port] = {}
+        self._connections: dict[ClientConnection, Port] = {}
         self._ticks = 0
         self._owed_steps = 0.0
         self._next_match: int | None = None  # the tick on which it starts, once this one is over
@@ -78,9 +78,9 @@ class MockServer:
     def is_resident(self, bot: Bot) -> bool:
         return any(resident.bot is bot for resident in self._residents)
 
-    def connect(self, port: Port) -> Connection:
+    def connect(self, port: Port) -> ClientConnection:
         """A new connection, with its greeting ready to take. One that is refused is already closed."""
-        connection: Connection
+        connection: ClientConnection
         others = list(self._connections.values()).count(port)
         match port:
             case Port.BOT:
@@ -159,10 +159,10 @@ class MockServer:
         self._next_match = None
         log.info("A new match begins", map=name)
 
-    def _new_game(self, name: str, weapon_stay: bool) -> Game:
+    def _new_game(self, name: str, weapon_stay: bool) -> MockGame:
         if name not in self._stages:
-            self._stages[name] = Stage(load_map(name))
-        game = Game(self._stages[name], self._seed, weapon_stay)
+            self._stages[name] = PreparedMap(load_map(name))
+        game = MockGame(self._stages[name], self._seed, weapon_stay)
         for resident in self._residents:
             game.add_native(resident.bot, resident.name)
         return game

@@ -1,4 +1,4 @@
-"""The bytes on their way between a socket and its `Connection`, and all that can befall them there."""
+"""The bytes on their way between a socket and its `ClientConnection`, and all that can befall them there."""
 
 import random
 import re
@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
-from arena.mock.connection import Connection
+from arena.mock.connection import ClientConnection
 
 JUNK = b"\x00%\xff#"
 
@@ -26,7 +26,7 @@ class Garbling(NamedTuple):
 class Wire:
     """Sound until one of its attributes is set. Bytes keep their order, whatever their delays."""
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: ClientConnection) -> None:
         self.connection = connection
         self.outbox = bytearray()  # for the socket
         self.delay: Callable[[], int] | None = None  # in ticks, asked for each parcel in either direction

@@ -13,6 +13,12 @@ _SYNTAX = re.compile(
 )
 
 
+class Ports(NamedTuple):
+    bot: int
+    control: int
+    observer: int
+
+
 class Address(NamedTuple):
     host: str
     bot_port: int

@@ -1,16 +1,16 @@
 """Orders, written out as a bot's commands."""
 
+from bridge.game.weapons_and_items import Weapon
 from bridge.gamebots.codec import Message, Triple, message
 from bridge.gamebots.inventory import Inventory
-from bridge.gamebots.roster import Roster
-from bridge.geometry import Vector
-from bridge.kinds import Weapon
+from bridge.gamebots.player_ids import PlayerIds
 from bridge.orders import Aim, Mark, Move, Orders, Trigger
+from bridge.space.geometry import Vector
 from bridge.world import Action
 
 
 def commands_for(
-    orders: Orders, roster: Roster, inventory: Inventory, route: Action | None = None
+    orders: Orders, roster: PlayerIds, inventory: Inventory, route: Action | None = None
 ) -> list[Message]:
     """In the order of the record's fields, which is the order in which a server must carry them out.
 
@@ -31,7 +31,7 @@ def halt() -> list[Message]:
     return [message("STOP"), message("STOPSHOOT")]
 
 
-def _go_to(route: Action, focus: Aim, roster: Roster) -> Message:
+def _go_to(route: Action, focus: Aim, roster: PlayerIds) -> Message:
     """A player at the goal is named, since a goal that moved on each tick would restart the navigation."""
     player, place = _mark(focus, roster)
     return message(
@@ -43,7 +43,7 @@ def _go_to(route: Action, focus: Aim, roster: Roster) -> Message:
     )
 
 
-def _movement(orders: Orders, roster: Roster) -> list[Message]:
+def _movement(orders: Orders, roster: PlayerIds) -> list[Message]:
     player, place = _mark(orders.focus, roster)
     if player:
         place = None
@@ -65,7 +65,7 @@ def _movement(orders: Orders, roster: Roster) -> list[Message]:
     return commands
 
 
-def _shooting(trigger: Trigger, target: Aim, roster: Roster) -> list[Message]:
+def _shooting(trigger: Trigger, target: Aim, roster: PlayerIds) -> list[Message]:
     if trigger is Trigger.CARRY_ON:
         return []
     if trigger is Trigger.RELEASE:
@@ -74,7 +74,7 @@ def _shooting(trigger: Trigger, target: Aim, roster: Roster) -> list[Message]:
     return [message("SHOOT", Target=player, Location=place, Alt=trigger is Trigger.ALTERNATE)]
 
 
-def _mark(aim: Aim, roster: Roster) -> tuple[str | None, Triple | None]:
+def _mark(aim: Aim, roster: PlayerIds) -> tuple[str | None, Triple | None]:
     mark = Mark(aim.mark)
     if mark is Mark.NOTHING:
         return None, None

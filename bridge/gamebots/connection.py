@@ -12,7 +12,7 @@ from bridge.errors import UnreachableError
 from bridge.gamebots.address import Address
 from bridge.gamebots.capture import RECEIVED, SENT, Capture
 from bridge.gamebots.codec import MAX_LINE, GarbledError, Message, MessageReader, encode, message, plain
-from bridge.gamebots.garbling import stand_in
+from bridge.gamebots.damaged_lines import stand_in
 
 PATIENCE = 20.0  # real seconds
 READ_SIZE = 65536

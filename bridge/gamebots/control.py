@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bridge.errors import UnreachableError
 from bridge.gamebots.codec import Message, cast_float, message
 from bridge.gamebots.connection import Connection, Port, RefusedError, Server
-from bridge.gamebots.handshake import Game, is_fighter, read_game
+from bridge.gamebots.handshake import GameInfo, is_fighter, read_game
 
 NORMAL_SPEED = 1.0
 PACE_SAMPLE = 0.3  # real seconds
@@ -88,7 +88,7 @@ class Control:
     def close(self) -> None:
         self._connection.close()
 
-    def _ask_game(self) -> Game:
+    def _ask_game(self) -> GameInfo:
         game = read_game(self._connection.handshake())
         self._request([message("ENDPLRS")])  # or the server streams everyone's position, which nobody reads
         return game

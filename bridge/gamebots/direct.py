@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from bridge.errors import UnreachableError
 from bridge.gamebots.codec import Message, message
 from bridge.gamebots.connection import Connection, Port, Server
-from bridge.gamebots.link import Terms, ask_for_period, check_period
+from bridge.gamebots.link import JoinSettings, ask_for_period, check_period
 
 
 class DirectLink:
@@ -15,7 +15,7 @@ class DirectLink:
 
     navigates = False
 
-    def __init__(self, server: Server, name: str, terms: Terms) -> None:
+    def __init__(self, server: Server, name: str, terms: JoinSettings) -> None:
         self._connection = Connection(server, Port.BOT, name)
         try:
             self.handshake = self._connection.handshake()

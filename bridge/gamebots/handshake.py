@@ -8,10 +8,10 @@ from typing import NamedTuple, TypeVar
 import structlog
 
 from bridge.errors import UnreachableError
-from bridge.figures import STEP_HEIGHT
-from bridge.gamebots.classes import item_of
+from bridge.game.capacities import MAX_COORDINATE, MAX_ITEMS, MAX_LINKS, MAX_MAP_NAME, MAX_NODES, MAX_STARTS
+from bridge.game.constants import STEP_HEIGHT
+from bridge.gamebots.class_names import item_of
 from bridge.gamebots.codec import GarbledError, Message, cast_bool, cast_float, cast_int
-from bridge.limits import MAX_COORDINATE, MAX_ITEMS, MAX_LINKS, MAX_MAP_NAME, MAX_NODES, MAX_STARTS
 from bridge.maps.model import Item, Map, Point, Start
 
 DEFAULT_NAME = "unnamed"
@@ -35,7 +35,7 @@ class Reach(IntFlag):
 _BARRED = Reach.FLY | Reach.SWIM | Reach.LADDER | Reach.PROSCRIBED | Reach.PLAYER_ONLY
 
 
-class Game(NamedTuple):
+class GameInfo(NamedTuple):
     map_name: str
     weapon_stay: bool
     frag_limit: int  # zero is none
@@ -66,9 +66,9 @@ class _Pickup(NamedTuple):
     spot_id: str
 
 
-def read_game(messages: Iterable[Message]) -> Game:
+def read_game(messages: Iterable[Message]) -> GameInfo:
     fields = _first(messages, "NFO", "Set bExportGameInfo=True in its GameBots2004.ini.").fields
-    return Game(
+    return GameInfo(
         map_name=fields.get("Level", "")[:MAX_MAP_NAME] or DEFAULT_NAME,
         weapon_stay=cast_bool(fields.get("WeaponStay", "")),
         frag_limit=cast_int(fields.get("FragLimit", "")),

@@ -1,9 +1,9 @@
 """What a bot carries. A batch tells only of the weapon in hand, so the rest is followed from events."""
 
-from bridge.figures import WEAPONS
-from bridge.gamebots.classes import item_of, weapon_of
+from bridge.game.constants import WEAPONS
+from bridge.game.weapons_and_items import WEAPON_COUNT, ItemKind, Weapon
+from bridge.gamebots.class_names import item_of, weapon_of
 from bridge.gamebots.codec import Message
-from bridge.kinds import WEAPON_COUNT, ItemKind, Weapon
 
 
 class Inventory:

@@ -10,7 +10,7 @@ from bridge.gamebots.connection import RefusedError, Server
 PERIOD_TOLERANCE = 0.011  # the wire carries two decimals
 
 
-class Terms(NamedTuple):
+class JoinSettings(NamedTuple):
     """What a bot asks for as it joins. To change its skill it must leave and join again."""
 
     skill: int
@@ -40,7 +40,7 @@ class BotLink(Protocol):
         """Leave the match. Never raises."""
 
 
-Join = Callable[[Server, str, Terms], BotLink]  # with the bot's name
+Join = Callable[[Server, str, JoinSettings], BotLink]  # with the bot's name
 
 
 def ask_for_period(period: float) -> Message:

@@ -2,16 +2,16 @@
 
 from collections import deque
 
-from bridge.gamebots.classes import item_of, weapon_of
+from bridge.game.capacities import MAX_EVENTS, MAX_SEEN_ITEMS
+from bridge.game.weapons_and_items import Fire, ItemKind, Weapon
+from bridge.gamebots.class_names import item_of, weapon_of
 from bridge.gamebots.codec import GarbledError, Message, facing_of
 from bridge.gamebots.handshake import Handshake, is_fighter, skip
 from bridge.gamebots.inventory import Inventory
-from bridge.gamebots.roster import NO_ID, Roster
-from bridge.kinds import Fire, ItemKind, Weapon
-from bridge.limits import MAX_EVENTS, MAX_SEEN_ITEMS
+from bridge.gamebots.player_ids import NO_ID, PlayerIds
 from bridge.maps.model import Point
 from bridge.records import new
-from bridge.world import NO_ITEM, NOBODY, Event, Happening, Observation, SeenItem, SeenPlayer, Self
+from bridge.world import NO_ITEM, NOBODY, Event, EventKind, Observation, SeenItem, SeenPlayer, Self
 
 _STARTING_WEAPONS = (Weapon.ASSAULT_RIFLE, Weapon.SHIELD_GUN)
 _SIGHTS = frozenset({"SLF", "PLR", "INV", "NAV"})
@@ -25,7 +25,7 @@ class Perception:
 
     def __init__(self, handshake: Handshake) -> None:
         self.observation = new(Observation)
-        self.roster = Roster([*handshake.player_ids, handshake.own_id])
+        self.roster = PlayerIds([*handshake.player_ids, handshake.own_id])
         self.inventory = Inventory()
         self.server_time = 0.0  # at the newest BEG
         self.skipped_batches = 0
@@ -49,7 +49,7 @@ class Perception:
 
     def begin_round(self) -> None:
         """Forget all that came before the bot's last spawn, and count time from the next batch."""
-        spawns = [event for event in self._events if event.what == Happening.SPAWNED]
+        spawns = [event for event in self._events if event.what == EventKind.SPAWNED]
         self._events = deque(spawns[-1:])
         self._origin = self._newest = self._arriving = None
         self.skipped_batches = 0
@@ -92,19 +92,19 @@ class Perception:
         match line.kind:
             case "SPW":
                 self.inventory = Inventory()
-                self._note(Happening.SPAWNED)
+                self._note(EventKind.SPAWNED)
             case "DAM":
                 attacker = number_of(line.fields.get("Instigator", NO_ID))
-                self._note(Happening.HURT, player=attacker, amount=line.integer("Damage"))
+                self._note(EventKind.HURT, player=attacker, amount=line.integer("Damage"))
             case "HIT":
-                self._note(Happening.HIT, player=number_of(line.text("Id")), amount=line.integer("Damage"))
+                self._note(EventKind.HIT, player=number_of(line.text("Id")), amount=line.integer("Damage"))
             case "DIE":
                 self._newest = None
                 victim, killer = number_of(self._handshake.own_id), number_of(line.text("Killer"))
-                self._note(Happening.DIED, player=victim, killer=killer)
+                self._note(EventKind.DIED, player=victim, killer=killer)
             case "KIL":
                 victim, killer = number_of(line.text("Id")), number_of(line.text("Killer"))
-                self._note(Happening.PLAYER_DIED, player=victim, killer=killer)
+                self._note(EventKind.PLAYER_DIED, player=victim, killer=killer)
             case "IPK":
                 self._pick_up(line)
             case "JOIN":
@@ -117,11 +117,11 @@ class Perception:
         kind, weapon = item_of(line.text("Type"))
         given = index == NO_ITEM and not line.flag("Dropped")
         if not (given and kind is ItemKind.WEAPON and weapon in _STARTING_WEAPONS):
-            self._note(Happening.PICKED_UP, index=index)
+            self._note(EventKind.PICKED_UP, index=index)
 
     def _note(
         self,
-        what: Happening,
+        what: EventKind,
         player: int = NOBODY,
         killer: int = NOBODY,
         amount: int = 0,

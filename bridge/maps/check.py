@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 from shapely import Polygon
 
-from bridge.figures import BODY_HALF_HEIGHT, BODY_RADIUS
+from bridge.game.constants import BODY_HALF_HEIGHT, BODY_RADIUS
 from bridge.maps import shapes
 from bridge.maps.errors import MapError
 from bridge.maps.model import Floor, Map, Point

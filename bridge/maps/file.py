@@ -5,9 +5,9 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
-from bridge.files import check_format, read_json, validate, write_atomically
-from bridge.limits import MAX_MAP_NAME
+from bridge.game.capacities import MAX_MAP_NAME
 from bridge.maps.model import MAP_FORMAT, Map
+from bridge.support.files import check_format, read_json, validate, write_atomically
 
 LINE_WIDTH = 110
 INDENT = "  "

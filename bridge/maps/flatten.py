@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from shapely import LineString, Polygon
 from shapely.geometry.base import BaseGeometry
 
-from bridge.figures import BODY_RADIUS, STEP_HEIGHT
+from bridge.game.constants import BODY_RADIUS, STEP_HEIGHT
 from bridge.maps import shapes
 from bridge.maps.errors import MapError
 from bridge.maps.model import Map, Point

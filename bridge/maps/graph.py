@@ -15,8 +15,8 @@ from scipy.spatial import KDTree
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
-from bridge.figures import BODY_RADIUS
-from bridge.limits import MAX_NODES
+from bridge.game.capacities import MAX_NODES
+from bridge.game.constants import BODY_RADIUS
 from bridge.maps import shapes
 from bridge.maps.errors import MapError
 from bridge.maps.model import Map

@@ -9,9 +9,8 @@ import shapely
 from shapely import Polygon
 
 from bridge.errors import InputError
-from bridge.figures import BODY_RADIUS
-from bridge.files import validate
-from bridge.maps import furnish, shapes
+from bridge.game.constants import BODY_RADIUS
+from bridge.maps import place_items, shapes
 from bridge.maps.check import LEAST_STARTS, check_graph, check_layout, check_places
 from bridge.maps.errors import MapError, blamed_on
 from bridge.maps.file import name_after, read_map
@@ -26,11 +25,12 @@ from bridge.maps.flatten import (
     ways_to_flatten,
 )
 from bridge.maps.graph import PLACE_CLEARANCE, with_graph
-from bridge.maps.grow import GROWTH, grow_to_walls
 from bridge.maps.model import Floor, Map, Point
 from bridge.maps.navmesh import read_navmesh
 from bridge.maps.points import Points, read_points
 from bridge.maps.shapes import Mask, Spots
+from bridge.maps.walls_from_navmesh import GROWTH, grow_to_walls
+from bridge.support.files import validate
 
 NAVMESH_SUFFIX = ".navmesh"
 POINTS_SUFFIX = ".points.json"
@@ -115,7 +115,7 @@ def _import_navmesh(path: Path, points_path: Path | None, random: Random) -> Imp
         accept_loss(name, 1 - (len(starts) + len(item_spots)) / count, "starts and item spots")
         item_spots = item_spots[~(item_spots[:, None] == starts).all(axis=2).any(axis=1)]
     else:
-        starts, item_spots = furnish.choose_places(space, random)
+        starts, item_spots = place_items.choose_places(space, random)
     return Imported(_furnished(name, floor, starts, item_spots, random), lost, len(parts) - 1, points_path)
 
 
@@ -123,8 +123,8 @@ def _furnished(name: str, floor: Floor, starts: Spots, item_spots: Spots, random
     content = {
         "name": name,
         "floors": [floor],
-        "starts": furnish.make_starts(starts, floor),
-        "items": furnish.make_items(item_spots, floor, random),
+        "starts": place_items.make_starts(starts, floor),
+        "items": place_items.make_items(item_spots, floor, random),
     }
     return completed(validate(Map, content, name))
 

@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 
 from bridge.errors import InputError
-from bridge.files import suggest
 from bridge.maps.file import read_map
 from bridge.maps.model import Map
+from bridge.support.files import suggest
 
 DEFAULT_MAP = "duel"
 BUILT_IN_MAPS = {

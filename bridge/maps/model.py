@@ -4,10 +4,18 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from bridge.files import Model
-from bridge.kinds import ItemKind, Weapon
-from bridge.limits import MAX_COORDINATE, MAX_ITEMS, MAX_LINKS, MAX_MAP_NAME, MAX_NODES, MAX_STARTS, MAX_WALLS
-from bridge.names import by_name
+from bridge.game.capacities import (
+    MAX_COORDINATE,
+    MAX_ITEMS,
+    MAX_LINKS,
+    MAX_MAP_NAME,
+    MAX_NODES,
+    MAX_STARTS,
+    MAX_WALLS,
+)
+from bridge.game.weapons_and_items import ItemKind, Weapon
+from bridge.support.enum_names import by_name
+from bridge.support.files import Model
 
 MAP_FORMAT = 1
 

@@ -10,10 +10,10 @@ from scipy.sparse.csgraph import connected_components
 from shapely import Polygon
 
 from bridge.errors import InputError
-from bridge.files import read_lines
-from bridge.limits import MAX_COORDINATE
+from bridge.game.capacities import MAX_COORDINATE
 from bridge.maps.flatten import Shapes
 from bridge.maps.model import Point
+from bridge.support.files import read_lines
 
 MOST_POLYGONS = 20_000
 MOST_LINES = 200_000

@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from bridge.errors import InputError
-from bridge.files import Model, check_format, read_json, validate
-from bridge.limits import MAX_ITEMS, MAX_STARTS
+from bridge.game.capacities import MAX_ITEMS, MAX_STARTS
 from bridge.maps.check import LEAST_STARTS
 from bridge.maps.model import Point
+from bridge.support.files import Model, check_format, read_json, validate
 
 POINTS_FORMAT = 1
 START_NAME = "PlayerStart"

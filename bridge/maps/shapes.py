@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
-from bridge.figures import BODY_HALF_HEIGHT, BODY_RADIUS
+from bridge.game.constants import BODY_HALF_HEIGHT, BODY_RADIUS
 from bridge.maps.model import Floor, Point
 
 Spots = NDArray[np.float64]  # one row for each spot: x, y

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from bridge.errors import InputError
-from bridge.folders import data_folder
 from bridge.pogamut.errors import NotInstalledError
+from bridge.support.user_folders import data_folder
 
 
 class Library(NamedTuple):

@@ -7,7 +7,7 @@ from bridge.errors import UnreachableError
 from bridge.gamebots.capture import RECEIVED, SENT
 from bridge.gamebots.codec import Message, encode, plain
 from bridge.gamebots.connection import Connection, Port, Server
-from bridge.gamebots.link import Terms, ask_for_period, check_period
+from bridge.gamebots.link import JoinSettings, ask_for_period, check_period
 from bridge.pogamut.host import JOIN_SECONDS, Pogamut
 
 POLL = 0.1  # real seconds. An answer that no batch follows is handed over only when a wait ends
@@ -18,7 +18,7 @@ class PogamutLink:
 
     navigates = True
 
-    def __init__(self, pogamut: Pogamut, server: Server, name: str, terms: Terms) -> None:
+    def __init__(self, pogamut: Pogamut, server: Server, name: str, terms: JoinSettings) -> None:
         # Pogamut cannot say that a port is the wrong one or the server full, so look first.
         Connection(server, Port.BOT, name).close()
         self._server = server

@@ -11,9 +11,9 @@ from pathlib import Path
 from py4j.java_gateway import find_jar_path
 
 from bridge.errors import UnreachableError
-from bridge.folders import cache_folder
 from bridge.pogamut.errors import NotInstalledError
 from bridge.pogamut.java import Jdk
+from bridge.support.user_folders import cache_folder
 
 COMPILE_SECONDS = 300
 COMPILER_LINES_SHOWN = 12

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from bridge.quake3.layout import CEILING, FEET, HALF_WIDTH, HEAD, Tile, standing_room, tiled
-from bridge.quake3.lumps import Table, X, Y, Z, along, packed
+from bridge.quake3.lumps import Lump, X, Y, Z, along, packed
 
 _HEADING = struct.pack("<4s2i", b"EAAS", 4, 0)  # the version with a plain header; no checksum of the .bsp
 _STANDING, _CROUCHING = 2, 4
@@ -29,8 +29,8 @@ class _Navigation:
         self._xs, self._ys, self._tiles = tiled(standing_room(plan))
         places = [place for place, tile in self._tiles.items() if tile.open]
         self._area_at = {place: number for number, place in enumerate(places, start=1)}
-        self._planes, self._nodes = Table("4fi"), Table("3i")
-        self._areas, self._settings, self._steps = Table("3i9f"), Table("7i"), Table("3i6fiH2x")
+        self._planes, self._nodes = Lump("4fi"), Lump("3i")
+        self._areas, self._settings, self._steps = Lump("3i9f"), Lump("7i"), Lump("3i6fiH2x")
         for table in (self._nodes, self._areas, self._settings, self._steps):
             table.add_blank()  # the engine counts these from 1
         for place in places:
@@ -38,7 +38,7 @@ class _Navigation:
         self._add_tree()
 
     def __bytes__(self) -> bytes:
-        bodies, portals, clusters = Table("2i6f"), Table("5i"), Table("4i")
+        bodies, portals, clusters = Lump("2i6f"), Lump("5i"), Lump("4i")
         for posture, head in ((_STANDING, HEAD), (_CROUCHING, _CROUCHED_HEAD)):
             bodies.add(posture, 0, -HALF_WIDTH, -HALF_WIDTH, -FEET, HALF_WIDTH, HALF_WIDTH, head)
         portals.add_blank()

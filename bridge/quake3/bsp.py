@@ -11,7 +11,7 @@ import numpy as np
 import shapely
 
 from bridge.quake3.layout import CEILING, tiled
-from bridge.quake3.lumps import Table, X, Y, Z, along, packed
+from bridge.quake3.lumps import Lump, X, Y, Z, along, packed
 
 Corner = tuple[float, float, float]
 
@@ -54,7 +54,7 @@ class _Face(NamedTuple):
 def bsp_bytes(plan: shapely.Polygon, title: str, entities: Sequence[Mapping[str, object]]) -> bytes:
     west, south, east, north = plan.buffer(_THICKNESS, join_style="mitre").bounds
     whole = _Box((west, south, -_THICKNESS), (east, north, CEILING + _THICKNESS))
-    materials, nodes, leaves, models = Table("64s2i"), Table("9i"), Table("12i"), Table("6f4i")
+    materials, nodes, leaves, models = Lump("64s2i"), Lump("9i"), Lump("12i"), Lump("6f4i")
     for texture in _TEXTURES.values():
         materials.add(texture, 0, _SOLID)
     planes, brushes, sides = _brush_tables(_solids(plan, whole))
@@ -90,8 +90,8 @@ def _solids(plan: shapely.Polygon, whole: _Box) -> Iterator[_Box]:
             yield _Box((tiles[0].west, tiles[0].south, bottom), (tiles[-1].east, tiles[-1].north, top))
 
 
-def _brush_tables(boxes: Iterator[_Box]) -> tuple[Table, Table, Table]:
-    planes, brushes, sides = Table("4f"), Table("3i"), Table("2i")
+def _brush_tables(boxes: Iterator[_Box]) -> tuple[Lump, Lump, Lump]:
+    planes, brushes, sides = Lump("4f"), Lump("3i"), Lump("2i")
     for box in boxes:
         first = len(sides)
         for axis in (X, Y, Z):  # the engine takes a brush's bounds from its sides, in this order
@@ -113,8 +113,8 @@ def _faces(plan: shapely.Polygon) -> Iterator[_Face]:
             yield _Face(wall, _Material.WALL if x == next_x else _Material.DARK_WALL)
 
 
-def _surface_tables(faces: Iterator[_Face]) -> tuple[Table, Table, Table]:
-    vertices, indices, surfaces = Table("3f2f8x3f4B"), Table("i"), Table("8i52x3f8x")
+def _surface_tables(faces: Iterator[_Face]) -> tuple[Lump, Lump, Lump]:
+    vertices, indices, surfaces = Lump("3f2f8x3f4B"), Lump("i"), Lump("8i52x3f8x")
     for index in _TWO_TRIANGLES:
         indices.add(index)
     for corners, material in faces:
@@ -130,7 +130,7 @@ def _surface_tables(faces: Iterator[_Face]) -> tuple[Table, Table, Table]:
     return vertices, indices, surfaces
 
 
-def _all_of(table: Table) -> bytes:
+def _all_of(table: Lump) -> bytes:
     return np.arange(len(table), dtype="<i4").tobytes()
 
 

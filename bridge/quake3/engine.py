@@ -15,7 +15,7 @@ import numpy as np
 
 from bridge.errors import UnreachableError
 from bridge.quake3.export import ExportedMap
-from bridge.quake3.installation import BASE_GAME, MODULE_NAME, Installation
+from bridge.quake3.installation import BASE_GAME, MODULE_NAME, Quake3Installation
 from bridge.quake3.messages import FRAME, MAX_RAYS, SEATS, SLOTS, Greeting, Request, Task, bytes_of
 from bridge.records import new
 
@@ -48,7 +48,7 @@ class EngineError(UnreachableError):
     """The engine crashed or hung."""
 
 
-class Entrant(NamedTuple):
+class EngineBot(NamedTuple):
     """One of the game's bots, whose body Python may drive."""
 
     skill: int
@@ -63,9 +63,9 @@ class Engine:
 
     def __init__(
         self,
-        installation: Installation,
+        installation: Quake3Installation,
         exported: ExportedMap,
-        entrants: tuple[Entrant, ...],
+        entrants: tuple[EngineBot, ...],
         port: int | None = None,
     ) -> None:
         self.entrants = entrants
@@ -124,7 +124,7 @@ class Engine:
         self._cleanup.close()
 
     def _start(
-        self, installation: Installation, pace: Mapping[str, object], descriptor: int
+        self, installation: Quake3Installation, pace: Mapping[str, object], descriptor: int
     ) -> subprocess.Popen[bytes]:
         settings = {
             "dedicated": 1,  # 2 would announce it to the public
@@ -159,7 +159,7 @@ class Engine:
             except OSError as error:
                 raise UnreachableError(f"{installation.engine}: cannot be run ({error.strerror}).") from error
 
-    def _hear_greeting(self, installation: Installation) -> tuple[str, int]:
+    def _hear_greeting(self, installation: Quake3Installation) -> tuple[str, int]:
         greeting = new(Greeting)
         self.receive(bytes_of(greeting))
         version = np.asarray(greeting.engine).tobytes().partition(b"\0")[0].decode(errors="replace")
@@ -176,7 +176,7 @@ class Engine:
 
 
 def _furnish(
-    folder: Path, installation: Installation, exported: ExportedMap, entrants: tuple[Entrant, ...]
+    folder: Path, installation: Quake3Installation, exported: ExportedMap, entrants: tuple[EngineBot, ...]
 ) -> None:
     exported.save(folder)
     (folder / MODULE_NAME).symlink_to(installation.wrapper)

@@ -5,11 +5,11 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from bridge.files import write_atomically
 from bridge.maps.model import Map, Point
 from bridge.quake3.aas import aas_bytes
 from bridge.quake3.bsp import bsp_bytes
 from bridge.quake3.layout import FEET, floor_plan
+from bridge.support.files import write_atomically
 
 _MOST_ROAMING_GOALS = 200  # the game's bots know of 256 items at most
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bridge.errors import UnreachableError
-from bridge.folders import cache_folder
+from bridge.support.user_folders import cache_folder
 
 ENGINE = Path("/usr/lib/ioquake3/ioq3ded")
 GAME_FOLDERS = (Path("/usr/lib/openarena"), Path("/usr/lib/openarena-server"))
@@ -23,11 +23,11 @@ _SOURCE = Path(__file__).with_name("wrapper.c")
 _COMPILER_OPTIONS = ("-O2", "-shared", "-fPIC", "-fvisibility=hidden")
 
 
-class NotInstalledError(UnreachableError):
+class Quake3MissingError(UnreachableError):
     """Something that Quake III needs is not on this machine."""
 
 
-class Installation(NamedTuple):
+class Quake3Installation(NamedTuple):
     engine: Path
     game_folder: Path
     wrapper: Path  # our module, compiled
@@ -37,10 +37,10 @@ class Installation(NamedTuple):
         return self.game_folder / BASE_GAME / MODULE_NAME
 
 
-def find_installation() -> Installation:
+def find_installation() -> Quake3Installation:
     """It compiles the module, if that has not been done."""
     if not sys.platform.startswith("linux"):
-        raise NotInstalledError("Smith plays Quake III on Linux only.")
+        raise Quake3MissingError("Smith plays Quake III on Linux only.")
     engine = Path(os.environ.get("SMITH_QUAKE3_ENGINE") or ENGINE).absolute()
     chosen = os.environ.get("SMITH_OPENARENA")
     folders = [Path(chosen).absolute()] if chosen else GAME_FOLDERS
@@ -52,14 +52,14 @@ def find_installation() -> Installation:
         "a C compiler": compiler or wrapper.is_file(),
     }
     if missing := [name for name, found in needs.items() if not found]:
-        raise NotInstalledError(
+        raise Quake3MissingError(
             f"Quake III needs {' and '.join(missing)}. On Debian or Ubuntu: `{INSTALL_COMMAND}`. "
             "Leave out the package openarena-server, which starts a public server."
         )
     assert folder
     if compiler and not wrapper.is_file():
         _compile(compiler, wrapper)
-    return Installation(engine, folder, wrapper)
+    return Quake3Installation(engine, folder, wrapper)
 
 
 def _wrapper_path() -> Path:
@@ -75,7 +75,7 @@ def _compile(compiler: str, wrapper: Path) -> None:
         command = [compiler, *_COMPILER_OPTIONS, "-o", str(draft), str(_SOURCE), "-ldl", "-lm"]
         done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
         if done.returncode:
-            raise NotInstalledError(
+            raise Quake3MissingError(
                 f"{compiler} could not compile Smith's Quake III module. On Debian or Ubuntu "
                 f"`{INSTALL_COMMAND}` brings all that it needs. It said:\n{done.stderr.strip()[-1000:]}"
             )

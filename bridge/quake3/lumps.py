@@ -6,7 +6,7 @@ from collections.abc import Sequence
 X, Y, Z = range(3)
 
 
-class Table:
+class Lump:
     def __init__(self, row_format: str) -> None:
         self._row = struct.Struct(f"<{row_format}")
         self._rows: list[bytes] = []
@@ -34,8 +34,8 @@ def along(axis: int, sign: int = 1) -> tuple[int, ...]:
     return tuple(sign * (axis == other) for other in (X, Y, Z))
 
 
-def packed(heading: bytes, lumps: Sequence[Table | bytes]) -> bytes:
-    directory, body = Table("2i"), b""
+def packed(heading: bytes, lumps: Sequence[Lump | bytes]) -> bytes:
+    directory, body = Lump("2i"), b""
     start = len(heading) + len(lumps) * struct.calcsize("<2i")
     for lump in map(bytes, lumps):
         directory.add(start + len(body), len(lump))

@@ -39,25 +39,25 @@ class Request(Record):
     ray_count: int
 
 
-class Place(Record):
+class Point3(Record):
     x: float
     y: float
     z: float
 
 
-class Player(Record):
+class PlayerState(Record):
     alive: int  # if not, the rest is stale
     spawns: int
     health: int
-    position: Place
-    velocity: Place
+    position: Point3
+    velocity: Point3
     yaw: float
     forward: int  # a bot's input in the last frame
     right: int
     attack: int
 
 
-class Blow(Record):
+class Damage(Record):
     victim: int
     attacker: int  # beyond the slots if it was no player
     health: int  # before it
@@ -66,12 +66,12 @@ class Blow(Record):
 
 class Report(Record):
     frame: int  # from 0
-    players: Annotated[Array[Player], SLOTS]
+    players: Annotated[Array[PlayerState], SLOTS]
     blow_count: int
-    blows: Annotated[Array[Blow], MAX_BLOWS]  # since the last report
+    blows: Annotated[Array[Damage], MAX_BLOWS]  # since the last report
 
 
-class Command(Record):
+class UserCommand(Record):
     yaw: float
     pitch: float
     forward: int  # up to FULL_STEP either way
@@ -81,7 +81,7 @@ class Command(Record):
 
 class Reply(Record):
     frames: int  # at most, until the next report; 0 ends the round
-    commands: Annotated[Array[Command], SEATS]
+    commands: Annotated[Array[UserCommand], SEATS]
 
 
 def array_of(record: AnyRecord) -> Array[AnyRecord]:

@@ -5,8 +5,8 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from bridge.errors import InputError
-from bridge.kinds import Weapon
-from bridge.names import name_of
+from bridge.game.weapons_and_items import Weapon
+from bridge.support.enum_names import name_of
 
 
 class Counterpart(NamedTuple):

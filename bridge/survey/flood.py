@@ -10,10 +10,10 @@ from typing import NamedTuple
 from scipy.spatial import KDTree
 
 from bridge.errors import InputError
-from bridge.geometry import Vector
 from bridge.maps.model import Point
+from bridge.space.geometry import Vector
 from bridge.survey.lattice import DIRECTIONS, LEDGE, SPACING, Border, Column, Foothold, column_at, place_of
-from bridge.survey.probe import Hit, Progress, Ray, Trace
+from bridge.survey.probe import Hit, Progress, Segment, Trace
 
 MOST_RISE = 56.0  # between two footholds: stairs at 45 degrees, and a little more
 TRACE_HEIGHT = MOST_RISE + 4
@@ -24,7 +24,7 @@ FARTHEST_STRAY = 2500.0  # from any navigation point: open country has no walls 
 MOST_FOOTHOLDS = 500_000
 
 
-class Step(NamedTuple):
+class FloodStep(NamedTuple):
     start: Foothold
     direction: Vector
 
@@ -62,11 +62,11 @@ class Flood:
         for (column, _), hit in zip(clear, floors, strict=True):
             self._foothold_on(column, hit)
 
-    def _take_steps(self, direction: Vector) -> list[Step]:
+    def _take_steps(self, direction: Vector) -> list[FloodStep]:
         starts, self._untried[direction] = self._untried[direction], []
-        return [Step(start, direction) for start in starts if direction not in start.sides]
+        return [FloodStep(start, direction) for start in starts if direction not in start.sides]
 
-    def _advance(self, steps: list[Step]) -> None:
+    def _advance(self, steps: list[FloodStep]) -> None:
         """A level trace to the next column and, where that is clear and new, one down to its floor."""
         rays = [
             _level_ray(place_of(step.start.column), place_of(step.column), step.start.z + TRACE_HEIGHT)
@@ -109,7 +109,7 @@ class Flood:
             untried.append(foothold)
         return foothold
 
-    def _ask(self, rays: Sequence[Ray]) -> list[Hit | None]:
+    def _ask(self, rays: Sequence[Segment]) -> list[Hit | None]:
         hits: list[Hit | None] = [None] * len(rays)
         foreseen = self.traces + len(rays) + sum(map(len, self._untried.values()))
         for index, hit in self._trace(rays):
@@ -119,23 +119,23 @@ class Flood:
         return hits
 
 
-def _level_ray(start: Vector, end: Vector, z: float) -> Ray:
+def _level_ray(start: Vector, end: Vector, z: float) -> Segment:
     end += OVERSHOOT * (end - start) / max(abs(end - start), OVERSHOOT)
-    return Ray((start.real, start.imag, z), (end.real, end.imag, z))
+    return Segment((start.real, start.imag, z), (end.real, end.imag, z))
 
 
-def _plumb_line(column: Column, z: float, depth: float) -> Ray:
+def _plumb_line(column: Column, z: float, depth: float) -> Segment:
     place = place_of(column)
-    return Ray((place.real, place.imag, z), (place.real, place.imag, z - depth))
+    return Segment((place.real, place.imag, z), (place.real, place.imag, z - depth))
 
 
-def _wall(step: Step, hit: Hit) -> Border:
+def _wall(step: FloodStep, hit: Hit) -> Border:
     (x, y, _), (normal_x, normal_y, _) = hit
     share = abs(complex(x, y) - place_of(step.start.column)) / SPACING
     return Border(min(share, 1.0), complex(normal_x, normal_y))
 
 
-def _join(step: Step, reached: Foothold | None) -> None:
+def _join(step: FloodStep, reached: Foothold | None) -> None:
     """A way counts only if a body can take it in both directions."""
     start, direction = step
     if reached is None or abs(reached.z - start.z) > MOST_RISE or -direction in reached.sides:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from bridge.figures import BODY_RADIUS
-from bridge.geometry import Vector
+from bridge.game.constants import BODY_RADIUS
+from bridge.space.geometry import Vector
 
 SPACING = 2 * BODY_RADIUS  # so that every passage which a body fits through holds a row of footholds
 ORIGIN = 13.37 + 21.61j  # walls stand at round coordinates, and a trace along a wall's face is unreliable

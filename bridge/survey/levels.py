@@ -14,7 +14,7 @@ import shapely
 from shapely import Polygon
 
 from bridge.errors import InputError
-from bridge.limits import MAX_WALLS
+from bridge.game.capacities import MAX_WALLS
 from bridge.maps import shapes
 from bridge.maps.model import Floor
 from bridge.survey.lattice import SPACING, Column, Foothold

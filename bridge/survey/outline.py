@@ -11,8 +11,8 @@ import shapely
 from shapely import Polygon, affinity
 from shapely.geometry.base import BaseGeometry
 
-from bridge.geometry import Vector
 from bridge.maps.shapes import pieces
+from bridge.space.geometry import Vector
 from bridge.survey.lattice import DIRECTIONS, LEDGE, ORIGIN, SPACING, Border, Column, Foothold
 
 CORNERS = (0j, 1 + 0j, 1 + 1j, 1j)  # of a square. DIRECTIONS leads from each to the next

@@ -14,7 +14,7 @@ MOST_IN_FLIGHT = 2 * READ_LIMIT  # one tick's reading, and the next one's on its
 ASK_AGAIN_AFTER = 2.0  # real seconds of silence
 
 
-class Ray(NamedTuple):
+class Segment(NamedTuple):
     start: Triple
     end: Triple
 
@@ -25,7 +25,7 @@ class Hit(NamedTuple):
 
 
 # Yields each ray's index and what it hit, in any order.
-Trace: TypeAlias = Callable[[Sequence[Ray]], Iterator[tuple[int, Hit | None]]]
+Trace: TypeAlias = Callable[[Sequence[Segment]], Iterator[tuple[int, Hit | None]]]
 Progress: TypeAlias = Callable[[int, int], None]  # traces answered, and traces known to be needed
 
 
@@ -47,7 +47,7 @@ class Probe:
     def describe(self) -> list[Message]:
         return describe(self._connection)
 
-    def trace(self, rays: Sequence[Ray]) -> Iterator[tuple[int, Hit | None]]:
+    def trace(self, rays: Sequence[Segment]) -> Iterator[tuple[int, Hit | None]]:
         """A `Trace`."""
         first, self._asked = self._asked, self._asked + len(rays)
         requests = [message("TRACE", Id=first + n, From=ray.start, To=ray.end) for n, ray in enumerate(rays)]

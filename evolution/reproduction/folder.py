@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Literal
 
 from bridge.errors import InputError
-from bridge.files import Model, check_format, read_json, validate, write_atomically
+from bridge.support.files import Model, check_format, read_json, validate, write_atomically
 from evolution.reproduction.design import Trial
-from evolution.reproduction.evidence import Evidence, load_evidence
-from evolution.run_folder import FolderTakenError, as_input_error, write_lock
+from evolution.reproduction.samples import Evidence, load_evidence
+from evolution.store.folder import FolderTakenError, as_input_error, write_lock
 
 TERMS_FILE = "reproduction.json"
 TERMS_FORMAT = 1
 
 
-class Terms(Model):
+class ReproductionSettings(Model):
     """What all the trials of a folder must share to be compared."""
 
     format: Literal[1] = 1
@@ -27,7 +27,7 @@ class Terms(Model):
 @dataclass(frozen=True)
 class ReproductionFolder:
     path: Path
-    terms: Terms
+    terms: ReproductionSettings
 
     def run(self, trial: Trial) -> Path:
         return self.path / "runs" / trial.name
@@ -54,7 +54,7 @@ class ReproductionFolder:
 
 
 @contextlib.contextmanager
-def open_folder(path: Path, wanted: Terms) -> Iterator[ReproductionFolder]:
+def open_folder(path: Path, wanted: ReproductionSettings) -> Iterator[ReproductionFolder]:
     """A new folder on these terms, or an old one on its own, for this process alone to write."""
     with as_input_error(path):
         _check_usable(path)
@@ -78,13 +78,13 @@ def _check_usable(path: Path) -> None:
         raise InputError(f"{path}: already exists and is not a reproduction's folder. Choose another --out.")
 
 
-def _settle_terms(path: Path, wanted: Terms) -> Terms:
+def _settle_terms(path: Path, wanted: ReproductionSettings) -> ReproductionSettings:
     file = path / TERMS_FILE
     if not file.exists():
         write_atomically(file, wanted.model_dump_json() + "\n")
     content = read_json(file)
     check_format(content, TERMS_FORMAT, file)
-    terms = validate(Terms, content, file)
+    terms = validate(ReproductionSettings, content, file)
     if terms.generations != wanted.generations:
         raise InputError(
             f"{path}: its runs have {terms.generations} generations, not {wanted.generations}. "

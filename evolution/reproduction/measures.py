@@ -5,7 +5,7 @@ from statistics import fmean, pstdev
 from typing import TypeAlias
 
 from evolution.reproduction.design import FIRST, GRID_PRESETS, Setup, Weighting
-from evolution.reproduction.evidence import Conduct, Evidence, Sample
+from evolution.reproduction.samples import Conduct, Evidence, Sample
 from evolution.reproduction.verdicts import Replicate
 
 OfSample: TypeAlias = Callable[[Sample], float]

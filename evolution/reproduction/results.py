@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from evolution.reproduction.claims import CLAIMS_BY_PAPER
 from evolution.reproduction.design import Setup, Trial
-from evolution.reproduction.evidence import Evidence
 from evolution.reproduction.folder import ReproductionFolder
 from evolution.reproduction.measures import OfTrial
+from evolution.reproduction.samples import Evidence
 from evolution.reproduction.verdicts import Estimate, Judgement, Replicate, Verdict, estimate_of, judge
 
 

@@ -10,8 +10,8 @@ from typing import TypeAlias
 from scipy.special import stdtrit
 
 from evolution.reproduction.design import Setup
-from evolution.reproduction.evidence import Evidence
-from evolution.scorecard import CONFIDENCE, Interval
+from evolution.reproduction.samples import Evidence
+from evolution.stats.scorecard import CONFIDENCE, Interval
 
 Replicate: TypeAlias = Mapping[Setup, Evidence]  # the trials of one seed
 

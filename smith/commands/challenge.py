@@ -9,7 +9,7 @@ import typer
 
 from bridge.errors import InputError
 from bridge.gamebots.address import LAST_PORT
-from smith.options import (
+from smith.options.common import (
     BOT_HELP,
     NOT_FOR_QUAKE3,
     Game,
@@ -21,7 +21,9 @@ from smith.options import (
     match_changes,
     refuse,
 )
-from smith.server_options import (
+from smith.options.match import ExperimentOption, MatchOptions, is_run
+from smith.options.page import LOOPBACK, HostOption, NoBrowserOption, PortOption
+from smith.options.server import (
     SERVER_HELP,
     BridgeOption,
     CaptureOption,
@@ -29,10 +31,8 @@ from smith.server_options import (
     ServerOptions,
     SpeedOption,
 )
-from smith.terminal import JsonOption, compile_notice
+from smith.output.terminal import JsonOption, compile_notice
 from smith.web.launch import PageChoice, serve_until_interrupted
-from smith.web.options import LOOPBACK, HostOption, NoBrowserOption, PortOption
-from smith.web.setting import ExperimentOption, Setting, is_run
 
 USUAL_SECONDS = 180.0
 USUAL_GAME_PORT = 7777
@@ -80,7 +80,7 @@ def challenge(
     With --server the bot waits for you on that server instead, until Ctrl-C. With --game quake3 it waits
     in that engine, on this machine, for OpenArena's client.
     """
-    setting = Setting(experiment, map_name, seconds, seed, assignments)
+    setting = MatchOptions(experiment, map_name, seconds, seed, assignments)
     server_options = ServerOptions(bridge, pogamut, speed, capture)
     if game is Game.QUAKE3:
         refuse(NOT_FOR_QUAKE3, server=address, **server_options._asdict())
@@ -97,20 +97,20 @@ def challenge(
         return
 
     from agent.bots import load_bot
-    from smith.standing_challenge import Challenger, stand
+    from smith.workflows.server_challenge import Challenger, await_challengers
 
     refuse("is for the browser. On a server, `smith record --server` records a player.", record=record)
     refuse("is for the browser. Leave it out with --server.", port=port, **setting._asdict())
     challenger = Challenger(load_bot(bot_name), name or "Smith")
-    stand(challenger, address, server_options, game_port or USUAL_GAME_PORT, as_json=as_json)
+    await_challengers(challenger, address, server_options, game_port or USUAL_GAME_PORT, as_json=as_json)
 
 
-def _in_quake3(bot_name: str, name: str, setting: Setting, port: int | None, as_json: bool) -> None:
+def _in_quake3(bot_name: str, name: str, setting: MatchOptions, port: int | None, as_json: bool) -> None:
     from agent.bots import load_bot
     from evolution.planning import load_experiment, load_plan
-    from evolution.presets import DEFAULT_PRESET
-    from smith.quake3_challenge import host
-    from smith.standing_challenge import Challenger
+    from evolution.settings.presets import DEFAULT_PRESET
+    from smith.workflows.quake3_challenge import host
+    from smith.workflows.server_challenge import Challenger
 
     challenger = Challenger(load_bot(bot_name), name)
     bred_there = is_run(bot_name) and load_experiment(bot_name, {}).engine == "quake3"
@@ -120,12 +120,14 @@ def _in_quake3(bot_name: str, name: str, setting: Setting, port: int | None, as_
     host(challenger, plan, port, setting.seconds, as_json=as_json)
 
 
-def _in_browser(bot_name: str, name: str, setting: Setting, record: Path | None, page: PageChoice) -> None:
+def _in_browser(
+    bot_name: str, name: str, setting: MatchOptions, record: Path | None, page: PageChoice
+) -> None:
     from agent.bots import load_bot
-    from arena.rounds import Stage
-    from smith.web.challenge_show import ChallengeShow, Terms, rehearse
-    from smith.web.lesson import Lesson
+    from arena.rounds import PreparedMap
+    from smith.web.recording import PlayRecording
     from smith.web.scene import short_name
+    from smith.web.views.challenge import ChallengeSettings, ChallengeView, warm_up
 
     if record is not None:
         if os.path.lexists(record):
@@ -135,10 +137,10 @@ def _in_browser(bot_name: str, name: str, setting: Setting, record: Path | None,
     assert plan.map is not None
     experiment = plan.experiment
     with compile_notice():
-        stage = Stage(plan.map)
-        terms = Terms(
+        stage = PreparedMap(plan.map)
+        terms = ChallengeSettings(
             stage, bot, short_name(bot_name), name, experiment.seconds, experiment.game, experiment.seed
         )
-        rehearse(terms)
-    lesson = Lesson(plan.map, record, experiment.map if setting.map else None)
-    serve_until_interrupted(functools.partial(ChallengeShow, terms, lesson), page)
+        warm_up(terms)
+    lesson = PlayRecording(plan.map, record, experiment.map if setting.map else None)
+    serve_until_interrupted(functools.partial(ChallengeView, terms, lesson), page)

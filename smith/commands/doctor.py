@@ -11,9 +11,9 @@ from typing import Annotated
 import typer
 
 from bridge.errors import InputError, UnreachableError
-from smith.doctor.findings import Finding, Verdict
-from smith.options import Game
-from smith.server_options import (
+from smith.doctor.result import CheckResult, CheckStatus
+from smith.options.common import Game
+from smith.options.server import (
     SERVER_HELP,
     Bridge,
     BridgeOption,
@@ -22,9 +22,9 @@ from smith.server_options import (
     ServerOptions,
     SpeedOption,
 )
-from smith.terminal import JsonOption, print_json, say
+from smith.output.terminal import JsonOption, print_json, say
 
-_STYLES = ((Verdict.WARN, "yellow"), (Verdict.FAIL, "red"), (Verdict.SKIP, "dim"))
+_STYLES = ((CheckStatus.WARN, "yellow"), (CheckStatus.FAIL, "red"), (CheckStatus.SKIP, "dim"))
 _CHECK_WIDTH = 12
 
 
@@ -44,7 +44,7 @@ def doctor(
 
     On the server a bot joins, moves, turns, fires, traces and leaves. That spoils any round under way there.
     """
-    from smith.doctor.machine import versions
+    from smith.doctor.machine_checks import versions
 
     if server is None and (speed is not None or capture is not None):
         raise InputError("--speed and --capture are for a server. Add --server, or leave them out.")
@@ -57,7 +57,7 @@ def doctor(
         if not as_json:
             line = f"{finding.verdict.upper()}  {finding.check:{_CHECK_WIDTH}} {finding.detail}"
             say(line, style=dict(_STYLES).get(finding.verdict))
-    failed = [finding.check for finding in findings if finding.verdict is Verdict.FAIL]
+    failed = [finding.check for finding in findings if finding.verdict is CheckStatus.FAIL]
     if as_json:
         checks = [{"check": one.check, "verdict": one.verdict, "detail": one.detail} for one in findings]
         measured = {key: value for finding in findings for key, value in finding.measured.items()}
@@ -65,40 +65,41 @@ def doctor(
     else:
         count = Counter(finding.verdict for finding in findings)
         say(
-            f"{count[Verdict.PASS]} passed, {count[Verdict.WARN]} warned, {len(failed)} failed.", style="bold"
+            f"{count[CheckStatus.PASS]} passed, {count[CheckStatus.WARN]} warned, {len(failed)} failed.",
+            style="bold",
         )
     if failed:
         raise UnreachableError(f"These checks failed: {', '.join(failed)}.")
 
 
-def _examine(address: str | None, options: ServerOptions, game: Game | None) -> Iterator[Finding]:
+def _examine(address: str | None, options: ServerOptions, game: Game | None) -> Iterator[CheckResult]:
     from bridge.gamebots.address import parse_address
     from bridge.gamebots.capture import Capture
     from bridge.gamebots.connection import Server
-    from smith.doctor import machine
-    from smith.doctor.quake3 import check_quake3
-    from smith.doctor.visit import visit
+    from smith.doctor import machine_checks
+    from smith.doctor.quake3_checks import check_quake3
+    from smith.doctor.server_checks import check_server
 
     parsed = None if address is None else parse_address(address)
     with contextlib.ExitStack() as stack:
         capture = (
             stack.enter_context(contextlib.closing(Capture(options.capture))) if options.capture else None
         )
-        yield machine.check_cache()
+        yield machine_checks.check_cache()
         pogamut = None
         if options.bridge is not Bridge.DIRECT:
             required = options.bridge is Bridge.POGAMUT or options.pogamut is not None
-            yield machine.check_java(required)
-            finding, pogamut = machine.start_pogamut(options.pogamut, required, stack)
+            yield machine_checks.check_java(required)
+            finding, pogamut = machine_checks.start_pogamut(options.pogamut, required, stack)
             yield finding
         if parsed:
-            yield from visit(Server(parsed, capture), pogamut, options.speed)
-    yield machine.check_simulation()  # last, since the first compile is slow
+            yield from check_server(Server(parsed, capture), pogamut, options.speed)
+    yield machine_checks.check_simulation()  # last, since the first compile is slow
     if address is None or game is Game.QUAKE3:
         yield check_quake3(required=game is Game.QUAKE3)
 
 
-def _without_home(finding: Finding) -> Finding:
+def _without_home(finding: CheckResult) -> CheckResult:
     """The home folder's path usually holds the user's name."""
     home = os.path.expanduser("~").rstrip(os.sep)  # noqa: PTH111 (pathlib's raises where there is no home)
     return replace(finding, detail=re.sub(rf"{re.escape(home)}\b", "~", finding.detail)) if home else finding

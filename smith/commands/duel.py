@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from bridge.errors import InputError
-from smith.options import (
+from smith.options.common import (
     BOT_HELP,
     EXPERIMENT_HELP,
     GameOption,
@@ -16,7 +16,7 @@ from smith.options import (
     WorkersOption,
     match_changes,
 )
-from smith.server_options import (
+from smith.options.server import (
     ON_A_SERVER,
     BridgeOption,
     CaptureOption,
@@ -27,7 +27,7 @@ from smith.server_options import (
     SpeedOption,
     TimeoutOption,
 )
-from smith.terminal import JsonOption, print_json, say
+from smith.output.terminal import JsonOption, print_json, say
 
 ARENA_ROUNDS = 100
 LIVE_ROUNDS = 2
@@ -65,12 +65,12 @@ def duel(
 
     They change sides after every round. Wins and losses are the first bot's.
     """
-    from evolution.duel import play_duel
+    from evolution.evaluation.duel import play_duel
     from evolution.planning import load_plan
-    from evolution.rounds import External, NativeBot, load_opponent
-    from smith.bot_view import record_lines
-    from smith.progress import showing_progress
-    from smith.run_view import matchup
+    from evolution.rounds.round import External, NativeBot, load_opponent
+    from smith.output.progress import showing_progress
+    from smith.output.run import matchup
+    from smith.output.tables import record_lines
     from smith.venues import VenueChoice, open_venue, survey_for, tell_duration, warm_up
 
     bot = load_opponent(first)

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from smith.options import (
+from smith.options.common import (
     BOT_HELP,
     EXPERIMENT_HELP,
     DaskOption,
@@ -16,7 +16,7 @@ from smith.options import (
     WorkersOption,
     experiment_changes,
 )
-from smith.server_options import (
+from smith.options.server import (
     ON_A_SERVER,
     BridgeOption,
     CaptureOption,
@@ -27,7 +27,7 @@ from smith.server_options import (
     SpeedOption,
     TimeoutOption,
 )
-from smith.terminal import JsonOption
+from smith.output.terminal import JsonOption
 
 
 def evolve(
@@ -73,11 +73,11 @@ def evolve(
     recording, and hybrid evolves both kinds. Options override the experiment's settings.
     """
     from evolution.planning import load_plan
-    from evolution.store import existing_store
+    from evolution.store.run_store import existing_store
+    from smith.output.run import report_run
     from smith.report.page import leave_report
-    from smith.run_view import report_run
-    from smith.running import start_run
     from smith.venues import VenueChoice
+    from smith.workflows.evolve import start_run
 
     earlier = str(existing_store(from_run).parent.absolute()) if from_run else None
     if experiment is None:

@@ -1,7 +1,7 @@
 import sys
 
-from smith.options import ExperimentArgument, SetOption, experiment_changes
-from smith.terminal import JsonOption, print_json
+from smith.options.common import ExperimentArgument, SetOption, experiment_changes
+from smith.output.terminal import JsonOption, print_json
 
 
 def init(
@@ -11,8 +11,8 @@ def init(
 
     Save it with `smith init > mine.toml`, edit it, and run `smith evolve mine.toml`.
     """
-    from evolution.experiment_text import experiment_text
     from evolution.planning import load_experiment
+    from evolution.settings.toml import experiment_text
 
     settings = load_experiment(experiment, experiment_changes(assignments))
     if as_json:

@@ -5,7 +5,7 @@ import typer
 
 from bridge.errors import InputError
 from smith.commands.duel import ARENA_ROUNDS, MAX_ROUNDS
-from smith.options import (
+from smith.options.common import (
     BOT_HELP,
     EXPERIMENT_HELP,
     MapOption,
@@ -15,8 +15,8 @@ from smith.options import (
     WorkersOption,
     match_changes,
 )
-from smith.terminal import JsonOption, print_json, say
-from smith.wording import counted
+from smith.output.terminal import JsonOption, print_json, say
+from smith.output.wording import counted
 
 MAX_BOTS = 200
 
@@ -43,10 +43,10 @@ def ladder(
     _check_names(names)
 
     from agent.bots import load_bot
-    from evolution.ladder import Entrant, play_round_robin, standings_of
+    from evolution.evaluation.ladder import Entrant, play_round_robin, standings_of
     from evolution.planning import load_plan
-    from smith.ladder_view import print_standings, standing_json
-    from smith.progress import showing_progress
+    from smith.output.ladder import print_standings, standing_json
+    from smith.output.progress import showing_progress
     from smith.venues import VenueChoice, open_venue, warm_up
 
     changes = match_changes(assignments, seconds=seconds, map=map_name, seed=seed)

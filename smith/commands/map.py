@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from bridge.errors import InputError
-from smith.server_options import (
+from smith.options.server import (
     BridgeOption,
     CaptureOption,
     PogamutOption,
@@ -14,8 +14,8 @@ from smith.server_options import (
     ServerOptions,
     SpeedOption,
 )
-from smith.terminal import JsonOption, print_json, say
-from smith.wording import counted
+from smith.output.terminal import JsonOption, print_json, say
+from smith.output.wording import counted
 
 if TYPE_CHECKING:
     from bridge.maps.model import Map
@@ -61,7 +61,7 @@ def show(
 ) -> None:
     """Draw a map to a PNG, as the arena plays it."""
     from bridge.maps.load import find_map, load_map
-    from smith.map_picture import save_picture
+    from smith.image_files.map import save_picture
 
     out = out or Path(f"{find_map(name).stem}.png")
     if out.suffix.lower() != ".png":
@@ -128,8 +128,8 @@ def survey(
 ) -> None:
     """Find the floors and walls of a server's map by traces, and remember them."""
     from bridge.maps.file import save_map
-    from smith.servers import open_directly
-    from smith.surveys import arena_map, survey_with_progress
+    from smith.workflows.connect import open_directly
+    from smith.workflows.survey import arena_map, survey_with_progress
 
     if out:
         _check_out(out, force)

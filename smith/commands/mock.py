@@ -13,10 +13,10 @@ import typer
 
 from arena.mock.faults import DEFAULT_RATE, MOST_RATE, Fault, FaultPlan, parse_faults
 from bridge.errors import InputError
-from smith.options import MapOption
-from smith.signals import stopping_on_signals
-from smith.terminal import JsonOption, compile_notice, note, print_json, say
-from smith.web.options import PortOption
+from smith.options.common import MapOption
+from smith.options.page import PortOption
+from smith.output.terminal import JsonOption, compile_notice, note, print_json, say
+from smith.workflows.signals import stopping_on_signals
 
 if TYPE_CHECKING:
     from arena.mock.network import Network
@@ -91,7 +91,7 @@ def mock(
     from arena.mock.network import Network
     from arena.mock.server import DEFAULT_READ_LIMIT, MockServer, Resident
     from bridge.maps.load import DEFAULT_MAP, load_map
-    from smith.web.mock_show import HostServer
+    from smith.web.views.mock import HostServer
 
     residents = [Resident(Path(name).stem, load_bot(name)) for name in bot_names or ()]
     world_map = load_map(map_name or DEFAULT_MAP)
@@ -121,14 +121,14 @@ def _page_of(
     network: "Network", host: str, port: int | None
 ) -> contextlib.AbstractContextManager[str | None]:
     """Yields the page's URL, if the server is one that has a page."""
-    from smith.web.mock_show import HostServer, MockShow
+    from smith.web.views.mock import HostServer, MockView
 
     if not isinstance(network.server, HostServer):
         return contextlib.nullcontext()
 
     from smith.web.server import serve_page
 
-    return serve_page(functools.partial(MockShow, network.server, network.lock), host, port)
+    return serve_page(functools.partial(MockView, network.server, network.lock), host, port)
 
 
 def _plan_faults(kinds: str | None, rate: float | None, seed: int) -> FaultPlan:

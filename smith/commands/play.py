@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bridge.errors import InputError
-from smith.options import BOT_HELP
-from smith.server_options import (
+from smith.options.common import BOT_HELP
+from smith.options.server import (
     Bridge,
     BridgeOption,
     CaptureOption,
@@ -17,12 +17,12 @@ from smith.server_options import (
     ServerOptions,
     SpeedOption,
 )
-from smith.surveys import survey_with_progress
-from smith.terminal import JsonOption, compile_notice, note, print_json, say
-from smith.wording import counted
+from smith.output.terminal import JsonOption, compile_notice, note, print_json, say
+from smith.output.wording import counted
+from smith.workflows.survey import survey_with_progress
 
 if TYPE_CHECKING:
-    from evolution.live.player import Player
+    from evolution.venues.server.bot_client import BotClient
 
 
 def play(
@@ -42,9 +42,15 @@ def play(
     """Join a match on a server and play. The match is left as it is: nobody is added or restarted."""
     from agent.bots import load_bot
     from bridge.gamebots.control import NORMAL_SPEED, game_speed
-    from evolution.live.equipment import Equipment, needs_floors
-    from evolution.live.player import MatchOverError, Player, terms_of, warm_up, warn_of_thinning
-    from smith.servers import open_access, warn_of_pace, warn_of_speed
+    from evolution.venues.server.bot_client import (
+        BotClient,
+        MatchOverError,
+        join_settings_of,
+        warm_up,
+        warn_of_thinning,
+    )
+    from evolution.venues.server.loadout import Loadout, needs_floors
+    from smith.workflows.connect import open_access, warn_of_pace, warn_of_speed
 
     if seconds is not None and not seconds > 0:
         raise InputError(f"--seconds: {seconds:g} is no time to play in. Give more than 0, or leave it out.")
@@ -58,11 +64,11 @@ def play(
             if access.bridge is Bridge.POGAMUT:
                 warn_of_speed(speed)
             stack.enter_context(game_speed(access.server, speed))
-        player = Player(access.server, access.join, name, terms_of(bot))
+        player = BotClient(access.server, access.join, name, join_settings_of(bot))
         stack.callback(player.leave)
         started = time.monotonic()
         try:
-            player.prepare(bot, seed, seconds or math.inf, Equipment(floors))
+            player.prepare(bot, seed, seconds or math.inf, Loadout(floors))
             note(f"{name} is playing on {player.map.name} at {access.server.address}. Ctrl-C leaves.")
             player.play(threading.Event())
         except MatchOverError as ending:
@@ -75,7 +81,7 @@ def play(
             _report(player, access.bridge, as_json=as_json)
 
 
-def _report(player: "Player", bridge: str, *, as_json: bool) -> None:
+def _report(player: "BotClient", bridge: str, *, as_json: bool) -> None:
     counts, seconds = player.counts(), player.perception.time
     if as_json:
         print_json(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bridge.errors import InputError
-from smith.options import (
+from smith.options.common import (
     BOT_HELP,
     EXPERIMENT_HELP,
     NOT_FOR_QUAKE3,
@@ -19,7 +19,7 @@ from smith.options import (
     match_changes,
     refuse,
 )
-from smith.server_options import (
+from smith.options.server import (
     SERVER_HELP,
     BridgeOption,
     CaptureOption,
@@ -27,10 +27,10 @@ from smith.server_options import (
     ServerOptions,
     SpeedOption,
 )
-from smith.terminal import JsonOption, compile_notice
+from smith.output.terminal import JsonOption, compile_notice
 
 if TYPE_CHECKING:
-    from agent.recording import Recording
+    from agent.recordings.file import Recording
     from evolution.plan import Plan
 
 DEFAULT_FILE = Path(f"recording{RECORDING_SUFFIX}")
@@ -85,9 +85,9 @@ def record(
 
     Several sources are joined into one file. One recording alone, without --out, is only described.
     """
-    from agent.recording import joined, load_recording, save_recording
+    from agent.recordings.file import joined, load_recording, save_recording
     from evolution.planning import load_plan
-    from smith.recording_view import report_recording
+    from smith.output.recording import report_recording
 
     # The experiment's own opponent plays no part, and may be one that only a server has.
     changes = match_changes(assignments, engine=game, opponent="idle", map=map_name, seed=seed)
@@ -128,9 +128,9 @@ def _record_player(
     plan: "Plan",
     as_json: bool,
 ) -> None:
-    from agent.recording import save_recording
-    from smith.live_recording import record_on_server
-    from smith.recording_view import report_recording
+    from agent.recordings.file import save_recording
+    from smith.output.recording import report_recording
+    from smith.workflows.record import record_on_server
 
     with compile_notice():
         recording = record_on_server(address, options, player, seconds)
@@ -146,9 +146,9 @@ def _free_file(file: Path, force: bool) -> Path:
 
 
 def _record_bot(name: str, opponent: str | None, plan: "Plan", seconds: float | None) -> "Recording":
-    from bridge.files import validate
-    from evolution.grid_settings import RuleBaseSettings
-    from evolution.rule_base import record_teacher
+    from bridge.support.files import validate
+    from evolution.search.grid.rule_base import record_teacher
+    from evolution.search.grid.settings import RuleBaseSettings
 
     given = {"teacher": name, "against": opponent, "seconds": seconds}
     fields = dict(plan.experiment.rule_base) | {
@@ -158,8 +158,8 @@ def _record_bot(name: str, opponent: str | None, plan: "Plan", seconds: float | 
 
 
 def _condense(recording: "Recording", plan: "Plan", count: int) -> "Recording":
-    from agent.condensing import condensed
-    from evolution.rule_base import opponent_on_grid, shape_of
+    from agent.recordings.clustering import condensed
+    from evolution.search.grid.rule_base import opponent_on_grid, shape_of
 
     shape = shape_of(plan.experiment)
     if plan.experiment.rule_base.fights_only:

@@ -4,8 +4,8 @@ from typing import Annotated
 import typer
 
 from bridge.errors import InputError
+from smith.output.terminal import JsonOption, print_json, say
 from smith.report import REPORT_FILE
-from smith.terminal import JsonOption, print_json, say
 
 COMPARISON_FILE = "comparison.html"
 
@@ -27,9 +27,9 @@ def report(
     check_ending("--out", out, ".html", ".htm")
     check_ending("--plot", plot, ".png", ".svg", ".pdf")
 
-    from smith.report.findings import read_runs
+    from smith.output.run import run_json
+    from smith.report.data import read_runs
     from smith.report.page import write_report
-    from smith.run_view import run_json
 
     runs = read_runs(folders)
     out = out or (runs[0].summary.folder / REPORT_FILE if len(runs) == 1 else Path(COMPARISON_FILE))
@@ -37,7 +37,7 @@ def report(
         raise InputError("--plot: no generation has been scored yet. Try again when one has.")
     write_report(runs, out)
     if plot:
-        from smith.report.plot import save_plot
+        from smith.image_files.fitness import save_plot
 
         save_plot(runs, plot)
     if as_json:

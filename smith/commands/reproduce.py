@@ -4,10 +4,10 @@ from typing import Annotated
 import typer
 
 from smith.commands.report import check_ending
-from smith.options import WorkersOption
+from smith.options.common import WorkersOption
+from smith.output.terminal import JsonOption, compile_notice, note, print_json, say
+from smith.output.wording import counted
 from smith.report import REPORT_FILE
-from smith.terminal import JsonOption, compile_notice, note, print_json, say
-from smith.wording import counted
 
 SEEDS, MAX_SEEDS = 10, 1000
 GENERATIONS, MAX_GENERATIONS = 50, 400  # a chart has room for no more
@@ -42,15 +42,17 @@ def reproduce(
 
     from arena.rounds import RULES_VERSION
     from evolution.reproduction.design import trials_of
-    from evolution.reproduction.folder import Terms, open_folder
-    from evolution.reproduction.playing import play_trials
+    from evolution.reproduction.folder import ReproductionSettings, open_folder
     from evolution.reproduction.results import read_results
-    from smith.progress import showing_progress
+    from evolution.reproduction.run import play_trials
+    from smith.output.progress import showing_progress
+    from smith.output.reproduction import print_results, results_json
     from smith.report.reproduction import write_reproduction
-    from smith.reproduction_view import print_results, results_json
 
     trials, report = trials_of(seeds, generations), out / REPORT_FILE
-    with open_folder(out, Terms(generations=generations, rules_version=RULES_VERSION)) as folder:
+    with open_folder(
+        out, ReproductionSettings(generations=generations, rules_version=RULES_VERSION)
+    ) as folder:
         done = sum(map(folder.is_done, trials))
         note(f"{out}: {counted(len(trials), 'run')} of {generations} generations, {done} done already.")
         try:
@@ -62,7 +64,7 @@ def reproduce(
         results = read_results(folder, trials)
         write_reproduction(results, report)
     if plot:
-        from smith.report.reproduction_plot import save_reproduction_plot
+        from smith.image_files.reproduction import save_reproduction_plot
 
         save_reproduction_plot(results, plot)
     if as_json:

@@ -2,8 +2,8 @@ from typing import Annotated
 
 import typer
 
-from smith.options import DaskOption, HoursOption, RunArgument, WorkersOption, experiment_changes
-from smith.server_options import (
+from smith.options.common import DaskOption, HoursOption, RunArgument, WorkersOption, experiment_changes
+from smith.options.server import (
     BridgeOption,
     CaptureOption,
     PogamutOption,
@@ -13,7 +13,7 @@ from smith.server_options import (
     SpeedOption,
     TimeoutOption,
 )
-from smith.terminal import JsonOption
+from smith.output.terminal import JsonOption
 
 
 def resume(
@@ -42,11 +42,11 @@ def resume(
 ) -> None:
     """Continue a run that stopped, or make one longer."""
     from evolution.planning import load_experiment
-    from evolution.sameness import check_same_experiment
+    from evolution.settings.compare import check_same_experiment
+    from smith.output.run import report_run
     from smith.report.page import leave_report
-    from smith.run_view import report_run
-    from smith.running import resume_run
     from smith.venues import VenueChoice
+    from smith.workflows.evolve import resume_run
 
     if experiment or assignments:
         changes = experiment_changes(assignments)

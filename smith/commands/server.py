@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from smith.signals import stopping_on_signals
-from smith.terminal import JsonOption, note, print_json, say
-from smith.wording import command_line
+from smith.output.terminal import JsonOption, note, print_json, say
+from smith.output.wording import command_line
+from smith.workflows.signals import stopping_on_signals
 
 LOWEST_PORT, HIGHEST_BOT_PORT = 2000, 31998  # GameBots takes 2000 to 32000, and needs three
 LOOPBACK = "127.0.0.1"
@@ -36,9 +36,8 @@ def server(
 
     It runs from a copy of the System folder, so your ini files stay as they are. It is restarted if it dies.
     """
-    from bridge.gamebots.address import Address
+    from bridge.gamebots.address import Address, Ports
     from smith.game_server.installation import find_installation
-    from smith.game_server.process import Ports
     from smith.game_server.supervisor import Launch, Supervisor
     from smith.game_server.working_copy import workplace
 

@@ -4,8 +4,8 @@ from typing import Annotated
 import typer
 
 from bridge.errors import InputError
-from smith.options import BOT_HELP, EXPERIMENT_HELP
-from smith.terminal import JsonOption, print_json, say
+from smith.options.common import BOT_HELP, EXPERIMENT_HELP
+from smith.output.terminal import JsonOption, print_json, say
 
 MOST_PICTURES = 100
 
@@ -30,7 +30,7 @@ def show(
     and for a bot file in a few rounds in the arena.
     """
     from agent.bots import GridBot, HybridBot, load_bot
-    from smith.explanation import explanation, print_explanation
+    from smith.output.bot import explanation, print_explanation
 
     bot = load_bot(name)
     if not isinstance(bot, GridBot | HybridBot):
@@ -44,11 +44,11 @@ def show(
     if out is not None and out.suffix.lower() != ".png":
         raise InputError(f"--out {out}: the picture is a PNG. Give a name that ends in .png.")
 
-    from smith.grid_explanation import find_usage, print_grid_explanation, usage_as_json
+    from smith.output.grid_usage import find_usage, print_grid_explanation, usage_as_json
 
     usage = find_usage(name, bot, experiment)
     if out is not None:
-        from smith.grid_picture import save_rules_picture
+        from smith.image_files.grid import save_rules_picture
 
         save_rules_picture(bot.grid, usage.grid_rules[:top], f"{name}: the most used grid rules", out)
     if as_json:

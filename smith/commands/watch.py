@@ -7,8 +7,10 @@ from typing import Annotated
 import typer
 
 from bridge.errors import InputError
-from smith.options import BOT_HELP, MapOption, SecondsOption, SeedOption, SetOption, refuse
-from smith.server_options import (
+from smith.options.common import BOT_HELP, MapOption, SecondsOption, SeedOption, SetOption, refuse
+from smith.options.match import ExperimentOption, MatchOptions, is_run
+from smith.options.page import LOOPBACK, HostOption, NoBrowserOption, PortOption
+from smith.options.server import (
     SERVER_HELP,
     BridgeOption,
     CaptureOption,
@@ -16,10 +18,8 @@ from smith.server_options import (
     ServerOptions,
     SpeedOption,
 )
-from smith.terminal import JsonOption, compile_notice, note
+from smith.output.terminal import JsonOption, compile_notice, note
 from smith.web.launch import PageChoice, serve_until_interrupted
-from smith.web.options import LOOPBACK, HostOption, NoBrowserOption, PortOption
-from smith.web.setting import ExperimentOption, Setting, is_run
 
 USUAL_BOT, USUAL_OPPONENT = "veteran", "hunter"
 MOST_COUNTED = 10**9
@@ -63,7 +63,7 @@ def watch(
 ) -> None:
     """Watch a duel, a run or a server's match in the browser, with the bot's mind beside it."""
     page = PageChoice(host, port, no_browser, as_json)
-    setting = Setting(experiment, map_name, seconds, seed, assignments)
+    setting = MatchOptions(experiment, map_name, seconds, seed, assignments)
     server_options = ServerOptions(bridge, pogamut, speed, capture)
     place = {"generation": generation, "individual": individual}
     if address is not None:
@@ -85,12 +85,12 @@ def watch(
         _watch_duel(first or USUAL_BOT, second or USUAL_OPPONENT, setting, round_number or 1, page)
 
 
-def _watch_duel(first: str, second: str, setting: Setting, number: int, page: PageChoice) -> None:
+def _watch_duel(first: str, second: str, setting: MatchOptions, number: int, page: PageChoice) -> None:
     from agent.bots import load_bot
-    from arena.rounds import Stage
+    from arena.rounds import PreparedMap
     from evolution.seeds import Purpose
-    from smith.web.replay import Bill, ReplayShow, rehearse
     from smith.web.scene import short_name
+    from smith.web.views.replay import ReplaySpec, ReplayView, warm_up
 
     bot, plan = load_bot(first), setting.plan(first, second)
     assert plan.map is not None
@@ -99,35 +99,35 @@ def _watch_duel(first: str, second: str, setting: Setting, number: int, page: Pa
     detail = f"{plan.map.name} · seed {plan.experiment.seed} · round {number}"
     round_ = plan.round(bot, Purpose.DUEL, repeat=number - 1)
     with compile_notice():
-        bill = Bill(Stage(plan.map), round_, name, opponent, f"{name} against {opponent}", detail)
-        rehearse(bill.stage)
-    serve_until_interrupted(functools.partial(ReplayShow, bill), page)
+        spec = ReplaySpec(PreparedMap(plan.map), round_, name, opponent, f"{name} against {opponent}", detail)
+        warm_up(spec.stage)
+    serve_until_interrupted(functools.partial(ReplayView, spec), page)
 
 
 def _watch_run(
     folder: Path, generation: int | None, individual: int | None, number: int | None, page: PageChoice
 ) -> None:
-    from arena.rounds import Stage
+    from arena.rounds import PreparedMap
     from bridge.maps.load import DEFAULT_MAP, load_map
-    from smith.web.replay import rehearse
-    from smith.web.run_show import RunShow
-    from smith.web.stored import choice_of, read_progress
+    from smith.web.run_data import choice_of, read_progress
+    from smith.web.views.replay import warm_up
+    from smith.web.views.run import RunView
 
     choice = choice_of(folder, generation, individual, number)
     if obstacle := read_progress(folder).obstacle:
         note(obstacle)
     else:
         with compile_notice():
-            rehearse(Stage(load_map(DEFAULT_MAP)))
-    serve_until_interrupted(functools.partial(RunShow, folder, choice), page)
+            warm_up(PreparedMap(load_map(DEFAULT_MAP)))
+    serve_until_interrupted(functools.partial(RunView, folder, choice), page)
 
 
 def _watch_server(address: str, options: ServerOptions, page: PageChoice) -> None:
-    from smith.servers import open_directly
-    from smith.web.spectator import Spectator, SpectatorShow
+    from smith.web.views.server import Spectator, SpectatorView
+    from smith.workflows.connect import open_directly
 
     refuse("would disturb the match that is watched. Leave it out.", speed=options.speed)
     with open_directly(address, options) as server:
         spectator = Spectator(server)
         with spectator.watching():
-            serve_until_interrupted(functools.partial(SpectatorShow, spectator), page)
+            serve_until_interrupted(functools.partial(SpectatorView, spectator), page)

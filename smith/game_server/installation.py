@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bridge.errors import InputError
-from bridge.files import suggest
+from bridge.support.files import suggest
 
 SYSTEM = "System"
 ARM_SYSTEM = "SystemARM64"
@@ -18,13 +18,13 @@ GAMEBOTS_FILES = ("GameBots2004.u", "GameBots2004.ini")
 PROGRAMS = ("UCC.exe",) if os.name == "nt" else ("UCC", "ucc-bin-linux-amd64", "ucc-bin")
 
 
-class Installation(NamedTuple):
+class GameInstallation(NamedTuple):
     folder: Path
     program: Path
     map_name: str
 
 
-def find_installation(folder: Path, map_name: str) -> Installation:
+def find_installation(folder: Path, map_name: str) -> GameInstallation:
     """`folder` may also be the game's System folder. Names match in any letter case."""
     folder = Path(os.path.abspath(os.path.expanduser(folder)))  # noqa: PTH100, PTH111 (these never raise)
     if folder.name.lower() == SYSTEM.lower() and not entry(folder, SYSTEM):
@@ -40,7 +40,7 @@ def find_installation(folder: Path, map_name: str) -> Installation:
             f"{system} lacks {' and '.join(missing)}. Copy GameBots2004.u, .ini and .ucl there, from "
             "Main/GameBotsUT2004/System in https://github.com/kefik/Pogamut3."
         )
-    return Installation(folder, program, _find_map(folder, map_name))
+    return GameInstallation(folder, program, _find_map(folder, map_name))
 
 
 def entry(folder: Path, name: str) -> Path | None:

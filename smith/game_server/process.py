@@ -11,24 +11,18 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
+from bridge.gamebots.address import Ports
 from bridge.gamebots.codec import ENCODING
-from smith.game_server import keeper
+from smith.game_server import watchdog
 
 MOST_PLAYERS = 32
 LINES_KEPT = 200
 LONGEST_LINE = 1000
-STOP_SECONDS = keeper.GRACE_SECONDS + 5
+STOP_SECONDS = watchdog.GRACE_SECONDS + 5
 
 _PORTS = re.compile(r"BotServerPort:(\d+) ControlServerPort:(\d+)(?: ObservingServerPort:(\d+))?")
 _MATCH_END = re.compile(r"(?:\w+: )?In EndGame")
-
-
-class Ports(NamedTuple):
-    bot: int
-    control: int
-    observer: int
 
 
 def game_url(map_name: str, ports: Ports) -> str:
@@ -58,8 +52,8 @@ class GameProcess:
         own_group = 0
         if sys.platform == "win32":
             own_group = subprocess.CREATE_NEW_PROCESS_GROUP
-        self._keeper = subprocess.Popen(
-            [sys.executable, "-I", "-S", keeper.__file__, *command],
+        self._watchdog = subprocess.Popen(
+            [sys.executable, "-I", "-S", watchdog.__file__, *command],
             cwd=program.parent,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -71,26 +65,26 @@ class GameProcess:
         self._reader.start()
 
     def exit_status(self) -> int | None:
-        return self._keeper.poll()
+        return self._watchdog.poll()
 
     def close(self) -> None:
-        assert self._keeper.stdin is not None
+        assert self._watchdog.stdin is not None
         try:
-            self._keeper.stdin.close()
+            self._watchdog.stdin.close()
             with contextlib.suppress(subprocess.TimeoutExpired):
-                self._keeper.wait(STOP_SECONDS)
+                self._watchdog.wait(STOP_SECONDS)
         finally:
             if sys.platform != "win32":
                 with contextlib.suppress(ProcessLookupError, PermissionError):
-                    os.killpg(self._keeper.pid, signal.SIGKILL)  # in case the keeper itself was killed
-            self._keeper.kill()
-            self._keeper.wait()
+                    os.killpg(self._watchdog.pid, signal.SIGKILL)  # in case the watchdog itself was killed
+            self._watchdog.kill()
+            self._watchdog.wait()
         self._reader.join(STOP_SECONDS)
 
     def _read(self) -> None:
-        assert self._keeper.stdout is not None
+        assert self._watchdog.stdout is not None
         bound = None
-        with self._keeper.stdout as output:
+        with self._watchdog.stdout as output:
             while raw := output.readline(LONGEST_LINE):
                 line = raw.replace(b"\0", b"").decode(ENCODING).strip()
                 self.last_lines.append(line)

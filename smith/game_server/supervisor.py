@@ -12,9 +12,10 @@ from pathlib import Path
 import structlog
 
 from bridge.errors import UnreachableError
-from smith.game_server.cures import explain_failure
-from smith.game_server.installation import Installation
-from smith.game_server.process import GameProcess, Ports, game_url
+from bridge.gamebots.address import Ports
+from smith.game_server.installation import GameInstallation
+from smith.game_server.log_hints import explain_failure
+from smith.game_server.process import GameProcess, game_url
 from smith.game_server.working_copy import make_copy
 
 LOG_FILE = "server.log"
@@ -29,7 +30,7 @@ log = structlog.get_logger()
 
 @dataclass(frozen=True)
 class Launch:
-    game: Installation
+    game: GameInstallation
     ports: Ports
     game_port: int
     start_seconds: float

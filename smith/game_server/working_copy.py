@@ -15,9 +15,9 @@ from pathlib import Path
 from types import MappingProxyType
 
 from bridge.errors import InputError
-from bridge.folders import cache_folder
-from evolution.run_folder import FolderTakenError, write_lock
-from smith.game_server.installation import ARM_SYSTEM, MAPS, SYSTEM, Installation, entry
+from bridge.support.user_folders import cache_folder
+from evolution.store.folder import FolderTakenError, write_lock
+from smith.game_server.installation import ARM_SYSTEM, MAPS, SYSTEM, GameInstallation, entry
 
 Sections = Mapping[str, Mapping[str, str]]
 
@@ -54,7 +54,7 @@ def workplace() -> Iterator[Path]:
         yield folder
 
 
-def make_copy(game: Installation, copy: Path) -> Path:
+def make_copy(game: GameInstallation, copy: Path) -> Path:
     """Replace `copy` by a fresh one, and return its program."""
     try:
         if copy.exists():

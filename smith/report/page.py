@@ -8,18 +8,19 @@ from pathlib import Path
 import jinja2
 import structlog
 
-from bridge.files import write_atomically
-from evolution.scorecard import CONFIDENCE
-from smith import wording
-from smith.bot_view import limit_lines
-from smith.report import REPORT_FILE, curves, heat_map, rules, settings, trail
-from smith.report.axes import Axes
-from smith.report.findings import Findings, read_runs
-from smith.run_view import run_state
-from smith.terminal import compile_notice, note
+from bridge.support.files import write_atomically
+from evolution.stats.scorecard import CONFIDENCE
+from smith.output import wording
+from smith.output.run import run_state
+from smith.output.tables import limit_lines
+from smith.output.terminal import compile_notice, note
+from smith.report import REPORT_FILE, positions, rules, settings
+from smith.report.charts import curves, heat_map
+from smith.report.charts.axes import Axes
+from smith.report.data import ReportData, read_runs
 
 
-def write_report(runs: Sequence[Findings], path: Path) -> None:
+def write_report(runs: Sequence[ReportData], path: Path) -> None:
     written = datetime.now().astimezone().strftime("%Y-%m-%d %H:%M (UTC%z)")
     with compile_notice():
         page = templates().get_template("page.html").render(runs=runs, written=written)
@@ -54,7 +55,7 @@ def templates() -> jinja2.Environment:
         rules=rules,
         run_state=run_state,
         settings=settings,
-        trail=trail,
+        trail=positions,
     )
     environment.filters.update(
         counted=wording.counted, duration=wording.duration, percentage=wording.percentage, number=_number

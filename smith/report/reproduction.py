@@ -4,12 +4,12 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from bridge.files import write_atomically
-from evolution.reproduction import conduct, design
+from bridge.support.files import write_atomically
+from evolution.reproduction import behaviour_metrics, design
 from evolution.reproduction.results import Results
 from evolution.reproduction.verdicts import Judgement
-from smith import reproduction_view
-from smith.report import paper_charts
+from smith.output import reproduction
+from smith.report.charts import paper_charts
 from smith.report.page import templates
 
 STRIP_WIDTH, _STRIP_MARGIN = 200, 8
@@ -31,11 +31,11 @@ def write_reproduction(results: Results, path: Path) -> None:
         results=results,
         written=datetime.now().astimezone().strftime("%Y-%m-%d %H:%M (UTC%z)"),
         charts=paper_charts,
-        conduct=conduct,
+        conduct=behaviour_metrics,
         design=design,
         strip_of=strip_of,
         STRIP_WIDTH=STRIP_WIDTH,
-        view=reproduction_view,
+        view=reproduction,
     )
     write_atomically(path, text)
 

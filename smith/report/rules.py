@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from agent.bots import Bot, GridBot, GridRule, HybridBot, SmithBot
 from agent.vocabulary import CELL_SIGNS, HIDDEN, OPPONENT
-from bridge.names import name_of
-from evolution.grid_usage import UsedRule, used_grid_rules
-from smith.grid_view import step_words, turn_words
+from bridge.support.enum_names import name_of
+from evolution.evaluation.rule_usage import UsedRule, used_grid_rules
+from smith.output.grid_rules import step_words, turn_words
 
 GRID_RULES_SHOWN = 12
 # In a grid rule's picture the bot is at 0 and faces up, and the grid reaches 100 from it.

@@ -3,22 +3,22 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from bridge.files import Model
-from evolution.experiment import UNUSED_BY, Experiment
-from smith.report.findings import Findings
+from bridge.support.files import Model
+from evolution.settings.experiment import UNUSED_BY, Experiment
+from smith.report.data import ReportData
 
 # Fitness means the same in two runs only if these agree. A section stands for all its settings.
 _YARDSTICK = ("seconds", "map", "opponent", "game", "fitness", "trials")
 
 
-class Setting(NamedTuple):
+class SettingRow(NamedTuple):
     key: str  # as `--set` takes it
     value: str
     description: str
     changed: bool  # from the method's default
 
 
-def settings_of(run: Findings) -> list[Setting]:
+def settings_of(run: ReportData) -> list[SettingRow]:
     """Those that had an effect on it."""
     plan = run.summary.plan
     experiment = plan.experiment
@@ -29,14 +29,14 @@ def settings_of(run: Findings) -> list[Setting]:
     return [setting for setting in settings if _section(setting.key) not in unused]
 
 
-def differences(runs: Sequence[Findings]) -> dict[str, list[str | None]]:
+def differences(runs: Sequence[ReportData]) -> dict[str, list[str | None]]:
     """Each run's value, or None if it has no use for it, of every setting that has more than one."""
     tables = [{setting.key: setting.value for setting in settings_of(run)} for run in runs]
     rows = {key: [each.get(key) for each in tables] for table in tables for key in table}
     return {key: values for key, values in rows.items() if len(set(values) - {None}) > 1}
 
 
-def unlike_yardsticks(runs: Sequence[Findings]) -> list[str]:
+def unlike_yardsticks(runs: Sequence[ReportData]) -> list[str]:
     """What keeps one run's fitness from being compared with another's."""
     unlike = [key for key in differences(runs) if _section(key) in _YARDSTICK]
     # A name can stand for another map or bot from one run to the next.
@@ -50,14 +50,14 @@ def unlike_yardsticks(runs: Sequence[Findings]) -> list[str]:
     return unlike
 
 
-def _settings(model: Model, defaults: Model, prefix: str = "") -> Iterator[Setting]:
+def _settings(model: Model, defaults: Model, prefix: str = "") -> Iterator[SettingRow]:
     values = model.model_dump(mode="json")
     for key, field in type(model).model_fields.items():
         value, default = getattr(model, key), getattr(defaults, key)
         if isinstance(value, Model):
             yield from _settings(value, default, f"{key}.")
         else:
-            yield Setting(prefix + key, _text(values[key]), field.description or "", value != default)
+            yield SettingRow(prefix + key, _text(values[key]), field.description or "", value != default)
 
 
 def _section(key: str) -> str:

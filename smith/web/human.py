@@ -4,33 +4,33 @@ import cmath
 import math
 from collections.abc import Mapping
 
-from arena.obey import obey
-from arena.rounds import Stage
-from arena.senses import observe, sees_player
+from arena.players.apply_orders import obey
+from arena.players.perception import observe, sees_player
+from arena.rounds import PreparedMap
+from arena.rules.weapons import best_weapon
 from arena.state import World
-from arena.weapons import best_weapon
-from bridge.figures import PLAYER_SIGHT_COSINE
-from bridge.kinds import ALL_WEAPONS, Fire, Weapon
-from bridge.names import name_of
+from bridge.game.constants import PLAYER_SIGHT_COSINE
+from bridge.game.weapons_and_items import ALL_WEAPONS, Fire, Weapon
+from bridge.navigation.pilot import Pilot, give_orders
 from bridge.orders import Orders
-from bridge.pilot import Pilot, give_orders
 from bridge.records import new
-from bridge.walls import NO_WALL, first_wall
+from bridge.space.walls import NO_WALL, first_wall
+from bridge.support.enum_names import name_of
 from bridge.world import NOBODY, Action, Observation
-from smith.web.protocol import Command, Hands, Message, Wield
+from smith.web.protocol import Command, HeldInput, Message, Wield
 from smith.web.snapshot import snapshot
 
 _PUBLIC = ("id", "name", "score", "deaths")  # what the scoreboard tells of anybody
 
 
 class Human:
-    def __init__(self, stage: Stage, world: World, player: int) -> None:
+    def __init__(self, stage: PreparedMap, world: World, player: int) -> None:
         self.player = player
         self.attacks = False  # on the last tick
         self._stage = stage
         self._world = world
         self._body = world.bodies[player]
-        self._hands = Hands()
+        self._hands = HeldInput()
         self._click = Fire.HOLD  # kept until a tick has used it, however short it was
         self._wanted = Weapon.NONE
         self._weapon_count = 0
@@ -40,7 +40,7 @@ class Human:
         self._action = new(Action, target=NOBODY)
 
     def take(self, command: Command) -> None:
-        if isinstance(command, Hands):
+        if isinstance(command, HeldInput):
             self._hands, self._click = command, command.fire or self._click
         elif isinstance(command, Wield):
             self._wanted = command.weapon

@@ -8,10 +8,10 @@ import webbrowser
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from smith.terminal import note, print_json, say
+from smith.output.terminal import note, print_json, say
 
 if TYPE_CHECKING:
-    from smith.web.protocol import Show
+    from smith.web.protocol import View
 
 NAP = 0.5  # seconds. On Windows a wait without end would not hear Ctrl-C
 
@@ -25,7 +25,7 @@ class PageChoice(NamedTuple):
     as_json: bool
 
 
-def serve_until_interrupted(open_show: Callable[[], "Show"], choice: PageChoice) -> None:
+def serve_until_interrupted(open_show: Callable[[], "View"], choice: PageChoice) -> None:
     from smith.web.server import serve_page
 
     with serve_page(open_show, choice.host, choice.port) as url:

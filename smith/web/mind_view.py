@@ -1,18 +1,18 @@
 """A bot's mind, for the page: its rules once, and its latest decision with every frame."""
 
 from agent.bots import Bot, GridBot, GridRule, HybridBot, SmithBot, StockBot
-from agent.grid import Grid, perceive, picture_of
+from agent.grid.perception import Grid, perceive, picture_of
 from agent.mind import NO_RULE, Mind, rule_usage
 from agent.vocabulary import CELL_SIGNS, Stock
-from arena.rounds import Stage
-from arena.senses import sees_player
+from arena.players.perception import sees_player
+from arena.rounds import PreparedMap
 from arena.state import World
-from bridge.kinds import Fire
-from bridge.names import name_of
+from bridge.game.weapons_and_items import Fire
 from bridge.records import new
-from bridge.walls import first_wall
+from bridge.space.walls import first_wall
+from bridge.support.enum_names import name_of
 from bridge.world import NOBODY, Action, Observation
-from smith.explanation import explanation
+from smith.output.bot import explanation
 from smith.web.protocol import Message
 from smith.web.snapshot import place
 
@@ -37,7 +37,7 @@ class MindView:
         self._view = new(Observation)
 
     @classmethod
-    def rehearse(cls, world: World, stage: Stage) -> None:
+    def rehearse(cls, world: World, stage: PreparedMap) -> None:
         """Compile or load what a view calls. The World needs a first player."""
         cls(StockBot(name=Stock.IDLE), 0)._grid_now(world, stage)
         sees_player(stage.level, world.bodies[0], world.bodies[0])
@@ -57,7 +57,7 @@ class MindView:
             "gridWidth": float(self._grid.width),
         }
 
-    def decision(self, mind: Mind, world: World, stage: Stage) -> Message:
+    def decision(self, mind: Mind, world: World, stage: PreparedMap) -> Message:
         decided = mind.fired_rule != NO_RULE
         return {
             "player": self.player,
@@ -69,7 +69,7 @@ class MindView:
             "match": self._grid_match(mind),
         }
 
-    def _grid_now(self, world: World, stage: Stage) -> str:
+    def _grid_now(self, world: World, stage: PreparedMap) -> str:
         """The grid that the bot would lay on this tick. Most bots lay none, and none on every tick."""
         body, view = world.bodies[self.player], self._view
         view.me.position, view.me.z, view.me.facing = body.position, body.z, body.facing

@@ -1,13 +1,13 @@
-"""What a tab may ask for, and the `Show` that answers it."""
+"""What a tab may ask for, and the `View` that answers it."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import Field, TypeAdapter
 
-from bridge.files import Model
-from bridge.kinds import Fire, Weapon
-from bridge.names import by_name
+from bridge.game.weapons_and_items import Fire, Weapon
+from bridge.support.enum_names import by_name
+from bridge.support.files import Model
 
 SLOWEST, FASTEST = 0.1, 64.0
 
@@ -56,7 +56,7 @@ class Join(Model):
     name: Annotated[str, Field(max_length=40)]
 
 
-class Hands(Model):
+class HeldInput(Model):
     """What a player is holding down. Directions are on the map's axes."""
 
     do: Literal["hands"] = "hands"
@@ -71,11 +71,11 @@ class Wield(Model):
     weapon: Annotated[Weapon, by_name(Weapon, "weapon")]
 
 
-Command: TypeAlias = Press | Seek | Step | Pace | Select | Choose | Join | Hands | Wield
+Command: TypeAlias = Press | Seek | Step | Pace | Select | Choose | Join | HeldInput | Wield
 COMMANDS: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="do")])
 
 
-class Show:
+class View:
     """What one tab sees. It is called from one thread at a time, and only while its tab keeps up."""
 
     def update(self, commands: Sequence[Command], elapsed: float) -> list[Message]:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 from agent.bots import CHAMPION_FILE
-from bridge.figures import (
+from bridge.game.constants import (
     BODY_RADIUS,
     FULL_HEALTH,
     GAME_SECONDS_PER_SECOND,
@@ -13,7 +13,7 @@ from bridge.figures import (
     TICK,
 )
 from bridge.maps.model import Map
-from bridge.names import name_of
+from bridge.support.enum_names import name_of
 from smith.web.protocol import Message
 
 Mode = Literal["replay", "challenge", "server", "mock"]
@@ -45,7 +45,7 @@ def short_name(bot_name: str) -> str:
     return path.name.removesuffix(".json") or bot_name
 
 
-class Metronome:
+class TickClock:
     """Turns real time into ticks, at the game's own pace."""
 
     def __init__(self) -> None:

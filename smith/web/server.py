@@ -14,9 +14,9 @@ from aiohttp import WSCloseCode, web
 from aiohttp.typedefs import Handler
 
 from bridge.errors import InputError
-from smith.web.guard import HEADERS, refusal
-from smith.web.options import LOOPBACK, USUAL_PORT
-from smith.web.protocol import Show
+from smith.options.page import LOOPBACK, USUAL_PORT
+from smith.web.origin_check import HEADERS, refusal
+from smith.web.protocol import View
 from smith.web.tab import Tab
 
 STATIC = Path(__file__).with_name("static")
@@ -30,8 +30,8 @@ FAREWELL = 1.0  # seconds that a tab gets to answer a goodbye
 
 
 @contextlib.contextmanager
-def serve_page(open_show: Callable[[], Show], host: str = LOOPBACK, port: int | None = 0) -> Iterator[str]:
-    """Serve while the block runs, and yield the page's URL. Each tab gets a Show of its own."""
+def serve_page(open_show: Callable[[], View], host: str = LOOPBACK, port: int | None = 0) -> Iterator[str]:
+    """Serve while the block runs, and yield the page's URL. Each tab gets a View of its own."""
     stopped: Future[None] = Future()
     with _listen(host, port) as listener, ThreadPoolExecutor(1, "page") as thread:
         url = _url(host, listener)
@@ -54,7 +54,7 @@ async def _serve(site: "_Site", listener: socket.socket, stopped: Future[None]) 
 
 
 class _Site:
-    def __init__(self, open_show: Callable[[], Show], host: str) -> None:
+    def __init__(self, open_show: Callable[[], View], host: str) -> None:
         self._open_show = open_show
         self._host = host
         self._sockets: set[web.WebSocketResponse] = set()

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from arena.state import Body, Level, Projectile, World
-from bridge.figures import BODY_RADIUS, FIRE_MODES
-from bridge.geometry import Vector
-from bridge.kinds import Fire, Weapon
-from bridge.names import name_of
-from bridge.walls import first_wall
+from bridge.game.constants import BODY_RADIUS, FIRE_MODES
+from bridge.game.weapons_and_items import Fire, Weapon
+from bridge.space.geometry import Vector
+from bridge.space.walls import first_wall
+from bridge.support.enum_names import name_of
 from smith.web.protocol import Message
 
 HIT_WIDTH = 4 * BODY_RADIUS  # a shot strays this far from the view, by its spread

@@ -1,4 +1,4 @@
-"""One browser tab and its Show."""
+"""One browser tab and its View."""
 
 import asyncio
 import contextlib
@@ -12,18 +12,18 @@ from aiohttp import WSCloseCode, WSMsgType, web
 from pydantic import ValidationError
 
 from bridge.errors import InputError
-from smith.web.protocol import COMMANDS, Command, Message, Show, notice
+from smith.web.protocol import COMMANDS, Command, Message, View, notice
 
 PERIOD = 1 / 60
-MOST_UNSEEN = 12  # batches on their way to a tab. Beyond that its Show waits, so nothing piles up
-LONGEST_STRIDE = 0.25  # real seconds. A Show that was kept waiting does not leap ahead
+MOST_UNSEEN = 12  # batches on their way to a tab. Beyond that its View waits, so nothing piles up
+LONGEST_STRIDE = 0.25  # real seconds. A View that was kept waiting does not leap ahead
 MOST_WAITING_COMMANDS = 256
 
 log = structlog.get_logger()
 
 
 class Tab:
-    def __init__(self, socket: web.WebSocketResponse, open_show: Callable[[], Show]) -> None:
+    def __init__(self, socket: web.WebSocketResponse, open_show: Callable[[], View]) -> None:
         self._socket = socket
         self._open_show = open_show
         self._commands: list[Command] = []
@@ -65,7 +65,7 @@ class Tab:
             log.debug(traceback.format_exc())
             await self._socket.close(code=WSCloseCode.INTERNAL_ERROR)
 
-    async def _run(self, show: Show) -> None:
+    async def _run(self, show: View) -> None:
         last = time.perf_counter()
         while not self._gone:
             now = time.perf_counter()
@@ -78,7 +78,7 @@ class Tab:
             await asyncio.sleep(max(0.0, now + PERIOD - time.perf_counter()))
 
 
-def _update(show: Show, commands: list[Command], elapsed: float) -> list[Message]:
+def _update(show: View, commands: list[Command], elapsed: float) -> list[Message]:
     try:
         return show.update(commands, elapsed)
     except InputError as error:

@@ -2,8 +2,8 @@
 
 from agent.bots import SmithBot, load_bot
 from agent.mind import new_mind, think
-from arena.obey import obey
-from bridge.kinds import ItemKind, Weapon
+from arena.players.apply_orders import obey
+from bridge.game.weapons_and_items import ItemKind, Weapon
 
 NEAR_PACK = (ItemKind.HEALTH_PACK, Weapon.NONE, 1000 + 600j)
 FAR_PACK = (ItemKind.HEALTH_PACK, Weapon.NONE, 200 + 2500j)

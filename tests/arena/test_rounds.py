@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from agent.bots import GridBot, load_bot
-from agent.grid_table import GridTable
-from arena.rounds import BotMatch, Stage, play_round
+from agent.grid.table import GridTable
+from arena.rounds import BotMatch, PreparedMap, play_round
 from bridge.errors import InputError
 from bridge.maps.load import load_map
 from bridge.maps.model import Map
@@ -16,7 +16,7 @@ HUNTER, VETERAN, IDLE = map(load_bot, ("hunter", "veteran", "idle"))
 
 @functools.cache
 def stage(name="duel"):
-    return Stage(load_map(name))
+    return PreparedMap(load_map(name))
 
 
 def test_the_seed_alone_decides_a_round():
@@ -39,9 +39,9 @@ def test_used_seats_leave_no_trace_in_the_next_round():
         return GridBot(grid={"rules": GridTable(grids, *steps, turns, np.ones(count, bool)).rules()})
 
     game_map, bots = load_map("columns"), [grid_bot(9, 7), VETERAN]
-    used = Stage(game_map)
+    used = PreparedMap(game_map)
     play_round(used, [grid_bot(25, 40), grid_bot(15, 30), HUNTER], 20, 2)
-    assert play_round(used, bots, 60, 1) == play_round(Stage(game_map), bots, 60, 1)
+    assert play_round(used, bots, 60, 1) == play_round(PreparedMap(game_map), bots, 60, 1)
 
 
 def test_the_books_of_eight_players_balance():
@@ -60,7 +60,7 @@ def test_too_few_or_too_many_players_are_refused(count):
 
 def test_a_map_from_a_handshake_is_refused():
     with pytest.raises(InputError, match="'DM-Live': floors: the arena needs one floor"):
-        Stage(Map(name="DM-Live"))
+        PreparedMap(Map(name="DM-Live"))
 
 
 def test_neither_side_has_an_edge():

@@ -5,12 +5,12 @@ import functools
 import numpy as np
 import pytest
 
-from bridge.figures import DEFAULT_BATCH_PERIOD, FULL_HEALTH, RUN_SPEED
+from bridge.game.constants import DEFAULT_BATCH_PERIOD, FULL_HEALTH, RUN_SPEED
+from bridge.game.weapons_and_items import Fire, Weapon
 from bridge.gamebots.direct import DirectLink
-from bridge.kinds import Fire, Weapon
 from bridge.orders import Move, Trigger
 from bridge.pogamut import PogamutLink
-from bridge.world import Happening
+from bridge.world import EventKind
 from tests.contract.ways import ME, RIVAL, SHOCK_RIFLE_AT, ArenaWay, over_the_wire
 from tests.scenes import at_player
 
@@ -70,7 +70,7 @@ def test_a_newborn_knows_itself_and_what_is_in_front_of_it(play):
     assert seen.me.weapon == Weapon.ASSAULT_RIFLE
     assert [(other.player, other.position) for other in players(seen)] == [(RIVAL, AHEAD)]
     assert [(item.weapon, item.present) for item in items(seen)] == [(Weapon.SHOCK_RIFLE, True)]
-    assert [what for what, *_ in events([seen])] == [Happening.SPAWNED]
+    assert [what for what, *_ in events([seen])] == [EventKind.SPAWNED]
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_a_weapon_is_picked_up_drawn_and_fired_in_both_modes(play):
         return taking + way.act(3, fire=Fire.PRIMARY) + way.act(4, fire=Fire.ALTERNATE) + way.act()
 
     observations = play(script)
-    assert [index for *_, index in events(observations, Happening.PICKED_UP)] == [0]
+    assert [index for *_, index in events(observations, EventKind.PICKED_UP)] == [0]
     *_, firing, ceased = observations
     assert (firing.me.weapon, firing.me.shooting, ceased.me.shooting) == (Weapon.SHOCK_RIFLE, True, False)
     assert ceased.me.ammo[Weapon.SHOCK_RIFLE] < observations[1].me.ammo[Weapon.SHOCK_RIFLE]
@@ -130,8 +130,8 @@ def test_shooting_a_player_hits_and_kills(play):
         return way.act(5, fire=Fire.PRIMARY, target=RIVAL)
 
     observations = play(script)
-    assert {player for _, player, *_ in events(observations, Happening.HIT)} == {RIVAL}
-    assert [event[1:3] for event in events(observations, Happening.PLAYER_DIED)] == [(RIVAL, ME)]
+    assert {player for _, player, *_ in events(observations, EventKind.HIT)} == {RIVAL}
+    assert [event[1:3] for event in events(observations, EventKind.PLAYER_DIED)] == [(RIVAL, ME)]
 
 
 def test_being_shot_costs_the_health_that_the_events_tell(play):
@@ -142,7 +142,7 @@ def test_being_shot_costs_the_health_that_the_events_tell(play):
         return way.act(4)
 
     observations = play(script)
-    wounds = events(observations, Happening.HURT)
+    wounds = events(observations, EventKind.HURT)
     assert {attacker for _, attacker, *_ in wounds} == {RIVAL}
     assert observations[-1].me.health == FULL_HEALTH - sum(amount for *_, amount, _ in wounds)
 
@@ -153,8 +153,8 @@ def test_a_death_and_the_next_birth_are_both_heard(way):
     way.world.bodies[ME].health = 1
     way.order_rival(trigger=Trigger.PRIMARY, target=at_player(ME))
     heard = [event[:3] for event in events(way.act(4))]
-    death = heard.index((Happening.DIED, ME, RIVAL))
-    assert heard[death + 1][0] == Happening.SPAWNED
+    death = heard.index((EventKind.DIED, ME, RIVAL))
+    assert heard[death + 1][0] == EventKind.SPAWNED
 
 
 def test_going_to_a_place_finds_the_way_round_a_wall(way):

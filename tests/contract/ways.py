@@ -6,23 +6,23 @@ import time
 from arena import match
 from arena.mock.network import LOOPBACK, serving
 from arena.mock.server import MockServer
-from arena.obey import obey
-from arena.pickups import reset_pickups
-from arena.senses import observe
-from bridge.atlas import build_atlas
-from bridge.dice import new_dice
-from bridge.figures import DEFAULT_BATCH_PERIOD, TICK
+from arena.players.apply_orders import obey
+from arena.players.perception import observe
+from arena.rules.pickups import reset_pickups
+from bridge.game.constants import DEFAULT_BATCH_PERIOD, TICK
+from bridge.game.weapons_and_items import ItemKind, Weapon
 from bridge.gamebots.address import Address
 from bridge.gamebots.codec import encode, message
 from bridge.gamebots.commands import commands_for
 from bridge.gamebots.connection import Port, Server
 from bridge.gamebots.handshake import read_handshake
-from bridge.gamebots.link import Terms
+from bridge.gamebots.link import JoinSettings
 from bridge.gamebots.perception import Perception
-from bridge.kinds import ItemKind, Weapon
+from bridge.navigation.atlas import build_atlas
+from bridge.navigation.pilot import Pilot, give_orders
 from bridge.orders import Orders
-from bridge.pilot import Pilot, give_orders
 from bridge.records import new
+from bridge.support.rng import new_rng
 from bridge.world import NOBODY, Action, Observation
 from tests.scenes import room
 
@@ -47,11 +47,11 @@ class Way:
             for player in (RIVAL, ME):
                 match.kill(self.world, STAGE.level, player)
             reset_pickups(self.world, STAGE.level)
-            self.world.dice = new_dice(0)
+            self.world.dice = new_rng(0)
             self.forget_the_last_scene()
             assert match.spawn_at(self.world, STAGE.level, RIVAL, complex(rival), complex(rival_facing))
             assert match.spawn_at(self.world, STAGE.level, ME, complex(position), complex(facing))
-        self._pilot = new(Pilot, dice=new_dice(0))
+        self._pilot = new(Pilot, dice=new_rng(0))
         self.seen = self.look_after(1)
         return self.seen
 
@@ -158,6 +158,6 @@ def over_the_wire(join):
     server.tick()
     with serving(server, speed=50) as network:
         address = Address(LOOPBACK, *network.ports)
-        link = join(Server(address, patience=PATIENCE), "Ada", Terms(SKILL, DEFAULT_BATCH_PERIOD))
+        link = join(Server(address, patience=PATIENCE), "Ada", JoinSettings(SKILL, DEFAULT_BATCH_PERIOD))
         with contextlib.closing(link):
             yield WireWay(network, link)

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from agent.performance import Performance
 from evolution.plan import Site
-from evolution.rounds import RoundResult
+from evolution.rounds.round import RoundResult
 from evolution.run import finish_run
-from evolution.store import write_run
+from evolution.store.run_store import write_run
 
 SITE = Site(map_name="duel", rules_version=1)
 

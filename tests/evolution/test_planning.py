@@ -7,12 +7,12 @@ import pytest
 from agent.bots import load_bot
 from bridge.errors import InputError
 from bridge.maps.load import BUILT_IN_FOLDER, load_map
-from evolution.experiment import Experiment
-from evolution.experiment_text import experiment_text, parse_changes
 from evolution.plan import Site
 from evolution.planning import load_experiment, load_plan
-from evolution.rounds import External, NativeBot
-from evolution.store import create_run
+from evolution.rounds.round import External, NativeBot
+from evolution.settings.experiment import Experiment
+from evolution.settings.toml import experiment_text, parse_changes
+from evolution.store.run_store import create_run
 
 BOT = {"format": 1, "kind": "smith", "rules": [{"do": "heal"}, {"do": "engage"}]}
 

@@ -11,9 +11,9 @@ from bridge.errors import InputError, UnreachableError
 from evolution.plan import Site
 from evolution.planning import load_plan
 from evolution.run import check_site, set_generations
-from evolution.run_folder import create_folder
 from evolution.seeds import Purpose
-from evolution.store import Place, create_run, read_run, write_run
+from evolution.store.folder import create_folder
+from evolution.store.run_store import Place, create_run, read_run, write_run
 from evolution.summary import summarise
 from tests.evolution.formula import SITE, FormulaVenue, contents, finish, merit, query
 

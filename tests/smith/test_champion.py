@@ -3,11 +3,11 @@
 import pytest
 
 from agent.bots import load_bot, save_bot, shipped_bots
-from arena.rounds import Stage
-from evolution.arena_venue import play_in_arena
-from smith.curfew import Curfew, TimeIsUpError
+from arena.rounds import PreparedMap
+from evolution.venues.arena import play_in_arena
 from smith.web.protocol import Choose
-from smith.web.stored import read_round
+from smith.web.run_data import read_round
+from smith.workflows.time_limit import TimeIsUpError, TimeLimit
 
 SMALL = ["--population", 6, "--seconds", 20, "--set", "playoff.rounds=2", "--set", "playoff.judging_rounds=2"]
 MIXED = ["--set", "trials.more_maps=columns", "--set", "trials.more_opponents=hunter", "--set", "repeats=2"]
@@ -18,7 +18,7 @@ def test_every_round_of_a_mixed_run_replays_as_it_is_stored(smith, tmp_path):
     assert (run["record"]["rounds"], run["more_records"]["hunter"]["rounds"]) == (2, 2)
     chosen = [read_round(tmp_path / "run", Choose(generation=2, round=index)) for index in range(6)]
     for each in chosen:
-        assert play_in_arena(Stage(each.map), each.round) == each.rounds[each.index].result
+        assert play_in_arena(PreparedMap(each.map), each.round) == each.rounds[each.index].result
     assert {each.map.name for each in chosen} == {"duel", "columns"}
 
 
@@ -27,7 +27,7 @@ def test_an_unfinished_run_has_a_bot_and_a_heat_map(smith, tmp_path, monkeypatch
         if progress.generation == 3:
             raise TimeIsUpError
 
-    monkeypatch.setattr(Curfew, "check", after_three_generations)
+    monkeypatch.setattr(TimeLimit, "check", after_three_generations)
     assert not smith("evolve", "champion", *SMALL, "--out", "run", "--json").json["complete"]
     assert load_bot("run").kind == "smith"
     smith("report", "run")

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from evolution import cluster_venue
-from evolution.store import RunStore
+from evolution.store.run_store import RunStore
+from evolution.venues import cluster as cluster_venue
 
 distributed = pytest.importorskip("distributed", reason="needs Dask, the extra `cluster`")
 

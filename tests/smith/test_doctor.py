@@ -8,12 +8,12 @@ import pytest
 
 from arena.mock.network import serving
 from arena.mock.server import MockServer
-from bridge.folders import cache_folder
 from bridge.gamebots.address import Address
 from bridge.gamebots.connection import Connection, Server
 from bridge.maps.load import load_map
-from smith.doctor.findings import Verdict
-from smith.doctor.visit import visit
+from bridge.support.user_folders import cache_folder
+from smith.doctor.result import CheckStatus
+from smith.doctor.server_checks import check_server
 
 DIRECT = ("--bridge", "direct")
 
@@ -63,10 +63,10 @@ def test_a_server_that_ignores_commands_and_keeps_bots_fails_those_checks_alone(
         Connection, "send", lambda self, commands: send(self, [c for c in commands if c.kind not in ignored])
     )
     monkeypatch.setattr(Connection, "close", lambda self: left_open.append(self))
-    monkeypatch.setattr("smith.doctor.visit.LEAVING_SHARE", 0.01)
-    findings = list(visit(Server(address), None, None))
+    monkeypatch.setattr("smith.doctor.server_checks.LEAVING_SHARE", 0.01)
+    findings = list(check_server(Server(address), None, None))
     monkeypatch.undo()
-    failed = {finding.check: finding.detail for finding in findings if finding.verdict is Verdict.FAIL}
+    failed = {finding.check: finding.detail for finding in findings if finding.verdict is CheckStatus.FAIL}
     assert set(failed) == {"move", "turn", "fire", "leave", "drop"}
     assert "stayed in the match after it said goodbye. It has been kicked." in failed["leave"]
     assert server.game.player_named("Smith_doctor") is None
@@ -109,6 +109,6 @@ def test_a_user_with_no_home_folder_gets_a_temporary_cache(smith, monkeypatch):
     for name in ("HOME", "SMITH_CACHE", "XDG_CACHE_HOME", "XDG_DATA_HOME", "POGAMUT_HOME"):
         monkeypatch.setenv(name, "")  # so that it is put back, whatever the command sets
         monkeypatch.delenv(name)
-    monkeypatch.setattr("smith.doctor.machine.cache_folder", cache_folder.__wrapped__)
+    monkeypatch.setattr("smith.doctor.machine_checks.cache_folder", cache_folder.__wrapped__)
     found = verdicts(smith("doctor", "--json").json)
     assert (found["cache"], found["pogamut"], found["simulation"]) == ("warn", "skip", "pass")

@@ -12,10 +12,10 @@ from pathlib import Path
 import pytest
 
 from agent.bots import load_bot
-from arena.rounds import RULES_VERSION, Stage, play_round
+from arena.rounds import RULES_VERSION, PreparedMap, play_round
 from bridge.maps.load import BUILT_IN_FOLDER
 from evolution.seeds import Purpose
-from evolution.store import Place, read_run
+from evolution.store.run_store import Place, read_run
 
 PLAYOFF = ("--set", "playoff.finalists=2", "--set", "playoff.rounds=2", "--set", "playoff.judging_rounds=4")
 SHORT = ("--generations", 2, "--population", 4, "--seconds", 30, *PLAYOFF)
@@ -77,7 +77,7 @@ def test_one_worker_and_two_give_the_same_run_and_another_seed_does_not(smith):
 def test_the_store_holds_all_that_it_takes_to_play_a_round_again(smith):
     smith("evolve", *SHORT, "--seconds", 120, "--out", "run")
     with read_run(Path("run")) as store:
-        stage, opponent = Stage(store.plan.map), store.plan.opponent
+        stage, opponent = PreparedMap(store.plan.map), store.plan.opponent
         for place in (Place(1, 0), Place(1, 1)):
             (stored,) = store.rounds(Purpose.SEARCH, place)
             sides = [(store.bot(place), stored.result.bot), (opponent, stored.result.opponent)]

@@ -11,7 +11,7 @@ from arena.mock.network import LOOPBACK, serving
 from arena.mock.server import MockServer
 from benchmarks.soak import Soak, run_soak
 from benchmarks.soak_audit import bouts_in, entries, stored_rounds
-from evolution.live.player import warm_up
+from evolution.venues.server.bot_client import warm_up
 from tests.scenes import room
 
 SMALL_RUN = (

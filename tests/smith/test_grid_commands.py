@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from agent.bots import GridBot, GridPolicy, GridRule, HybridBot, Rule, load_bot, save_bot
-from agent.condensing import condensed
-from agent.recording import GridShape, load_recording, save_recording
+from agent.recordings.clustering import condensed
+from agent.recordings.file import GridShape, load_recording, save_recording
 from benchmarks.plain_grid import filtered
-from evolution.grid_usage import used_grid_rules
+from evolution.evaluation.rule_usage import used_grid_rules
 
 SETTINGS = ("grid.rules=10", "playoff.finalists=2", "playoff.rounds=2", "playoff.judging_rounds=4")
 SMALL = ("--population", 4, "--seconds", 20, *(f"--set={setting}" for setting in SETTINGS))

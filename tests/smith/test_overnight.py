@@ -8,8 +8,8 @@ from arena.mock.server import MockServer
 from bridge.maps.load import load_map
 from evolution.run import Progress
 from evolution.seeds import Purpose
-from evolution.store import read_run
-from smith.curfew import Curfew, TimeIsUpError
+from evolution.store.run_store import read_run
+from smith.workflows.time_limit import TimeIsUpError, TimeLimit
 
 PLAYOFF = ("--set", "playoff.finalists=2", "--set", "playoff.rounds=1", "--set", "playoff.judging_rounds=1")
 SMALL = ("--generations", 2, "--population", 4, "--seconds", 60, *PLAYOFF)
@@ -30,7 +30,7 @@ def fittest_first(folder, number):
 
 def test_the_curfew_falls_after_its_hours_but_spares_a_run_with_nothing_left():
     now = 0
-    curfew = Curfew(2, clock=lambda: now)
+    curfew = TimeLimit(2, clock=lambda: now)
     curfew.check(Progress(Purpose.SEARCH, 0, 10))
     now = 7200
     curfew.check(Progress(Purpose.SEARCH, 1, 10))

@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 import structlog
 
-from evolution.experiment_text import differences
-from evolution.grid_settings import GridSettings
 from evolution.plan import Site
 from evolution.planning import load_experiment, load_plan
-from evolution.reproduction import design, examination, playing
-from evolution.run_folder import write_lock
-from evolution.store import create_run
+from evolution.reproduction import design, held_out, run
+from evolution.search.grid.settings import GridSettings
+from evolution.settings.toml import differences
+from evolution.store.folder import write_lock
+from evolution.store.run_store import create_run
 from smith.cli import main
 
 SHORT = ("reproduce", "--generations", "6", "--seeds", "1", "--workers", "1")
@@ -34,8 +34,8 @@ def shrunk():
         patch.setattr(design, "load_plan", tiny_plan)
         patch.setattr(design, "SMITH_CHAMPION_ROUNDS", 2)
         patch.setattr(design, "GRID_CHAMPION_ROUNDS", 2)
-        patch.setattr(examination, "SAMPLE_ROUNDS", 4)
-        patch.setattr(examination, "HOUR", 20.0)
+        patch.setattr(held_out, "SAMPLE_ROUNDS", 4)
+        patch.setattr(held_out, "HOUR", 20.0)
         yield
 
 
@@ -77,7 +77,7 @@ def test_it_leaves_evidence_and_champions_in_place_of_the_runs_and_counts_every_
 
 
 def test_a_finished_reproduction_is_judged_again_without_playing(smith, out, monkeypatch):
-    monkeypatch.setattr(playing, "_play_trial", None)
+    monkeypatch.setattr(run, "_play_trial", None)
     for file in list((out / "evidence").iterdir()):
         shutil.copy(file, str(file).replace("seed-1", "seed-2"))
     second = out / "evidence" / "smith-seed-2.json"
@@ -102,7 +102,9 @@ def test_one_seed_decides_nothing_and_still_has_a_plot(smith, out):
     assert "Experiment 6" in Path("plot.svg").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("module", ["evolution.store.RunStore.set_fitness", f"{playing.__name__}.save_bot"])
+@pytest.mark.parametrize(
+    "module", ["evolution.store.run_store.RunStore.set_fitness", f"{run.__name__}.save_bot"]
+)
 def test_an_interrupted_trial_goes_on_to_the_same_evidence(smith, out, monkeypatch, module):
     def interrupt(*_):
         raise KeyboardInterrupt

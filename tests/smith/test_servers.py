@@ -11,7 +11,7 @@ from agent.bots import load_bot
 from arena.mock.network import serving
 from arena.mock.server import MockServer, Resident
 from bridge.maps.load import load_map
-from evolution.live.player import warm_up
+from evolution.venues.server.bot_client import warm_up
 
 DIRECT = ("--bridge", "direct")
 TINY_RUN = (

@@ -6,13 +6,13 @@ import contextlib
 import pytest
 
 from agent.bots import load_bot, save_bot
-from agent.recording import load_recording, parse_recording
+from agent.recordings.file import load_recording, parse_recording
 from arena.mock.network import serving
 from arena.mock.server import MockServer, Resident
 from bridge.errors import UnreachableError
-from evolution.live.player import warm_up
-from evolution.live.stakeout import Stakeout
-from evolution.store import read_run
+from evolution.store.run_store import read_run
+from evolution.venues.server.bot_client import warm_up
+from evolution.venues.server.recorder import PlayerRecorder
 from tests.scenes import closet, wall_watcher
 
 DIRECT = ("--bridge", "direct")
@@ -81,13 +81,13 @@ def test_the_games_own_bot_is_recorded_with_a_word_on_what_is_missing(smith, moc
 
 @pytest.mark.parametrize("ending", [KeyboardInterrupt(), UnreachableError("Lost the connection.")])
 def test_a_recording_that_is_cut_short_is_saved(smith, mock, monkeypatch, ending):
-    follow = Stakeout.follow
+    follow = PlayerRecorder.follow
 
     def cut_short(stakeout, _seconds):
         follow(stakeout, 2.0)
         raise ending
 
-    monkeypatch.setattr(Stakeout, "follow", cut_short)
+    monkeypatch.setattr(PlayerRecorder, "follow", cut_short)
     assert smith("record", "--server", mock("idle"), "--json").json["frames"] > 10
 
 

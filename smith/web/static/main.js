@@ -1,8 +1,8 @@
 // Hands each message from the server to the parts of the page that take its type.
 
-import { Curtain } from "./curtain.js";
+import { Overlay } from "./overlay.js";
 import { byId } from "./dom.js";
-import { Hands } from "./hands.js";
+import { Input } from "./input.js";
 import { Heading } from "./heading.js";
 import { connect } from "./link.js";
 import { MindPanel } from "./mind.js";
@@ -35,6 +35,6 @@ const parts = [
   new Transport(send),
   new RunPanel(send),
   new PlayerPanel(send),
-  new Curtain(send),
-  new Hands(view, send),
+  new Overlay(send),
+  new Input(view, send),
 ];

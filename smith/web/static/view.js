@@ -8,7 +8,7 @@ import { layBorder, layCells } from "./grid.js";
 import { Ground } from "./ground.js";
 import { drawItems } from "./items.js";
 import { Layer } from "./layer.js";
-import { Reel } from "./reel.js";
+import { FrameBuffer } from "./frame_buffer.js";
 import { INK, playerColour } from "./theme.js";
 
 const ZOOM_STEP = 1.3;
@@ -17,7 +17,7 @@ const PLAYERS_OUTLOOK = 3400; // units from top to bottom, at most, for somebody
 const CLICK_REACH = 2.5; // rem
 
 export class View {
-  #reel = new Reel();
+  #frames = new FrameBuffer();
   #effects = new Effects();
   #stale = true;
   #lastDrawn = 0;
@@ -48,7 +48,7 @@ export class View {
 
   scene(scene) {
     const sameMap = JSON.stringify(scene.map) === JSON.stringify(this.#scene?.map);
-    [this.#scene, this.#frame, this.#moment, this.#reel, this.#stale] = [scene, null, null, new Reel(), true];
+    [this.#scene, this.#frame, this.#moment, this.#frames, this.#stale] = [scene, null, null, new FrameBuffer(), true];
     if (sameMap) return;
     this.#ground = scene.map && new Ground(scene.map);
     this.#walls = new Layer((pen, pixel) => this.#ground.drawWalls(pen, pixel));
@@ -60,7 +60,7 @@ export class View {
   }
 
   frame(frame) {
-    const follows = this.#reel.add(frame, performance.now() / 1000);
+    const follows = this.#frames.add(frame, performance.now() / 1000);
     if (follows || frame.time !== this.#frame?.time) {
       this.#effects.notice(follows ? this.#frame : null, frame, this.#scene);
     }
@@ -94,7 +94,7 @@ export class View {
   #animate(now) {
     requestAnimationFrame((next) => this.#animate(next / 1000));
     const elapsed = now - this.#lastDrawn;
-    const moment = this.#reel.moment(now, elapsed);
+    const moment = this.#frames.moment(now, elapsed);
     this.#lastDrawn = now;
     if (!this.#stale && moment?.time === this.#moment?.time) return;
     [this.#moment, this.#stale] = [moment, false];

@@ -3,8 +3,8 @@
 import pytest
 
 from agent.bots import load_bot
+from arena.mock.fault_injector import Injector
 from arena.mock.faults import Fault, FaultPlan, parse_faults
-from arena.mock.injector import Injector
 from arena.mock.server import MockServer, Resident
 from arena.mock.wire import Wire
 from bridge.errors import InputError

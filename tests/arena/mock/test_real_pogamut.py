@@ -6,7 +6,7 @@ import time
 from agent.bots import load_bot
 from arena.mock.network import LOOPBACK, serving
 from arena.mock.server import MockServer
-from bridge.kinds import Weapon
+from bridge.game.weapons_and_items import Weapon
 
 PATIENCE = 180
 

@@ -6,8 +6,8 @@ from agent.bots import load_bot
 from arena.mock import connection
 from arena.mock.server import Resident
 from bridge.errors import InputError
+from bridge.game.capacities import MAX_PLAYERS
 from bridge.gamebots.connection import Port
-from bridge.limits import MAX_PLAYERS
 
 COMMANDS = """
 READY INIT CONF MOVE CMOVE STOP ROTATE TURNTO SHOOT STOPSHOOT CHANGEWEAPON JUMP DODGE SETWALK GETPATH

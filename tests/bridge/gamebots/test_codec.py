@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bridge.gamebots import classes, codec
+from bridge.game.weapons_and_items import ItemKind, Weapon
+from bridge.gamebots import class_names, codec
 from bridge.gamebots.codec import (
     CommandReader,
     GarbledError,
@@ -14,7 +15,6 @@ from bridge.gamebots.codec import (
     encode,
     message,
 )
-from bridge.kinds import ItemKind, Weapon
 
 quick = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 
@@ -142,7 +142,7 @@ def test_the_server_makes_a_vector_of_anything(arguments, vector):
 
 
 def test_class_names_are_read_in_any_case():
-    for item, name in classes.PICKUP_CLASSES.items():
-        assert classes.item_of(name.upper()) == item
-    assert classes.weapon_of("xweapons.sniperrifle") is Weapon.LIGHTNING_GUN
-    assert classes.item_of("XWeapons.RedeemerPickup") == (ItemKind.OTHER, Weapon.NONE)
+    for item, name in class_names.PICKUP_CLASSES.items():
+        assert class_names.item_of(name.upper()) == item
+    assert class_names.weapon_of("xweapons.sniperrifle") is Weapon.LIGHTNING_GUN
+    assert class_names.item_of("XWeapons.RedeemerPickup") == (ItemKind.OTHER, Weapon.NONE)

@@ -1,10 +1,10 @@
 import pytest
 
+from bridge.game.weapons_and_items import Weapon
 from bridge.gamebots.codec import line_of
 from bridge.gamebots.commands import commands_for
 from bridge.gamebots.inventory import Inventory
-from bridge.gamebots.roster import Roster
-from bridge.kinds import Weapon
+from bridge.gamebots.player_ids import PlayerIds
 from bridge.orders import Aim, Mark, Move, Orders, Trigger
 from bridge.records import new
 from bridge.world import NOBODY, Action
@@ -17,7 +17,7 @@ RUN = {"move": Move.RUN, "first": 1 + 2j, "second": 1 + 2j}
 def written(route=None, **orders):
     inventory = Inventory()
     inventory.ids[Weapon.MINIGUN] = "Map.Minigun"
-    commands = commands_for(new(Orders, **orders), Roster(["me", "rival"]), inventory, route)
+    commands = commands_for(new(Orders, **orders), PlayerIds(["me", "rival"]), inventory, route)
     return [line_of(command).replace(".00", "") for command in commands]
 
 

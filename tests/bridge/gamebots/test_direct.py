@@ -13,10 +13,10 @@ from bridge.gamebots.capture import Capture
 from bridge.gamebots.codec import CommandReader, message
 from bridge.gamebots.connection import Server
 from bridge.gamebots.direct import DirectLink
-from bridge.gamebots.link import Terms
+from bridge.gamebots.link import JoinSettings
 
 LONG = 60
-TERMS = Terms(skill=4, decision_period=0.1)
+TERMS = JoinSettings(skill=4, decision_period=0.1)
 WILLING = {
     "": "HELLO_BOT",
     "READY": "NFO\nEHS",

@@ -2,9 +2,9 @@ import pytest
 from structlog.testing import capture_logs
 
 from bridge.errors import UnreachableError
+from bridge.game.capacities import MAX_ITEMS, MAX_NODES, MAX_STARTS
+from bridge.game.weapons_and_items import ItemKind, Weapon
 from bridge.gamebots.handshake import read_handshake
-from bridge.kinds import ItemKind, Weapon
-from bridge.limits import MAX_ITEMS, MAX_NODES, MAX_STARTS
 
 
 @pytest.fixture

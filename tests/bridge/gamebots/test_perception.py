@@ -5,18 +5,18 @@ from structlog.testing import capture_logs
 from agent.bots import load_bot
 from agent.mind import new_mind, think
 from arena.mock.server import MockServer, Resident
-from arena.senses import observe
-from bridge.atlas import build_atlas
+from arena.players.perception import observe
+from bridge.game.capacities import MAX_EVENTS
+from bridge.game.weapons_and_items import Weapon
 from bridge.gamebots.codec import MessageReader, encode, message
 from bridge.gamebots.commands import commands_for
 from bridge.gamebots.connection import Port
 from bridge.gamebots.handshake import read_handshake
 from bridge.gamebots.perception import Perception
-from bridge.kinds import Weapon
-from bridge.limits import MAX_EVENTS
 from bridge.maps.load import load_map
+from bridge.navigation.atlas import build_atlas
 from bridge.records import new
-from bridge.world import NO_ITEM, Happening, Observation
+from bridge.world import NO_ITEM, EventKind, Observation
 
 BODY = "{Location 1,2,3} {Velocity 0,0,0} {Rotation 0,0,0}"
 ROUNDING = 0.011  # the wire carries two decimals
@@ -76,7 +76,7 @@ def test_through_a_whole_fight_the_wire_gives_the_arenas_own_observations():
         new_mind(load_bot("hunter"), 0),
     )
     heard, seen, origin = heard[entered:], perception.observation, None
-    while met != set(Happening) or game.time < 60:
+    while met != set(EventKind) or game.time < 60:
         assert game.time < 1200, f"the fight never got beyond {met}"
         for line in heard:
             perception.take(line)
@@ -87,7 +87,7 @@ def test_through_a_whole_fight_the_wire_gives_the_arenas_own_observations():
             assert_same(seen.me, expected.me)
             assert_same(seen.players[: seen.player_count], expected.players[: expected.player_count])
             assert_same(seen.items[: seen.item_count], expected.items[: expected.item_count])
-            met |= {Happening(what) for what, *_ in pending}
+            met |= {EventKind(what) for what, *_ in pending}
             pending.clear()
             think(mind, atlas, seen)
             client.feed(encode(commands_for(mind.orders, perception.roster, perception.inventory)))
@@ -121,7 +121,7 @@ def test_a_round_begins_at_time_zero_with_nothing_but_the_spawn(perception, hear
     hear(batch(99))
     perception.observe()
     assert perception.observation.time == 0
-    assert [what for what, *_ in events(perception.observation)] == [Happening.SPAWNED]
+    assert [what for what, *_ in events(perception.observation)] == [EventKind.SPAWNED]
 
 
 def test_a_garbled_player_is_skipped_and_the_rest_of_the_batch_is_used(perception, hear):

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from bridge.kinds import ItemKind, Weapon
+from bridge.game.weapons_and_items import ItemKind, Weapon
 from bridge.maps.graph import with_graph
 from bridge.maps.importing import import_map
 from bridge.maps.load import BUILT_IN_MAPS, find_map, load_map

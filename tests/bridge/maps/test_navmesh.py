@@ -6,7 +6,7 @@ import shapely
 from structlog.testing import capture_logs
 
 from bridge.errors import InputError
-from bridge.kinds import ItemKind
+from bridge.game.weapons_and_items import ItemKind
 from bridge.maps.importing import import_map
 from bridge.maps.shapes import polygon_of
 

@@ -6,7 +6,7 @@ from structlog.testing import capture_logs
 
 from bridge.maps.importing import import_map
 from bridge.maps.load import load_map
-from bridge.walls import NO_WALL, build_walls, first_wall
+from bridge.space.walls import NO_WALL, build_walls, first_wall
 
 
 def training_day(data_folder):

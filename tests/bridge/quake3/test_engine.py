@@ -7,13 +7,13 @@ import sys
 import psutil
 import pytest
 
-from agent.recording import GridShape
+from agent.recordings.file import GridShape
 from benchmarks.quake3_traces import compare, random_poses
 from bridge.errors import InputError, UnreachableError
 from bridge.maps.load import load_map
 from bridge.maps.model import Floor, Map, Start
 from bridge.quake3 import installation
-from bridge.quake3.engine import Engine, Entrant
+from bridge.quake3.engine import Engine, EngineBot
 from bridge.quake3.export import export_map, plain_name
 
 # It has no symmetry, so a mirrored export cannot pass for it.
@@ -30,7 +30,7 @@ ELL = Map(
 
 
 def test_our_grid_agrees_with_the_engines_traces_and_no_port_is_open(quake3):
-    with contextlib.closing(Engine(quake3, export_map(ELL), (Entrant(4),))) as engine:
+    with contextlib.closing(Engine(quake3, export_map(ELL), (EngineBot(4),))) as engine:
         result = compare(engine, ELL, random_poses(ELL, 100, seed=0), GridShape(size=25, width=1500))
         assert psutil.Process(engine.pid).net_connections("inet") == []
     assert result.agreement > 0.999
@@ -41,12 +41,12 @@ def test_our_grid_agrees_with_the_engines_traces_and_no_port_is_open(quake3):
 def test_an_unknown_engine_is_refused_by_name(quake3, monkeypatch):
     monkeypatch.setattr("bridge.quake3.engine.KNOWN_ENGINE", "ioq3 9")
     with pytest.raises(UnreachableError, match=r"\(ioq3 1\.36.* is not a game that Smith knows"):
-        Engine(quake3, export_map(ELL), (Entrant(4),))
+        Engine(quake3, export_map(ELL), (EngineBot(4),))
 
 
 def test_a_program_that_is_no_engine_is_reported(quake3):
     with pytest.raises(UnreachableError, match="engine stopped"):
-        Engine(quake3._replace(engine=shutil.which("false")), export_map(ELL), (Entrant(4),))
+        Engine(quake3._replace(engine=shutil.which("false")), export_map(ELL), (EngineBot(4),))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere the answer is that it takes Linux")
@@ -55,7 +55,7 @@ def test_one_message_names_all_that_is_missing(monkeypatch, tmp_path):
         monkeypatch.setenv(name, str(tmp_path))
     monkeypatch.setattr(installation, "cache_folder", lambda: tmp_path)
     with pytest.raises(
-        installation.NotInstalledError, match=r"engine .* OpenArena .* C compiler.*apt install"
+        installation.Quake3MissingError, match=r"engine .* OpenArena .* C compiler.*apt install"
     ):
         installation.find_installation()
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from agent.frames import Frame
+from agent.recordings.frames import Frame
 from arena.level import build_level
 from benchmarks.survey_accuracy import SIDE, WIDTH, agreement, grids_at
 from bridge.errors import InputError, UnreachableError
@@ -13,9 +13,9 @@ from bridge.maps import shapes
 from bridge.maps.model import Map
 from bridge.records import new_array
 from bridge.survey import flood
-from bridge.survey.arena_copy import playable
+from bridge.survey.flatten import playable
 from bridge.survey.probe import Hit
-from bridge.survey.surveying import survey_map
+from bridge.survey.run import survey_map
 
 UPPER = 256
 

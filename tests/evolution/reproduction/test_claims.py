@@ -4,9 +4,9 @@ import scipy.stats
 
 from evolution.reproduction.claims import GRID_CLAIMS, SMITH_CLAIMS
 from evolution.reproduction.design import SETUPS, SMITH, Trial, Weighting
-from evolution.reproduction.evidence import Conduct, Evidence, Outcome
+from evolution.reproduction.samples import Conduct, Evidence, Outcome
 from evolution.reproduction.verdicts import Bar, Claim, Judgement, Unit, estimate_of, judge
-from evolution.store import GenerationFitness
+from evolution.store.run_store import GenerationFitness
 
 CLAIMS = {claim.key: claim for claim in (*SMITH_CLAIMS, *GRID_CLAIMS)}
 

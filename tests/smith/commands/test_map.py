@@ -3,7 +3,7 @@ from matplotlib.figure import Figure
 from matplotlib.image import imread
 
 from bridge.maps.load import load_map
-from smith.map_picture import draw_floor
+from smith.image_files.map import draw_floor
 
 MESH = "v 0 0 0\nv 1500 0 0\nv 1500 900 0\nv 0 900 0\np 0 1 2 3\n"
 

@@ -8,9 +8,9 @@ import pytest
 from PIL import Image
 
 from agent.bots import load_bot
-from bridge.names import name_of
-from evolution.store import write_run
-from smith.report import trail
+from bridge.support.enum_names import name_of
+from evolution.store.run_store import write_run
+from smith.report import positions
 
 NO_CHAMPION = "DELETE FROM run WHERE key = 'champion'; DELETE FROM rounds WHERE purpose != 'search';"
 IN_THE_THIRD_GENERATION = f"{NO_CHAMPION} UPDATE individuals SET fitness = NULL WHERE generation = 2;"
@@ -169,7 +169,7 @@ def test_a_report_that_cannot_be_written_does_not_spoil_the_run(smith, copied):
 
 
 def test_nor_does_a_fault_in_the_report_itself(smith, copied, monkeypatch):
-    monkeypatch.setattr(trail, "TICKS_PER_LOOK", 0)
+    monkeypatch.setattr(positions, "TICKS_PER_LOOK", 0)
     outcome = smith("resume", copied(sql=NO_CHAMPION), "--json")
     assert outcome.json["complete"]
     assert "report run" in outcome.err

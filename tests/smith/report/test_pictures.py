@@ -9,16 +9,17 @@ import pytest
 from PIL import Image
 
 from agent.bots import GridRule
-from bridge.figures import TICK
+from bridge.game.constants import TICK
 from bridge.maps.model import Floor, Map
-from evolution.arena_venue import start_match
-from evolution.grid_usage import UsedRule
+from evolution.evaluation.rule_usage import UsedRule
 from evolution.seeds import Purpose
-from evolution.store import read_run
-from smith.report import curves, trail
-from smith.report.axes import Axes, round_numbers
-from smith.report.findings import read_runs
-from smith.report.heat_map import SIZE, heat_map
+from evolution.store.run_store import read_run
+from evolution.venues.arena import start_match
+from smith.report import positions
+from smith.report.charts import curves
+from smith.report.charts.axes import Axes, round_numbers
+from smith.report.charts.heat_map import SIZE, heat_map
+from smith.report.data import read_runs
 from smith.report.rules import grid_picture
 
 
@@ -35,15 +36,15 @@ def test_lengths_are_those_of_the_stored_bots(evolved, preset):
 
 def test_the_trail_is_the_champions_own_on_either_side(evolved):
     (run,) = read_runs([evolved("smith")])
-    found, plan = trail.follow(run.summary, run.portrait), run.summary.plan
-    stage, places, deaths = trail.Stage(plan.map), [], []
+    found, plan = positions.follow(run.summary, run.portrait), run.summary.plan
+    stage, places, deaths = positions.Stage(plan.map), [], []
     for repeat in range(4):
         match = start_match(stage, plan.round(run.portrait.bot, Purpose.JUDGING, repeat=repeat))
         body = match.world.bodies[repeat % 2]
-        for _ in range(0, round(60 / TICK), trail.TICKS_PER_LOOK):
+        for _ in range(0, round(60 / TICK), positions.TICKS_PER_LOOK):
             before = body.tally.deaths
             places.append(complex(body.position))
-            match.play(trail.TICKS_PER_LOOK * TICK)
+            match.play(positions.TICKS_PER_LOOK * TICK)
             if body.tally.deaths > before:
                 deaths.append(places[-1])
     assert (found.places.tolist(), found.deaths) == (places, deaths)
@@ -52,7 +53,7 @@ def test_the_trail_is_the_champions_own_on_either_side(evolved):
 
 def test_heat_and_deaths_lie_where_they_happened_with_y_down_the_page():
     hall = Map(name="hall", floors=[Floor(outline=[(-1000, 0), (1000, 0), (1000, 1000), (-1000, 1000)])])
-    picture = heat_map(trail.Trail(hall, 1, np.full(9, 800 + 100j), [800 + 100j]))
+    picture = heat_map(positions.Trail(hall, 1, np.full(9, 800 + 100j), [800 + 100j]))
     (death,) = picture.deaths
     assert (death.real / picture.width, death.imag / picture.height) == pytest.approx((0.9, 0.1), abs=0.05)
     with Image.open(io.BytesIO(base64.b64decode(picture.heat.partition(",")[-1]))) as image:

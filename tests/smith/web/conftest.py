@@ -5,14 +5,14 @@ import shutil
 import pytest
 import structlog
 
-from arena.rounds import Stage
+from arena.rounds import PreparedMap
 from bridge.maps.load import load_map
 from bridge.maps.model import Floor, Map, Start
-from evolution.rounds import GameRules
+from evolution.rounds.round import GameRules
 from smith.cli import main
-from smith.web.challenge_show import Terms
 from smith.web.protocol import COMMANDS
 from smith.web.server import serve_page
+from smith.web.views.challenge import ChallengeSettings
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 QUIET = (
@@ -98,7 +98,7 @@ def tell():
 
 @pytest.fixture(scope="session")
 def duel_stage():
-    return Stage(load_map("duel"))
+    return PreparedMap(load_map("duel"))
 
 
 @pytest.fixture(scope="session")
@@ -113,7 +113,7 @@ def room():
 @pytest.fixture
 def terms():
     def make(stage, bot, seconds=600.0, name="You", **rules):
-        return Terms(stage, bot, "bot", name, seconds, GameRules(**rules), seed=3)
+        return ChallengeSettings(stage, bot, "bot", name, seconds, GameRules(**rules), seed=3)
 
     return make
 

@@ -4,22 +4,22 @@ import math
 import pytest
 
 from agent.bots import load_bot
-from agent.recording import load_recording
-from arena.rounds import Stage
-from arena.senses import sees_player
-from bridge.figures import RUN_SPEED, TICK, TURN_RATE
-from smith.web.challenge_show import Bout, ChallengeShow
-from smith.web.lesson import Lesson
-from smith.web.protocol import Hands
+from agent.recordings.file import load_recording
+from arena.players.perception import sees_player
+from arena.rounds import PreparedMap
+from bridge.game.constants import RUN_SPEED, TICK, TURN_RATE
+from smith.web.protocol import HeldInput
+from smith.web.recording import PlayRecording
+from smith.web.views.challenge import ChallengeMatch, ChallengeView
 
 
 @pytest.fixture
 def bout(room, terms):
-    return Bout(terms(Stage(room), load_bot("idle")))
+    return ChallengeMatch(terms(PreparedMap(room), load_bot("idle")))
 
 
 def play(bout, ticks, **hands):
-    bout.human.take(Hands(**hands))
+    bout.human.take(HeldInput(**hands))
     for _ in range(ticks):
         bout.tick()
     return bout.match.world.bodies[0]
@@ -49,13 +49,15 @@ def test_shots_go_along_the_view(bout, off, hits):
 def test_a_click_between_two_ticks_fires(bout):
     body = play(bout, 10)
     ammo = int(body.ammo[body.weapon])
-    bout.human.take(Hands(fire="primary"))
+    bout.human.take(HeldInput(fire="primary"))
     play(bout, 5)
     assert body.ammo[body.weapon] == ammo - 1
 
 
 def test_a_person_is_held_to_the_only_weapon(room, terms, tell):
-    show = ChallengeShow(terms(Stage(room), load_bot("idle"), only_weapon="shock_rifle"), Lesson(room, None))
+    show = ChallengeView(
+        terms(PreparedMap(room), load_bot("idle"), only_weapon="shock_rifle"), PlayRecording(room, None)
+    )
     tell(show, "play", elapsed=1)
     frame = tell(show, {"do": "wield", "weapon": "assault_rifle"}, elapsed=1)["frame"]
     assert frame["players"][0]["body"]["weapon"] == "shock_rifle"
@@ -63,7 +65,7 @@ def test_a_person_is_held_to_the_only_weapon(room, terms, tell):
 
 
 def test_the_opponent_is_sent_only_while_it_is_in_sight(duel_stage, terms):
-    bout, outcomes = Bout(terms(duel_stage, load_bot("hunter"))), set()
+    bout, outcomes = ChallengeMatch(terms(duel_stage, load_bot("hunter"))), set()
     you, bot = bout.match.world.bodies[:2]
     for _ in range(200):
         play(bout, 5)
@@ -76,14 +78,14 @@ def test_the_opponent_is_sent_only_while_it_is_in_sight(duel_stage, terms):
 
 
 def test_a_pickup_out_of_sight_stays_as_it_was_last_seen(duel_stage, terms):
-    bout = Bout(terms(duel_stage, load_bot("idle")))
+    bout = ChallengeMatch(terms(duel_stage, load_bot("idle")))
     for pickup in bout.match.world.pickups:
         pickup.appears = math.inf
     assert 0 < sum(bout.frame()["items"]) < len(duel_stage.map.items)
 
 
 def test_a_match_waits_for_its_start_pauses_and_ends_with_its_result(room, terms, tell):
-    show = ChallengeShow(terms(Stage(room), load_bot("hunter"), seconds=20), Lesson(room, None))
+    show = ChallengeView(terms(PreparedMap(room), load_bot("hunter"), seconds=20), PlayRecording(room, None))
     assert tell(show, elapsed=5)["frame"]["tick"] == 0
     tick = tell(show, "play", elapsed=1)["frame"]["tick"]
     assert tell(show, "pause", elapsed=5)["frame"]["tick"] == tick > 0
@@ -97,7 +99,9 @@ def test_a_match_waits_for_its_start_pauses_and_ends_with_its_result(room, terms
 
 def test_a_recording_holds_what_the_person_did_in_every_match(room, terms, tell, tmp_path):
     file = tmp_path / "me.npz"
-    show = ChallengeShow(terms(Stage(room), load_bot("idle"), seconds=6), Lesson(room, file, "columns"))
+    show = ChallengeView(
+        terms(PreparedMap(room), load_bot("idle"), seconds=6), PlayRecording(room, file, "columns")
+    )
     lesson = tell(show, "play", {"do": "hands", "y": 1, "aim": 0}, elapsed=9)["lesson"]
     assert lesson["command"].endswith(f"evolve grid --rule-base {file} --map columns")
     assert "lesson" not in tell(show, "teach")
@@ -112,15 +116,15 @@ def test_a_recording_holds_what_the_person_did_in_every_match(room, terms, tell,
 
 
 def test_no_command_is_offered_for_play_without_a_fight(duel_stage, terms, tell, tmp_path):
-    lesson = Lesson(duel_stage.map, tmp_path / "me.npz")
-    show = ChallengeShow(terms(duel_stage, load_bot("idle"), seconds=6), lesson)
+    lesson = PlayRecording(duel_stage.map, tmp_path / "me.npz")
+    show = ChallengeView(terms(duel_stage, load_bot("idle"), seconds=6), lesson)
     assert "no fight to learn from" in tell(show, "play", elapsed=9)["lesson"]["lack"]
 
 
 def test_teaching_replaces_no_file_and_needs_some_play(room, terms, tell, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "my-play.npz").write_text("mine")
-    show = ChallengeShow(terms(Stage(room), load_bot("idle"), seconds=6), Lesson(room, None))
+    show = ChallengeView(terms(PreparedMap(room), load_bot("idle"), seconds=6), PlayRecording(room, None))
     assert "too short to save" in tell(show, "play", "finish", "teach")["lesson"]["error"]
     tell(show, "again", "play", elapsed=2)
     assert "too little to learn from" in tell(show, "finish", "teach")["lesson"]["lack"]

@@ -10,14 +10,14 @@ from arena import match
 from arena.mock.network import serving
 from arena.mock.server import MockServer, Port, Resident
 from bridge.errors import InputError
+from bridge.game.capacities import MAX_PLAYERS
 from bridge.gamebots.address import Address
 from bridge.gamebots.capture import Capture
 from bridge.gamebots.connection import Server
-from bridge.limits import MAX_PLAYERS
 from bridge.maps.load import load_map
-from bridge.survey.surveying import survey_server
-from smith.web.mock_show import HostServer, MockShow
-from smith.web.spectator import Spectator, SpectatorShow
+from bridge.survey.run import survey_server
+from smith.web.views.mock import HostServer, MockView
+from smith.web.views.server import Spectator, SpectatorView
 
 JOIN = {"do": "join", "name": "Ada"}
 
@@ -38,7 +38,7 @@ def run(server, ticks):
 @pytest.fixture
 def hosted(room):
     server = HostServer(room)
-    return server, MockShow(server, threading.Lock())
+    return server, MockView(server, threading.Lock())
 
 
 def test_a_guest_fights_a_remote_bot_which_hears_of_it_as_of_any_player(hosted, tell):
@@ -75,7 +75,7 @@ def test_a_guest_sees_nothing_until_it_has_a_body(tell):
     server = HostServer(load_map("columns"), [Resident("Bob", load_bot("idle"))])
     run(server, 2)
     server.game.world.pickups[0].appears = 99
-    frame = tell(MockShow(server, threading.Lock()), JOIN)["frame"]
+    frame = tell(MockView(server, threading.Lock()), JOIN)["frame"]
     assert ["body" in player for player in frame["players"]] == [False, False]
     assert all(frame["items"])
 
@@ -83,19 +83,19 @@ def test_a_guest_sees_nothing_until_it_has_a_body(tell):
 def test_a_full_match_takes_no_guest(room, tell):
     server = HostServer(room, [Resident("idle", load_bot("idle"))] * MAX_PLAYERS)
     with pytest.raises(InputError, match="The match is full"):
-        tell(MockShow(server, threading.Lock()), JOIN)
+        tell(MockView(server, threading.Lock()), JOIN)
 
 
 def test_a_spectator_only_asks_and_comes_back_after_a_change_of_map(room, tell, tmp_path, monkeypatch):
-    monkeypatch.setattr("smith.web.spectator.RETRY_PERIOD", 0.05)
-    monkeypatch.setattr("bridge.survey.surveying.cache_folder", lambda: tmp_path)
+    monkeypatch.setattr("smith.web.views.server.RETRY_PERIOD", 0.05)
+    monkeypatch.setattr("bridge.survey.run.cache_folder", lambda: tmp_path)
     mock = MockServer(room, [Resident("Bob", load_bot("idle"))])
     with serving(mock, speed=10) as network, contextlib.closing(Capture(tmp_path / "lines")) as capture:
         address = Address("127.0.0.1", *network.ports)
         survey_server(Server(address))
         spectator = Spectator(Server(address, capture))
         with spectator.watching():
-            show = SpectatorShow(spectator)
+            show = SpectatorView(spectator)
             assert len(tell(show)["scene"]["map"]["floors"]) == 1
             (bob,) = eventually(lambda: tell(show).get("frame"))["players"]
             assert complex(bob["body"]["x"], bob["body"]["y"]) == mock.game.players[0].body.position

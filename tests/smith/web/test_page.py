@@ -10,17 +10,17 @@ import pytest
 from agent.bots import SmithBot, load_bot
 from arena.mock.network import serving
 from arena.mock.server import MockServer, Resident
-from arena.rounds import Stage
+from arena.rounds import PreparedMap
 from bridge.gamebots.address import Address
 from bridge.gamebots.connection import Server
 from bridge.maps.load import load_map
-from evolution.rounds import GameRules, Round
-from smith.web.challenge_show import ChallengeShow
-from smith.web.lesson import Lesson
-from smith.web.mock_show import HostServer, MockShow
-from smith.web.replay import Bill, ReplayShow
-from smith.web.run_show import RunShow
-from smith.web.spectator import Spectator, SpectatorShow
+from evolution.rounds.round import GameRules, Round
+from smith.web.recording import PlayRecording
+from smith.web.views.challenge import ChallengeView
+from smith.web.views.mock import HostServer, MockView
+from smith.web.views.replay import ReplaySpec, ReplayView
+from smith.web.views.run import RunView
+from smith.web.views.server import Spectator, SpectatorView
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs the package playwright").expect
 
@@ -32,7 +32,9 @@ FIGHTER = SmithBot.model_validate(
 
 def duel(stage, bot=FIGHTER, name="fighter"):
     round_ = Round(bot, load_bot("hunter"), 600.0, GameRules(), seed=5)
-    return functools.partial(ReplayShow, Bill(stage, round_, name, "hunter", f"{name} against hunter", ""))
+    return functools.partial(
+        ReplayView, ReplaySpec(stage, round_, name, "hunter", f"{name} against hunter", "")
+    )
 
 
 def seek(tab, tick):
@@ -102,7 +104,7 @@ def test_a_name_like_a_tag_is_shown_as_typed(tab, duel_stage):
 
 
 def test_a_stored_round_is_chosen_in_the_page_and_ends_with_the_stored_score(tab, run_folder):
-    tab.show(functools.partial(RunShow, run_folder))
+    tab.show(functools.partial(RunView, run_folder))
     page = tab.page
     expect(page.locator("#run-state")).to_have_text("complete · 3 of 3")
     page.click("#curve", position={"x": 5, "y": 30})
@@ -118,7 +120,9 @@ def test_keys_move_the_player_a_shot_hurts_the_bot_and_the_recording_evolves(
     tab, room, terms, smith, tmp_path
 ):
     tab.show(
-        functools.partial(ChallengeShow, terms(Stage(room), load_bot("idle"), name=TAG), Lesson(room, None))
+        functools.partial(
+            ChallengeView, terms(PreparedMap(room), load_bot("idle"), name=TAG), PlayRecording(room, None)
+        )
     )
     page = tab.page
     expect(page.locator("#controls")).to_contain_text("look and aim")
@@ -148,7 +152,7 @@ def test_keys_move_the_player_a_shot_hurts_the_bot_and_the_recording_evolves(
     champion = smith(*arguments, "--generations=1", "--seconds=5", *small, "--json").json["champion"]
     assert any(rule.attack for rule in load_bot(champion).grid.rules)
 
-    tab.show(duel(Stage(room), load_bot(champion)))
+    tab.show(duel(PreparedMap(room), load_bot(champion)))
     expect(page.locator("#grid-rule")).to_have_text(re.compile(r"grid rule \d+ fired"))
 
 
@@ -157,7 +161,7 @@ def test_a_live_mock_match_is_shown(tab):
     with serving(MockServer(load_map("columns"), residents), speed=10) as network:
         spectator = Spectator(Server(Address("127.0.0.1", *network.ports)))
         with spectator.watching():
-            tab.show(functools.partial(SpectatorShow, spectator))
+            tab.show(functools.partial(SpectatorView, spectator))
             expect(tab.page.locator(".player .name")).to_have_text([TAG, "Bob"])
             before = picture(tab.page)
             expect(tab.page.locator("#feed li").first).to_be_visible()
@@ -167,7 +171,7 @@ def test_a_live_mock_match_is_shown(tab):
 def test_a_person_joins_the_mocks_match_from_the_page_and_leaves(tab, room):
     server = HostServer(room, [Resident("fighter", FIGHTER)])
     with serving(server) as network:
-        tab.show(functools.partial(MockShow, server, network.lock))
+        tab.show(functools.partial(MockView, server, network.lock))
         page = tab.page
         expect(page.locator("#rules .fired")).to_contain_text("collect")
         page.fill("#name", TAG)

@@ -4,22 +4,22 @@ import pytest
 
 from agent.bots import GridBot, load_bot
 from bridge.errors import InputError
-from evolution.arena_venue import play_in_arena
-from evolution.rounds import GameRules, Round
+from evolution.rounds.round import GameRules, Round
 from evolution.seeds import Purpose
-from evolution.store import Place, read_run, write_run
-from smith.web.kills import Standing, deaths_between
+from evolution.store.run_store import Place, read_run, write_run
+from evolution.venues.arena import play_in_arena
+from smith.web.kill_feed import PlayerScore, deaths_between
 from smith.web.protocol import Choose
-from smith.web.replay import Bill, ReplayShow
-from smith.web.run_show import FOLLOW_TIME, LOOK_PERIOD, RunShow
 from smith.web.scene import short_name
+from smith.web.views.replay import ReplaySpec, ReplayView
+from smith.web.views.run import FOLLOW_TIME, LOOK_PERIOD, RunView
 
 END = {"do": "seek", "tick": 10**9}
 
 
 def duel(stage, bot, seconds=120.0, **options):
     round_ = Round(bot, load_bot("hunter"), seconds, GameRules(), seed=5, **options)
-    return Bill(stage, round_, "ours", "hunter", "", "")
+    return ReplaySpec(stage, round_, "ours", "hunter", "", "")
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def run_copy(run_folder, tmp_path):
 @pytest.mark.parametrize("swapped", [False, True])
 def test_watching_does_not_change_a_round_and_every_death_is_in_the_feed(duel_stage, tell, swapped):
     bill = duel(duel_stage, load_bot("veteran"), swapped=swapped)
-    show, expected = ReplayShow(bill), play_in_arena(duel_stage, bill.round)
+    show, expected = ReplayView(bill), play_in_arena(duel_stage, bill.round)
     scene = tell(show, {"do": "pace", "speed": 64})["scene"]
     while (frame := tell(show, elapsed=0.02)["frame"])["playing"]:
         pass
@@ -45,7 +45,7 @@ def test_watching_does_not_change_a_round_and_every_death_is_in_the_feed(duel_st
 
 
 def test_a_replay_keeps_the_games_pace_and_sends_nothing_while_paused(duel_stage, tell):
-    show = ReplayShow(duel(duel_stage, load_bot("veteran")))
+    show = ReplayView(duel(duel_stage, load_bot("veteran")))
     tell(show)
     assert tell(show, elapsed=1.01)["frame"]["tick"] == 22
     tell(show, "pause")
@@ -54,7 +54,7 @@ def test_a_replay_keeps_the_games_pace_and_sends_nothing_while_paused(duel_stage
 
 
 def test_an_instant_shot_is_drawn_from_the_shooter(duel_stage, tell):
-    show = ReplayShow(duel(duel_stage, load_bot("veteran")))
+    show = ReplayView(duel(duel_stage, load_bot("veteran")))
     frames = (tell(show, {"do": "step", "ticks": 1})["frame"] for _ in range(2400))
     frame = next(frame for frame in frames if frame["shots"])
     shot = frame["shots"][0]
@@ -65,14 +65,14 @@ def test_an_instant_shot_is_drawn_from_the_shooter(duel_stage, tell):
 
 def test_a_grid_bot_shows_the_grid_that_it_saw_and_the_rule_that_was_nearest(duel_stage, tell):
     rules = [{"grid": "### #.# ###", "turn": 90}, {"grid": "... ... ...", "forward": 1}]
-    show = ReplayShow(duel(duel_stage, GridBot.model_validate({"grid": {"width": 100, "rules": rules}})))
+    show = ReplayView(duel(duel_stage, GridBot.model_validate({"grid": {"width": 100, "rules": rules}})))
     mind = tell(show, {"do": "seek", "tick": 1})["frame"]["mind"]
     assert mind["grid"] == mind["match"]["seen"] == mind["match"]["grid"] == "... ... ..."
     assert (mind["match"]["rule"], mind["action"]["forward"]) == (1, 1)
 
 
 def test_every_stored_round_replays_to_its_stored_score(run_folder, tell):
-    show, replayed = RunShow(run_folder), 0
+    show, replayed = RunView(run_folder), 0
     with read_run(run_folder) as store:
         for place in (Place(generation, individual) for generation in range(3) for individual in range(3)):
             purposes = (Purpose.JUDGING, Purpose.PLAYOFF, Purpose.SEARCH)
@@ -92,23 +92,23 @@ def test_a_replay_that_differs_from_the_store_says_so(run_copy, tell):
     with write_run(run_copy) as store:
         experiment = store.plan.experiment.model_copy(update={"seconds": 2.0})
         store.set_plan(store.plan.model_copy(update={"experiment": experiment}))
-    assert not tell(RunShow(run_copy))["run"]["chosen"]["exact"]
+    assert not tell(RunView(run_copy))["run"]["chosen"]["exact"]
 
 
 def test_a_run_under_other_rules_shows_its_curve_but_no_round(run_copy, tell):
     with write_run(run_copy) as store:
         store.set_site(store.site.model_copy(update={"rules_version": 0}))
-    shown = tell(RunShow(run_copy))
+    shown = tell(RunView(run_copy))
     assert "version 0 of the arena's rules" in shown["notice"]["text"]
     assert (len(shown["run"]["history"]), "frame" in shown) == (3, False)
     with pytest.raises(InputError, match="cannot be replayed"):
-        RunShow(run_copy, Choose(generation=0))
+        RunView(run_copy, Choose(generation=0))
 
 
 def test_the_curve_grows_with_the_run_and_the_view_follows_unless_paused(run_copy, tell, smith):
     with write_run(run_copy) as store:
         store.set_plan(store.plan)  # which takes back its champion
-        following, paused = RunShow(run_copy), RunShow(run_copy)
+        following, paused = RunView(run_copy), RunView(run_copy)
         run = tell(following)["run"]
     assert (run["state"], run["chosen"]["generation"]) == ("running", 2)
     tell(paused, "pause")
@@ -128,8 +128,8 @@ def test_the_curve_grows_with_the_run_and_the_view_follows_unless_paused(run_cop
     ],
 )
 def test_a_killer_is_named_only_when_the_scores_leave_no_doubt(after, deaths):
-    before = dict.fromkeys(range(3), Standing(0, 0))
-    assert deaths_between(before, {player: Standing(*each) for player, each in enumerate(after)}) == deaths
+    before = dict.fromkeys(range(3), PlayerScore(0, 0))
+    assert deaths_between(before, {player: PlayerScore(*each) for player, each in enumerate(after)}) == deaths
 
 
 @pytest.mark.parametrize(

@@ -8,13 +8,13 @@ import aiohttp
 import pytest
 
 from bridge.errors import InputError
-from smith.web.guard import refusal
-from smith.web.protocol import Show
+from smith.web.origin_check import refusal
+from smith.web.protocol import View
 from smith.web.server import STATIC, serve_page
 from smith.web.tab import MOST_UNSEEN
 
 
-class Echo(Show):
+class Echo(View):
     """It has news at every update."""
 
     def __init__(self):

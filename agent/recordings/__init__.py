@@ -1,0 +1,1 @@
+"""Recorded play, from which grid rules are drawn."""

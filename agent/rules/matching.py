@@ -1,0 +1,94 @@
+"""Finding the rule that fits a situation best.
+
+A situation is a set of bits, one for each condition that holds.
+"""
+
+import functools
+import operator
+from typing import Annotated
+
+import numpy as np
+
+from agent.bots import HybridBot, Limits, SmithBot
+from agent.memory import Memory
+from agent.rules.conditions import LimitsRecord, holds
+from agent.vocabulary import MAX_RULES, Behaviour, Condition
+from bridge.game.weapons_and_items import Weapon
+from bridge.jit import compiled, entry_point
+from bridge.navigation.atlas import Atlas
+from bridge.records import Array, Record, new
+from bridge.world import Observation
+
+CONDITION_COUNT = len(Condition)
+
+
+class RuleRecord(Record):
+    tested: int  # the conditions that it cares about
+    wanted: int  # those of them that must hold
+    behaviour: Behaviour
+    usage: int
+
+
+class RuleSet(Record):
+    limits: LimitsRecord
+    tested: int  # by any rule
+    count: int
+    rules: Annotated[Array[RuleRecord], MAX_RULES]
+
+
+def situation_of(conditions: dict[Condition, bool]) -> int:
+    return sum(1 << condition for condition, value in conditions.items() if value)
+
+
+def build_rule_set(bot: SmithBot | HybridBot) -> RuleSet:
+    tested = [situation_of(dict.fromkeys(rule.when, True)) for rule in bot.rules]
+    rule_set = new(
+        RuleSet,
+        limits=_limits_record(bot.limits),
+        tested=functools.reduce(operator.or_, tested),
+        count=len(tested),
+    )
+    # By columns: record by record, this would hold the GIL for a tenth of the time that a round takes.
+    records = np.asarray(rule_set.rules)[: len(bot.rules)]
+    records["tested"] = tested
+    records["wanted"] = [situation_of(rule.when) for rule in bot.rules]
+    records["behaviour"] = [int(rule.do) for rule in bot.rules]
+    return rule_set
+
+
+@functools.lru_cache(maxsize=64)
+def _limits_record(limits: Limits) -> LimitsRecord:
+    good_weapons = [weapon in limits.good_weapons for weapon in Weapon]
+    return new(LimitsRecord, **dict(limits) | {"good_weapons": good_weapons})
+
+
+@compiled
+def judge_situation(rule_set: RuleSet, memory: Memory, atlas: Atlas, observation: Observation) -> int:
+    """A condition that no rule tests is not looked at."""
+    situation = 0
+    for condition in range(CONDITION_COUNT):
+        bit = 1 << condition
+        if rule_set.tested & bit and holds(condition, rule_set.limits, memory, atlas, observation):
+            situation |= bit
+    return situation
+
+
+@entry_point
+def best_rule(rule_set: RuleSet, situation: int) -> int:
+    """The rule with the fewest contradicted conditions; of those the most specific; of those the earliest."""
+    best, best_misfit = 0, (MAX_RULES, 0)
+    for index in range(rule_set.count):
+        rule = rule_set.rules[index]
+        misfit = (_count_bits((situation ^ rule.wanted) & rule.tested), -_count_bits(rule.tested))
+        if misfit < best_misfit:
+            best, best_misfit = index, misfit
+    return best
+
+
+@compiled
+def _count_bits(bits: int) -> int:
+    count = 0
+    while bits:
+        bits &= bits - 1
+        count += 1
+    return count

@@ -1,0 +1,1 @@
+"""What actions and stock bots are made of: fighting, moving and fetching items."""

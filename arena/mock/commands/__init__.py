@@ -1,0 +1,1 @@
+"""What the mock does with the commands that it gets."""

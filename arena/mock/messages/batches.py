@@ -1,0 +1,159 @@
+"""The messages of a batch: a player's own state, and what `arena.players.perception` lets it see."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from arena.mock.game import MockGame
+from arena.mock.messages.class_descriptions import (
+    NONE,
+    amount_of,
+    bare,
+    mode_of,
+    pickup_class,
+    secondary_ammo,
+)
+from arena.mock.messages.handshake import NO_TEAM, DroppedWeapon, dropped_weapons
+from arena.mock.nav_points import PlacedItem, flat, lifted
+from arena.mock.players import MockPlayer
+from arena.players.perception import observe, sees_thing
+from arena.state import Projectile
+from bridge.game.constants import FIRE_MODES
+from bridge.game.weapons_and_items import Fire, Weapon
+from bridge.gamebots.class_names import INVENTORY_CLASSES
+from bridge.gamebots.codec import Message, Triple, message
+from bridge.world import NO_ITEM
+
+UP = (0.0, 0.0, 1.0)
+ORIGIN = (0.0, 0.0, 0.0)
+
+
+class BatchMessages(NamedTuple):
+    players: list[MockPlayer]
+    pickups: list[Message]
+    nav_points: list[Message]
+    projectiles: list[Message]
+
+
+def inventory_id(game: MockGame, weapon: Weapon) -> str:
+    """The same for every player and in every life, as it can be in the game."""
+    return game.layout.id_of(bare(INVENTORY_CLASSES[weapon])) if weapon != Weapon.NONE else NONE
+
+
+def own_state(game: MockGame, player: MockPlayer) -> Message:
+    body = player.body
+    weapon, firing = body.weapon, body.firing
+    ammo = body.ammo[weapon]
+    lag = game.time - game.world.time  # the arena stands still while bots are paused
+    return message(
+        "SLF",
+        Id=f"SELF_{player.id}",
+        BotId=player.id,
+        Vehicle=False,
+        Location=player.location,
+        Rotation=player.rotation,
+        Velocity=player.velocity,
+        Name=player.name,
+        Team=NO_TEAM,
+        Health=body.health,
+        Weapon=inventory_id(game, weapon),
+        Shooting=firing != Fire.HOLD,
+        Armor=int(body.armor),
+        SmallArmor=int(body.small_armor),
+        Adrenaline=body.adrenaline,
+        Crouched=False,
+        Walking=player.life.walking,
+        FloorLocation=lifted(body.position, game.level.floor_z),
+        FloorNormal=UP,
+        Combo=NONE,
+        UDamageTime=body.double_damage_until + lag if body.double_damage_until > 0 else 0.0,
+        PrimaryAmmo=ammo,
+        SecondaryAmmo=secondary_ammo(weapon, ammo),
+        AltFiring=firing == Fire.ALTERNATE if weapon != Weapon.NONE else None,
+    )
+
+
+def location_update(player: MockPlayer) -> Message:
+    return message("UPD", Loc=player.location, Rot=player.rotation, Vel=player.velocity)
+
+
+def seen_player(other: MockPlayer, weapon: str | None = None) -> Message:
+    """`weapon` replaces the class of the one in hand. There is neither a Visible nor a Health."""
+    return message(
+        "PLR",
+        Id=other.id,
+        Spectator=False,
+        Rotation=other.rotation,
+        Location=other.location,
+        Velocity=other.velocity,
+        Name=other.name,
+        Team=NO_TEAM,
+        Crouched=False,
+        Weapon=weapon or INVENTORY_CLASSES.get(other.body.weapon, NONE),
+        Firing=int(other.body.firing),
+    )
+
+
+def in_cone(game: MockGame, player: MockPlayer, place: Triple) -> bool:
+    return sees_thing(game.level, player.body, flat(place), float(place[2]))
+
+
+def look(game: MockGame, player: MockPlayer) -> BatchMessages:
+    """The player's news must have been delivered, since observing uses it up."""
+    view = game.view
+    observe(game.world, game.level, player.slot, view)
+    slots = {seen.player for seen in view.players[: view.player_count]}
+    sights = BatchMessages([other for other in game.players if other.slot in slots], [], [], [])
+    sees_dropped = False
+    for seen in view.items[: view.item_count]:
+        index, present = seen.index, seen.present
+        if index == NO_ITEM:
+            sees_dropped = True
+            continue
+        placed = game.layout.items[index]
+        sights.nav_points.append(message("NAV", Id=placed.nav_point, Visible=True, ItemSpawned=present))
+        if present:
+            sights.pickups.append(_seen_pickup(placed, amount_of(placed.item)))
+    if sees_dropped:  # an Observation does not say which
+        in_view = (weapon for weapon in dropped_weapons(game) if in_cone(game, player, weapon.location))
+        sights.pickups.extend(_seen_pickup(weapon, weapon.ammo) for weapon in in_view)
+    sights.projectiles.extend(_seen_projectiles(game, player))
+    return sights
+
+
+def _seen_pickup(pickup: PlacedItem | DroppedWeapon, amount: int) -> Message:
+    return message(
+        "INV",
+        Id=pickup.id,
+        Location=pickup.location,
+        Amount=amount,
+        Visible=True,
+        Dropped=isinstance(pickup, DroppedWeapon),
+        Type=pickup_class(pickup.item),
+    )
+
+
+def _seen_projectiles(game: MockGame, player: MockPlayer) -> Iterator[Message]:
+    for projectile in game.world.projectiles[: game.world.projectile_count]:
+        location = lifted(projectile.position, projectile.z)
+        if in_cone(game, player, location):
+            yield _projectile(game, projectile, location, math.dist(location, player.location))
+
+
+def _projectile(game: MockGame, projectile: Projectile, location: Triple, distance: float) -> Message:
+    weapon, fire, speed = projectile.weapon, projectile.fire, projectile.speed
+    direction, climb = projectile.direction, projectile.climb
+    kind = mode_of(weapon, fire).projectile
+    owner = game.player_in(projectile.owner)
+    return message(
+        "PRJ",
+        Id=game.layout.id_of(f"{bare(kind)}ProID{projectile.serial}"),
+        ImpactTime=distance / speed,  # whichever way it flies
+        Direction=lifted(direction, climb),
+        Speed=speed,
+        Velocity=lifted(direction * speed, climb * speed),
+        Location=location,
+        Origin=owner.location if owner and owner.body.alive else ORIGIN,  # where the shooter is now
+        DamageRadius=FIRE_MODES[weapon, fire].splash_radius,
+        Type=kind,
+    )

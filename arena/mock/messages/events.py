@@ -1,0 +1,175 @@
+"""Asynchronous messages, made from the notices that the arena leaves on each body."""
+
+from collections.abc import Iterator
+
+from arena.mock.game import MockGame
+from arena.mock.messages.batches import UP, inventory_id
+from arena.mock.messages.class_descriptions import (
+    NONE,
+    STARTING_WEAPONS,
+    Fields,
+    ItemClass,
+    amount_of,
+    bare,
+    mode_of,
+    pickup_class,
+    secondary_ammo,
+    weapon_name,
+)
+from arena.mock.messages.handshake import dropped_weapon
+from arena.mock.nav_points import lifted
+from arena.mock.players import Life, MockPlayer
+from arena.state import ServerEvent, ServerEventKind
+from bridge.game.weapons_and_items import ItemKind, Weapon
+from bridge.gamebots.class_names import AMMO_CLASSES, INVENTORY_CLASSES
+from bridge.gamebots.codec import Message, message
+from bridge.world import NO_ITEM
+
+WORLD_GEOMETRY = "LevelInfo0"  # the object that walls and floors belong to
+
+
+def deliver_news(game: MockGame) -> None:
+    """A native bot's notices stay on its body until it next observes."""
+    for player in game.remote_players():
+        body = player.body
+        if count := body.notice_count:
+            for notice in body.notices[:count]:
+                if notice.news == ServerEventKind.SPAWNED:
+                    player.life = Life()
+                    player.set_pace()
+                player.tell(*_messages(game, player, notice))
+            body.notice_count = 0
+
+
+def _messages(game: MockGame, player: MockPlayer, notice: ServerEvent) -> Iterator[Message]:
+    match notice.news:
+        case ServerEventKind.SPAWNED:
+            yield from _spawned(game, player)
+        case ServerEventKind.HURT:
+            instigator = game.id_in(notice.attacker) if notice.seen else None
+            kind = mode_of(notice.weapon, notice.fire).damage
+            yield message(
+                "DAM", Damage=notice.amount, DamageType=kind, **_flags(notice), Instigator=instigator
+            )
+        case ServerEventKind.HIT:
+            yield _hit(game, notice)
+        case ServerEventKind.DIED:
+            yield message("DIE", Killer=game.id_in(notice.attacker), **_cause_of_death(notice))
+        case ServerEventKind.PLAYER_DIED:
+            yield message(
+                "KIL",
+                Id=game.id_in(notice.victim),
+                KilledPawn=game.layout.id_of("GBxPawn"),
+                Killer=game.id_in(notice.attacker),
+                **(_cause_of_death(notice) if notice.seen else {}),
+            )
+        case ServerEventKind.PICKED_UP:
+            yield from _picked_up(game, player, notice)
+        case ServerEventKind.CHANGED_WEAPON:
+            yield _changed_weapon(game, notice.weapon, notice.amount)
+        case ServerEventKind.HIT_WALL:
+            wall = game.layout.id_of(WORLD_GEOMETRY)
+            yield message("WAL", Id=wall, Normal=lifted(notice.normal, 0), Location=player.location)
+        case ServerEventKind.BUMPED:
+            if other := game.player_in(notice.victim):
+                yield message("BMP", Id=other.id, Location=other.location)
+        case ServerEventKind.LANDED:
+            yield message("LAND", HitNormal=UP)
+
+
+def _flags(notice: ServerEvent) -> Fields:
+    return {
+        "Flaming": False,
+        "CausedByWorld": False,
+        "DirectDamage": False,
+        "BulletHit": mode_of(notice.weapon, notice.fire).bullet,
+        "VehicleHit": False,
+    }
+
+
+def _hit(game: MockGame, notice: ServerEvent) -> Message:
+    return message(
+        "HIT",
+        Id=game.id_in(notice.victim),
+        Damage=notice.amount,
+        DamageType=mode_of(notice.weapon, notice.fire).damage,
+        WeaponName=weapon_name(notice.weapon),
+        **{flag: value for flag, value in _flags(notice).items() if flag != "CausedByWorld"},
+    )
+
+
+def _cause_of_death(notice: ServerEvent) -> Fields:
+    """The game leaves %o and %k, for the victim and the killer, unfilled."""
+    weapon = weapon_name(notice.weapon)
+    return {
+        "DamageType": mode_of(notice.weapon, notice.fire).damage,
+        "DeathString": f"%o fell to %k's {weapon}." if weapon else "%o is no more.",
+        **_flags(notice),
+    }
+
+
+def _changed_weapon(game: MockGame, weapon: Weapon, ammo: int) -> Message:
+    return message(
+        "CWP",
+        Id=inventory_id(game, weapon),
+        PrimaryAmmo=ammo,
+        SecondaryAmmo=secondary_ammo(weapon, ammo),
+        Type=INVENTORY_CLASSES[weapon],
+    )
+
+
+def _added(game: MockGame, inventory_class: str, item: ItemClass) -> Message:
+    object_id = game.layout.id_of(bare(inventory_class))
+    return message("AIN", Id=object_id, Type=inventory_class, PickupType=pickup_class(item))
+
+
+def _spawned(game: MockGame, player: MockPlayer) -> Iterator[Message]:
+    yield message("SPW")
+    for weapon in STARTING_WEAPONS:
+        item = (ItemKind.WEAPON, weapon)
+        yield _added(game, INVENTORY_CLASSES[weapon], item)
+        yield message(
+            "IPK",
+            Id=game.invent_id(bare(pickup_class(item))),
+            InventoryId=inventory_id(game, weapon),
+            Location=player.location,
+            Dropped=False,
+            Type=pickup_class(item),
+            Amount=amount_of(item),
+            AmountSec=secondary_ammo(weapon, amount_of(item)),
+        )
+    in_hand = STARTING_WEAPONS[0]
+    yield _changed_weapon(game, in_hand, amount_of((ItemKind.WEAPON, in_hand)))
+
+
+def _picked_up(game: MockGame, player: MockPlayer, notice: ServerEvent) -> Iterator[Message]:
+    item = kind, weapon = ItemKind(notice.kind), Weapon(notice.weapon)
+    carried = NONE
+    if kind == ItemKind.WEAPON:
+        carried = inventory_id(game, weapon)
+        if notice.fresh:
+            yield _added(game, INVENTORY_CLASSES[weapon], item)
+    elif kind == ItemKind.AMMO and not player.body.owns[weapon]:
+        carried = game.layout.id_of(bare(AMMO_CLASSES[weapon]))
+        if weapon not in player.life.loose_ammo:
+            player.life.loose_ammo.add(weapon)
+            yield _added(game, AMMO_CLASSES[weapon], item)
+
+    amount = amount_of(item)
+    on_its_spot = 0 <= notice.pickup < len(game.layout.items)
+    if on_its_spot:
+        pickup_id, location = game.layout.items[notice.pickup].id, game.layout.items[notice.pickup].location
+    elif notice.pickup == NO_ITEM:
+        pickup_id, location = game.invent_id(f"{bare(pickup_class(item))}id"), player.location
+    else:
+        pickup_id, _, location, amount = dropped_weapon(game, notice.pickup)
+    yield message(
+        "IPK",
+        Id=pickup_id,
+        InventoryId=carried,
+        Location=location,
+        Amount=amount,
+        Dropped=not on_its_spot,
+        Type=pickup_class(item),
+        AmountSec=0 if kind == ItemKind.WEAPON else None,
+    )

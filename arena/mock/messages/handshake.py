@@ -1,0 +1,179 @@
+"""The lists of the handshake, which clients can also ask for later."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from arena.mock.game import MockGame
+from arena.mock.messages import class_descriptions
+from arena.mock.messages.class_descriptions import (
+    NONE,
+    STARTING_WEAPONS,
+    ItemClass,
+    amount_of,
+    bare,
+    pickup_class,
+)
+from arena.mock.nav_points import NavPoint, PlacedItem, lifted
+from arena.mock.players import MockPlayer
+from arena.rules.pickups import is_present
+from bridge.game.constants import TICK
+from bridge.game.weapons_and_items import ItemKind, Weapon
+from bridge.gamebots.class_names import INVENTORY_CLASSES
+from bridge.gamebots.codec import Message, Triple, message
+
+NO_TEAM = 255
+WALKING_LINK = 1  # the game's reach flag
+LINK_RADIUS = 72  # of the largest body that fits along a link
+LINK_HEIGHT = 100
+MUTATOR = "DMMutator"  # the one that every deathmatch has
+UNSEEN = "false"  # in lower case, in these lists alone
+
+
+def bracketed(name: str, elements: Iterable[Message]) -> list[Message]:
+    return [message(f"S{name}"), *elements, message(f"E{name}")]
+
+
+def handshake(game: MockGame, *, for_bot: bool) -> list[Message]:
+    """A bot is not told where the players are, nor a control connection where the nav points are."""
+    players = (_roll_call(player) if for_bot else whereabouts(player) for player in game.players)
+    return bracketed(
+        "HS",
+        [
+            game_info(game),
+            *bracketed("MUT", [message("MUT", Id=game.layout.id_of(MUTATOR), Name=MUTATOR)]),
+            *item_classes(game),
+            *(nav_points(game) if for_bot else ()),
+            *bracketed("MOV", ()),
+            *pickups(game),
+            *bracketed("PLR", [*players, *spectators(game)]),
+        ],
+    )
+
+
+def game_info(game: MockGame) -> Message:
+    return message(
+        "NFO",
+        Gametype="BotDeathMatch",
+        WeaponStay=game.world.weapon_stay,
+        GamePaused=game.paused,
+        BotsPaused=game.bots_paused,
+        Level=game.layout.name,
+        FragLimit=game.goal_score,
+        TimeLimit=game.time_limit,
+    )
+
+
+def classes_in_play(game: MockGame) -> list[ItemClass]:
+    starting = [(ItemKind.WEAPON, weapon) for weapon in reversed(STARTING_WEAPONS)]
+    placed = [placed.item for placed in game.layout.items]
+    return list(dict.fromkeys([*starting, *placed, *(weapon.item for weapon in dropped_weapons(game))]))
+
+
+def item_classes(game: MockGame) -> list[Message]:
+    described = [class_descriptions.describe(item) for item in classes_in_play(game)]
+    described.insert(len(STARTING_WEAPONS), class_descriptions.describe_translocator())
+    return bracketed("ITC", described)
+
+
+def nav_points(game: MockGame) -> list[Message]:
+    listed: list[Message] = []
+    for point in game.layout.points:
+        links = (_link(game.layout.points[neighbour]) for neighbour in point.neighbours)
+        listed += [_nav_point(game, point), *bracketed("NGP", links)]
+    return bracketed("NAV", listed)
+
+
+def pickups(game: MockGame) -> list[Message]:
+    """Those that have been taken are listed too."""
+    placed = (_listed(item, amount_of(item.item), item.nav_point) for item in game.layout.items)
+    dropped = (_listed(weapon, weapon.ammo, None) for weapon in dropped_weapons(game))
+    return bracketed("INV", [*placed, *dropped])
+
+
+def scores(game: MockGame) -> list[Message]:
+    return [
+        message("PLS", Id=player.id, Score=player.score, Deaths=player.body.tally.deaths)
+        for player in game.players
+    ] + [message("PLS", Id=spectator_id, Score=0, Deaths=0) for spectator_id in game.spectators]
+
+
+def spectators(game: MockGame) -> list[Message]:
+    return [
+        message("PLR", Id=spectator_id, Spectator=True, Name=name, Team=NO_TEAM)
+        for spectator_id, name in game.spectators.items()
+    ]
+
+
+def whereabouts(player: MockPlayer) -> Message:
+    """A player as those who see everything are told of it. Only a missing Weapon shows that it is dead."""
+    alive = player.body.alive
+    return message(
+        "PLR",
+        **_roll_call(player).fields,
+        Jmx=player.settings.jmx or None,
+        Location=player.location,
+        Rotation=player.rotation,
+        Velocity=player.velocity if alive else (0.0, 0.0, 0.0),
+        Weapon=INVENTORY_CLASSES.get(player.body.weapon, NONE) if alive else None,
+    )
+
+
+class DroppedWeapon(NamedTuple):
+    id: str
+    item: ItemClass
+    location: Triple
+    ammo: int
+
+
+def dropped_weapon(game: MockGame, pickup: int) -> DroppedWeapon:
+    """The weapon last dropped into a place beyond the map's items."""
+    dropped = game.world.pickups[pickup]
+    spot = dropped.spot
+    item = (ItemKind.WEAPON, Weapon(spot.weapon))
+    object_name = f"{bare(pickup_class(item))}{pickup}id{round(dropped.appears / TICK)}"
+    return DroppedWeapon(game.layout.id_of(object_name), item, lifted(spot.position, spot.z), dropped.ammo)
+
+
+def dropped_weapons(game: MockGame) -> Iterator[DroppedWeapon]:
+    places = range(len(game.layout.items), game.world.pickup_count)
+    return (dropped_weapon(game, pickup) for pickup in places if _is_present(game, pickup))
+
+
+def _is_present(game: MockGame, pickup: int) -> bool:
+    return is_present(game.world, game.world.pickups[pickup])
+
+
+def _roll_call(player: MockPlayer) -> Message:
+    return message("PLR", Id=player.id, Spectator=False, Name=player.name, Team=NO_TEAM)
+
+
+def _nav_point(game: MockGame, point: NavPoint) -> Message:
+    common = message("NAV", Id=point.id, Location=point.location, Visible=UNSEEN)
+    if point.item is not None:
+        placed = game.layout.items[point.item]
+        return message(
+            "NAV",
+            **common.fields,
+            InvSpot=True,
+            Item=placed.id,
+            ItemClass=pickup_class(placed.item),
+            ItemSpawned=_is_present(game, point.item),
+        )
+    return message("NAV", **common.fields, PlayerStart=True, TeamNumber=0) if point.is_start else common
+
+
+def _link(end: NavPoint) -> Message:
+    return message("INGP", Id=end.id, Flags=WALKING_LINK, CollisionR=LINK_RADIUS, CollisionH=LINK_HEIGHT)
+
+
+def _listed(pickup: PlacedItem | DroppedWeapon, amount: int, nav_point: str | None) -> Message:
+    return message(
+        "INV",
+        Id=pickup.id,
+        Location=pickup.location,
+        Amount=amount,
+        Dropped=nav_point is None,
+        Type=pickup_class(pickup.item),
+        Visible=UNSEEN,
+        NavPointId=nav_point,
+    )

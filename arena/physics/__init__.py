@@ -1,0 +1,1 @@
+"""How bodies and shots move through a map."""

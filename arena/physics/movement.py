@@ -1,0 +1,129 @@
+"""How a body runs, turns, jumps and is pushed."""
+
+import math
+
+from arena.physics.collision import slide
+from arena.players.events import notify
+from arena.state import Body, Level, ServerEventKind, World
+from bridge.game.constants import (
+    ACCELERATION,
+    AIR_CONTROL,
+    BODY_HALF_HEIGHT,
+    BODY_MASS,
+    BODY_RADIUS,
+    DODGE_LIFT,
+    DODGE_SPEED,
+    GRAVITY,
+    GROUND_FRICTION,
+    KNOCK_BACK_LIFT,
+    TICK,
+)
+from bridge.jit import compiled, entry_point
+from bridge.orders import Mark, Move
+from bridge.space.geometry import Vector, cross, dot, heading, length, squared, unit
+
+ARRIVED = BODY_RADIUS
+BRAKING_FRICTION = 2 * GROUND_FRICTION
+STANDSTILL = 10.0
+
+
+@entry_point
+def ground_velocity(velocity: Vector, wish: Vector, top_speed: float, seconds: float) -> Vector:
+    """The velocity after running for a short while towards `wish`, a unit vector or zero to brake.
+
+    While running, friction does not slow a body: it bends the velocity towards the wish.
+    """
+    speed = length(velocity)
+    if wish == 0:
+        return velocity * math.exp(-BRAKING_FRICTION * seconds) if speed > STANDSTILL else 0j
+    velocity += (wish * speed - velocity) * min(1.0, GROUND_FRICTION * seconds)
+    return _at_most(velocity + wish * (ACCELERATION * seconds), top_speed)
+
+
+@compiled
+def _at_most(velocity: Vector, speed: float) -> Vector:
+    return unit(velocity) * speed if squared(velocity) > speed**2 else velocity
+
+
+@compiled
+def move(world: World, level: Level, body: Body) -> None:
+    """One tick of running or flying."""
+    body.last_course = body.velocity
+    wish = _wish(body)
+    if body.airborne:
+        _fly(level, body, wish)
+    elif body.move == Move.STOP:
+        body.velocity = 0j  # GameBots stops a body dead
+    else:
+        body.velocity = ground_velocity(body.velocity, wish, body.run_speed, TICK)
+    if body.velocity != 0:
+        slide(world, level, body, body.velocity * TICK)
+
+
+@compiled
+def _wish(body: Body) -> Vector:
+    """The direction in which its orders take it now."""
+    if body.move == Move.RUN_AHEAD:
+        return body.facing
+    if body.move == Move.RUN and squared(body.destination - body.position) < ARRIVED**2:
+        body.destination = body.next_destination
+        if squared(body.destination - body.position) < ARRIVED**2:
+            body.move = Move.STOP
+    return unit(body.destination - body.position) if body.move == Move.RUN else 0j
+
+
+@compiled
+def _fly(level: Level, body: Body, wish: Vector) -> None:
+    top_speed = max(length(body.velocity), body.run_speed)
+    body.velocity = _at_most(body.velocity + wish * (AIR_CONTROL * ACCELERATION * TICK), top_speed)
+    body.z += (body.z_velocity - GRAVITY * TICK / 2) * TICK
+    body.z_velocity -= GRAVITY * TICK
+    if body.z <= level.floor_z + BODY_HALF_HEIGHT:
+        body.z, body.z_velocity, body.airborne = level.floor_z + BODY_HALF_HEIGHT, 0.0, False
+        notify(body, ServerEventKind.LANDED)
+
+
+@compiled
+def turn(world: World, body: Body) -> None:
+    """One tick of turning towards the focus, or without one towards the destination."""
+    if body.focus.mark == Mark.PLAYER:
+        wanted = unit(world.bodies[body.focus.player].position - body.position)
+    elif body.focus.mark == Mark.PLACE:
+        wanted = unit(body.focus.position - body.position)
+    else:
+        wanted = unit(body.destination - body.position) if body.move == Move.RUN else 0j
+    if wanted != 0:
+        body.facing = turn_towards(body.facing, wanted, body.turn_rate * TICK)
+
+
+@compiled
+def turn_towards(facing: Vector, wanted: Vector, most: float) -> Vector:
+    """`wanted`, or the nearest direction to it within `most` radians of `facing`."""
+    cosine = dot(facing, wanted)
+    # Three terms of the series for cos(most) are near enough, and spare most calls the trigonometry.
+    if cosine >= 1 - most**2 / 2 + most**4 / 24 or most >= math.pi:
+        return wanted
+    return unit(facing * heading(most if cross(facing, wanted) >= 0 else -most))
+
+
+@compiled
+def knock_back(body: Body, momentum: Vector) -> None:
+    gained = momentum * (1 / BODY_MASS)
+    body.velocity += gained
+    if not body.airborne:
+        body.z_velocity, body.airborne = KNOCK_BACK_LIFT * length(gained), True
+
+
+@entry_point
+def jump(world: World, player: int, speed: float) -> None:
+    """Leave the ground, or in the air start to rise again. The caller decides whether that is allowed."""
+    body = world.bodies[player]
+    body.z_velocity, body.airborne = speed, True
+
+
+@entry_point
+def dodge(world: World, player: int, direction: Vector) -> None:
+    """Leap in `direction`, which is on the map's axes. It does nothing in the air."""
+    body = world.bodies[player]
+    if not body.airborne:
+        body.velocity, body.z_velocity, body.airborne = unit(direction) * DODGE_SPEED, DODGE_LIFT, True

@@ -1,0 +1,65 @@
+"""A body takes its Orders, with GameBots' quirks: there is one focus, and a target is stored."""
+
+from arena.rules.weapons import change_weapon, pull_trigger
+from arena.state import Body, Level, World
+from bridge.game.weapons_and_items import Fire, Weapon
+from bridge.jit import compiled, entry_point
+from bridge.orders import Aim, Mark, Move, Orders, Trigger
+from bridge.space.walls import in_sight
+
+
+@entry_point
+def obey(world: World, level: Level, player: int, orders: Orders) -> None:
+    body = world.bodies[player]
+    if not body.alive:
+        return
+    if orders.weapon != Weapon.NONE:
+        change_weapon(world, body, orders.weapon)
+    _obey_move(body, orders)
+    _obey_focus(world, level, body, orders)
+    if orders.trigger == Trigger.RELEASE:
+        body.firing = Fire.HOLD
+    elif orders.trigger != Trigger.CARRY_ON:
+        _obey_target(world, level, body, orders.target)
+        pull_trigger(world, body, Fire.PRIMARY if orders.trigger == Trigger.PRIMARY else Fire.ALTERNATE)
+
+
+@compiled
+def _obey_move(body: Body, orders: Orders) -> None:
+    if orders.move == Move.CARRY_ON:
+        return
+    body.move = orders.move
+    body.destination, body.next_destination = orders.first, orders.second
+    if orders.move == Move.STOP and not body.airborne:
+        body.velocity = 0j
+    if orders.move != Move.STOP and orders.focus.mark == Mark.NOTHING:
+        body.focus.mark = Mark.NOTHING
+
+
+@compiled
+def _obey_focus(world: World, level: Level, body: Body, orders: Orders) -> None:
+    """A player out of sight leaves the old focus. A player in MOVE's focus becomes the target too."""
+    if orders.focus.mark == Mark.PLACE:
+        body.focus = orders.focus
+    elif _is_player_in_sight(world, level, body, orders.focus):
+        body.focus = orders.focus
+        if orders.move == Move.RUN:
+            body.target = orders.focus
+
+
+@compiled
+def _obey_target(world: World, level: Level, body: Body, target: Aim) -> None:
+    if target.mark == Mark.NOTHING:
+        return
+    body.target = target
+    if not _is_player_in_sight(world, level, body, target):
+        body.target.mark = Mark.PLACE
+    body.focus = body.target
+
+
+@compiled
+def _is_player_in_sight(world: World, level: Level, body: Body, aim: Aim) -> bool:
+    if aim.mark != Mark.PLAYER or not 0 <= aim.player < world.player_limit:
+        return False
+    other = world.bodies[aim.player]
+    return other.alive and in_sight(level.walls, body.position, other.position)

@@ -1,0 +1,149 @@
+"""What a player can see, and its Observation: never more than GameBots would tell."""
+
+import math
+
+import numpy as np
+
+from arena.players.item_visibility import spots_visible_from
+from arena.rules.pickups import is_present
+from arena.state import Body, Level, ServerEvent, ServerEventKind, Spot, World
+from bridge.game.capacities import MAX_SEEN_ITEMS
+from bridge.game.constants import (
+    ALL_ROUND_RANGE,
+    CONE_COSINE,
+    EYE_HEIGHT,
+    ITEM_SIGHT_RANGE,
+    PLAYER_SIGHT_COSINE,
+    PLAYER_SIGHT_RANGE,
+    SPOT_TOUCH_RANGE,
+)
+from bridge.game.weapons_and_items import WEAPON_COUNT, Fire
+from bridge.jit import compiled, entry_point
+from bridge.space.geometry import Vector, dot, length, squared
+from bridge.space.walls import NO_WALL, in_sight, wall_between
+from bridge.world import NO_ITEM, NOBODY, Event, EventKind, Observation, Self
+
+
+@compiled
+def in_cone(body: Body, position: Vector, z: float) -> bool:
+    """Whether a point is in the narrow field of view, walls aside."""
+    offset = position - body.position
+    apart_squared = squared(offset) + (z - body.z - EYE_HEIGHT) ** 2
+    ahead = dot(body.facing, offset)
+    return (apart_squared < ALL_ROUND_RANGE**2) | (ahead > 0) & (ahead**2 > CONE_COSINE**2 * apart_squared)
+
+
+@entry_point
+def sees_thing(level: Level, body: Body, position: Vector, z: float) -> bool:
+    return _faces_thing(body, position, z) and in_sight(level.walls, body.position, position)
+
+
+@compiled
+def _faces_thing(body: Body, position: Vector, z: float) -> bool:
+    return in_cone(body, position, z) and squared(position - body.position) < ITEM_SIGHT_RANGE**2
+
+
+@compiled
+def _sees_pickup(level: Level, body: Body, spot: Spot, index: int) -> bool:
+    if not _faces_thing(body, spot.position, spot.z):
+        return False
+    wall = wall_between(level.walls, body.position, spot.position, body.wall_before_pickup[index])
+    body.wall_before_pickup[index] = wall
+    return wall == NO_WALL
+
+
+@entry_point
+def sees_player(level: Level, body: Body, other: Body) -> bool:
+    offset = other.position - body.position
+    apart = length(offset)
+    if apart >= PLAYER_SIGHT_RANGE or dot(body.facing, offset) < PLAYER_SIGHT_COSINE * apart:
+        return False
+    body.wall_before_player = wall_between(
+        level.walls, body.position, other.position, body.wall_before_player
+    )
+    return body.wall_before_player == NO_WALL
+
+
+@entry_point
+def observe(world: World, level: Level, player: int, observation: Observation) -> None:
+    """Fill in a living player's Observation. This delivers its notices."""
+    body = world.bodies[player]
+    observation.time = world.time
+    observation.me.player = player
+    _observe_self(body, observation.me)
+    _observe_players(world, level, player, observation)
+    observation.item_count = 0
+    if not body.ignores_items:
+        _observe_items(world, level, body, observation)
+    observation.event_count = 0
+    for notice in body.notices[: body.notice_count]:
+        if notice.news <= ServerEventKind.PICKED_UP:
+            _report(notice, player, level, observation.events[observation.event_count])
+            observation.event_count += 1
+    body.notice_count = 0
+
+
+@compiled
+def _observe_self(body: Body, me: Self) -> None:
+    me.position, me.z, me.velocity, me.facing = body.position, body.z, body.velocity, body.facing
+    me.health, me.armor = body.health, math.floor(body.armor)
+    me.weapon, me.shooting = body.weapon, body.firing != Fire.HOLD
+    for weapon in range(WEAPON_COUNT):
+        me.owns[weapon], me.ammo[weapon] = body.owns[weapon], body.ammo[weapon]
+
+
+@compiled
+def _observe_players(world: World, level: Level, player: int, observation: Observation) -> None:
+    observation.player_count = 0
+    for index in range(world.player_limit):
+        other = world.bodies[index]
+        if index != player and other.alive and sees_player(level, world.bodies[player], other):
+            seen = observation.players[observation.player_count]
+            observation.player_count += 1
+            seen.player, seen.position, seen.z = index, other.position, other.z
+            seen.velocity, seen.facing = other.velocity, other.facing
+            seen.weapon, seen.firing = other.weapon, other.firing
+
+
+@compiled
+def _observe_items(world: World, level: Level, body: Body, observation: Observation) -> None:
+    """An item spot is reported full or empty; a dropped weapon only while it lies there."""
+    for prospect in spots_visible_from(level, body.position):
+        index = int(np.int64(level.prospects[prospect]))
+        spot = world.pickups[index].spot
+        if squared(spot.position - body.position) < SPOT_TOUCH_RANGE**2 or _sees_pickup(
+            level, body, spot, index
+        ):
+            _list_item(observation, spot, index, is_present(world, world.pickups[index]))
+    for index in range(level.spot_count, level.spot_count + world.player_limit):
+        dropped = world.pickups[index]
+        if is_present(world, dropped) and _sees_pickup(level, body, dropped.spot, index):
+            _list_item(observation, dropped.spot, NO_ITEM, True)
+
+
+@compiled
+def _list_item(observation: Observation, spot: Spot, index: int, present: bool) -> None:
+    if observation.item_count < MAX_SEEN_ITEMS:
+        seen = observation.items[observation.item_count]
+        observation.item_count += 1
+        seen.index, seen.present = index, present
+        seen.kind, seen.weapon, seen.position, seen.z = spot.kind, spot.weapon, spot.position, spot.z
+
+
+@compiled
+def _report(notice: ServerEvent, player: int, level: Level, event: Event) -> None:
+    event.player, event.killer, event.amount, event.index = NOBODY, NOBODY, 0, NO_ITEM
+    if notice.news == ServerEventKind.SPAWNED:
+        event.what = EventKind.SPAWNED
+    elif notice.news == ServerEventKind.HURT:
+        event.what, event.amount = EventKind.HURT, notice.amount
+        event.player = notice.attacker if notice.seen else NOBODY
+    elif notice.news == ServerEventKind.HIT:
+        event.what, event.player, event.amount = EventKind.HIT, notice.victim, notice.amount
+    elif notice.news == ServerEventKind.DIED:
+        event.what, event.player, event.killer = EventKind.DIED, player, notice.attacker
+    elif notice.news == ServerEventKind.PLAYER_DIED:
+        event.what, event.player, event.killer = EventKind.PLAYER_DIED, notice.victim, notice.attacker
+    else:
+        event.what = EventKind.PICKED_UP
+        event.index = notice.pickup if notice.pickup < level.spot_count else NO_ITEM

@@ -1,0 +1,1 @@
+"""The rules of a deathmatch: weapons, damage, pickups and spawning."""

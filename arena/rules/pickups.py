@@ -1,0 +1,133 @@
+"""Pickups: what each gives, when it is left lying, and when it comes back."""
+
+import math
+
+from arena.players.events import notify
+from arena.state import Body, Level, Pickup, ServerEventKind, World
+from bridge.game.capacities import MAX_PLAYERS
+from bridge.game.constants import (
+    BODY_HALF_HEIGHT,
+    BODY_RADIUS,
+    DROPPED_WEAPON_LIFETIME,
+    ITEMS,
+    MAX_ARMOR,
+    MAX_SMALL_ARMOR,
+    PICKUP_RADIUS,
+    WEAPONS,
+)
+from bridge.game.weapons_and_items import ItemKind, Weapon
+from bridge.jit import compiled, entry_point
+from bridge.space.geometry import squared
+from bridge.world import NO_ITEM
+
+TOUCH = BODY_RADIUS + PICKUP_RADIUS
+
+
+@compiled
+def is_present(world: World, pickup: Pickup) -> bool:
+    return pickup.appears <= world.time < pickup.vanishes
+
+
+@entry_point
+def reset_pickups(world: World, level: Level) -> None:
+    """As at the start of a match: the best items are still to come, and nothing lies dropped."""
+    world.pickup_count = level.spot_count + MAX_PLAYERS
+    for index in range(world.pickup_count):
+        pickup = world.pickups[index]
+        pickup.vanishes = 0.0
+        if index < level.spot_count:
+            pickup.spot = level.spots[index]
+            pickup.appears = world.time + ITEMS[pickup.spot.kind].first_appearance
+            pickup.vanishes = math.inf
+
+
+@compiled
+def drop_weapon(world: World, level: Level, player: int) -> None:
+    body = world.bodies[player]
+    if body.weapon == Weapon.SHIELD_GUN or body.ammo[body.weapon] == 0:
+        return
+    pickup = world.pickups[level.spot_count + player]
+    pickup.spot.kind, pickup.spot.weapon, pickup.ammo = ItemKind.WEAPON, body.weapon, body.ammo[body.weapon]
+    pickup.spot.position, pickup.spot.z = body.position, level.floor_z + BODY_HALF_HEIGHT
+    pickup.appears, pickup.vanishes = world.time, world.time + DROPPED_WEAPON_LIFETIME
+
+
+@compiled
+def touch_pickups(world: World, level: Level, body: Body) -> None:
+    """The item spots are searched again only once it has left the bare ground where it last searched."""
+    if squared(body.position - body.bare_place) >= body.bare_radius**2:
+        nearest = _touch_among(world, level, body, range(level.spot_count))
+        body.bare_place, body.bare_radius = body.position, max(0.0, nearest - TOUCH - 1)
+    _touch_among(world, level, body, range(level.spot_count, level.spot_count + world.player_limit))
+
+
+@compiled
+def _touch_among(world: World, level: Level, body: Body, indices: range) -> float:
+    """Returns the distance to the nearest, whether it is present or not."""
+    nearest = math.inf
+    for index in indices:
+        pickup = world.pickups[index]
+        apart = squared(pickup.spot.position - body.position)
+        nearest = min(nearest, apart)
+        if apart < TOUCH**2 and is_present(world, pickup):
+            _touch(world, body, index, index >= level.spot_count)
+    return math.sqrt(nearest)
+
+
+@compiled
+def _touch(world: World, body: Body, index: int, dropped: bool) -> None:
+    pickup = world.pickups[index]
+    kind, weapon = pickup.spot.kind, pickup.spot.weapon
+    stays = world.weapon_stay and kind == ItemKind.WEAPON and not dropped
+    if (stays and body.owns[weapon]) or _is_of_no_use(body, kind, weapon):
+        return
+    _receive(world, body, kind, weapon, pickup.ammo if dropped else _amount(kind, weapon), index)
+    if dropped:
+        pickup.vanishes = world.time
+    elif not stays:
+        pickup.appears = world.time + ITEMS[kind].respawn
+
+
+@entry_point
+def give(world: World, player: int, kind: ItemKind, weapon: Weapon) -> None:
+    """Hand a living player an item, as if it had been picked up."""
+    body = world.bodies[player]
+    if body.alive and not _is_of_no_use(body, kind, weapon):
+        _receive(world, body, kind, weapon, _amount(kind, weapon), NO_ITEM)
+
+
+@compiled
+def _is_of_no_use(body: Body, kind: ItemKind, weapon: Weapon) -> bool:
+    """Only these two are left lying; in deathmatch the rest are taken regardless."""
+    if kind == ItemKind.HEALTH_PACK:
+        return body.health >= ITEMS[kind].limit
+    return kind == ItemKind.AMMO and body.ammo[weapon] >= WEAPONS[weapon].max_ammo
+
+
+@compiled
+def _amount(kind: ItemKind, weapon: Weapon) -> int:
+    if kind == ItemKind.WEAPON:
+        return WEAPONS[weapon].start_ammo
+    return WEAPONS[weapon].box_ammo if kind == ItemKind.AMMO else ITEMS[kind].amount
+
+
+@compiled
+def _receive(world: World, body: Body, kind: ItemKind, weapon: Weapon, amount: int, pickup: int) -> None:
+    notice = notify(body, ServerEventKind.PICKED_UP)
+    notice.pickup, notice.kind, notice.weapon, notice.amount = pickup, kind, weapon, amount
+    notice.fresh = kind == ItemKind.WEAPON and not body.owns[weapon]
+    if weapon != Weapon.NONE:
+        body.owns[weapon] |= kind == ItemKind.WEAPON
+        body.ammo[weapon] = min(body.ammo[weapon] + amount, WEAPONS[weapon].max_ammo)
+    elif kind == ItemKind.SMALL_ARMOR:
+        added = min(MAX_SMALL_ARMOR - body.small_armor, MAX_ARMOR - body.armor)
+        body.armor += added
+        body.small_armor += added
+    elif kind == ItemKind.LARGE_ARMOR:
+        body.armor = min(body.armor + amount, MAX_ARMOR)
+    elif kind == ItemKind.DOUBLE_DAMAGE:
+        body.double_damage_until = world.time + amount
+    elif kind == ItemKind.ADRENALINE:
+        body.adrenaline = min(body.adrenaline + amount, ITEMS[kind].limit)
+    elif kind != ItemKind.OTHER:
+        body.health = min(body.health + amount, ITEMS[kind].limit)

@@ -1,0 +1,127 @@
+"""Projectiles in flight: hits, bounces and splash."""
+
+import math
+
+from arena.physics.rays import Impact, Ray, trace, trace_in_the_open
+from arena.rules.damage import Attack, hurt
+from arena.state import MAX_PROJECTILES, Level, Projectile, World
+from bridge.game.constants import (
+    BODY_RADIUS,
+    FIRE_MODES,
+    SHARD_BOUNCE_SPEED_SHARE,
+    SHARD_DECAY,
+    SHARD_FULL_STRENGTH_TIME,
+    SHARD_LEAST_DAMAGE,
+    SHARD_LIFETIME,
+    TICK,
+    FireFigures,
+)
+from bridge.jit import compiled
+from bridge.space.geometry import dot, squared, unit
+from bridge.space.walls import NO_WALL, first_wall, in_sight, normal_against
+from bridge.support.rng import pick
+from bridge.world import NOBODY
+
+LIFETIME = 10.0
+LOOK_AHEAD = 3000.0
+UNKNOWN = -math.inf
+SHORT_OF_IMPACT = 0.5  # it stops this far before what it strikes, so it stays on this side of a wall
+
+
+@compiled
+def launch(world: World, blow: Attack, ray: Ray) -> None:
+    if world.projectile_count == MAX_PROJECTILES:
+        return
+    mode, shot = FIRE_MODES[blow.weapon, blow.fire], world.projectiles[world.projectile_count]
+    world.projectile_count += 1
+    world.projectiles_fired += 1
+    shot.serial, shot.owner, shot.weapon, shot.fire = (
+        world.projectiles_fired,
+        blow.attacker,
+        blow.weapon,
+        blow.fire,
+    )
+    shot.position, shot.z, shot.direction, shot.climb = ray.position, ray.z, ray.direction, ray.climb
+    shot.damage, shot.speed, shot.age = mode.damage, mode.speed, 0.0
+    shot.bounces_left = pick(world.dice, mode.bounces + 1)
+    shot.clear_way = UNKNOWN
+
+
+@compiled
+def fly_projectiles(world: World, level: Level) -> None:
+    index = 0
+    while index < world.projectile_count:
+        if _fly(world, level, world.projectiles[index]):
+            index += 1
+        else:
+            world.projectile_count -= 1
+            world.projectiles[index] = world.projectiles[world.projectile_count]
+
+
+@compiled
+def _fly(world: World, level: Level, shot: Projectile) -> bool:
+    """One tick of flight. False when the projectile is spent."""
+    mode = FIRE_MODES[shot.weapon, shot.fire]
+    _age(shot, mode)
+    reach = shot.speed * TICK
+    impact = _next_impact(world, level, shot, reach)
+    struck = impact.distance < reach
+    flown = max(0.0, impact.distance - SHORT_OF_IMPACT) if struck else reach
+    shot.position += shot.direction * flown
+    shot.z += shot.climb * flown
+    shot.clear_way -= flown
+    if not struck:
+        return shot.age < (SHARD_LIFETIME if mode.pellets > 1 else LIFETIME)
+    if impact.victim == NOBODY and shot.bounces_left > 0:
+        _bounce(level, shot, impact)
+        return True
+    _burst(world, level, shot, impact.victim)
+    return False
+
+
+@compiled
+def _next_impact(world: World, level: Level, shot: Projectile, reach: float) -> Impact:
+    """One long look for a wall spares a short one on every tick."""
+    if shot.clear_way == UNKNOWN:
+        _, share = first_wall(level.walls, shot.position, shot.position + shot.direction * LOOK_AHEAD)
+        shot.clear_way = share * LOOK_AHEAD - SHORT_OF_IMPACT
+    ray = Ray(shot.position, shot.z, shot.direction, shot.climb)
+    if reach < shot.clear_way:
+        return trace_in_the_open(world, level, ray, reach, shot.owner)
+    return trace(world, level, ray, reach, shot.owner)
+
+
+@compiled
+def _age(shot: Projectile, mode: FireFigures) -> None:
+    shot.age += TICK
+    if mode.acceleration > 0:
+        shot.speed = min(shot.speed + mode.acceleration * TICK, mode.top_speed)
+    if mode.pellets > 1 and shot.age > SHARD_FULL_STRENGTH_TIME:
+        shot.damage = max(shot.damage - SHARD_DECAY * TICK, SHARD_LEAST_DAMAGE)
+
+
+@compiled
+def _bounce(level: Level, shot: Projectile, impact: Impact) -> None:
+    shot.bounces_left -= 1
+    shot.speed *= SHARD_BOUNCE_SPEED_SHARE
+    if impact.wall == NO_WALL:
+        shot.climb = -shot.climb
+    else:
+        normal = normal_against(level.walls.segments[impact.wall], shot.direction)
+        shot.direction -= normal * (2 * dot(shot.direction, normal))
+        shot.clear_way = UNKNOWN
+
+
+@compiled
+def _burst(world: World, level: Level, shot: Projectile, victim: int) -> None:
+    """Without splash only the body struck is hurt. With it, all in sight are, the shooter too."""
+    mode, blow = FIRE_MODES[shot.weapon, shot.fire], Attack(shot.owner, shot.weapon, shot.fire)
+    for player in range(world.player_limit):
+        body = world.bodies[player]
+        share = 1.0 if player == victim else 0.0
+        if mode.splash_radius > 0 and body.alive and in_sight(level.walls, shot.position, body.position):
+            distance = math.sqrt(squared(body.position - shot.position) + (body.z - shot.z) ** 2)
+            share = 1 - max(0.0, distance - BODY_RADIUS) / mode.splash_radius
+        if share > 0:
+            push = unit(body.position - shot.position) * (mode.momentum * share)
+            hurt(world, level, player, blow, shot.damage * share, push)

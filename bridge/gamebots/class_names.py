@@ -1,0 +1,64 @@
+"""The game's class names for weapons, ammunition and pickups. Servers vary in their letter case."""
+
+from types import MappingProxyType
+
+from bridge.game.weapons_and_items import ItemKind, Weapon
+
+_PICKUP = "Pickup"
+
+INVENTORY_CLASSES = MappingProxyType(
+    {
+        Weapon.SHIELD_GUN: "XWeapons.ShieldGun",
+        Weapon.ASSAULT_RIFLE: "XWeapons.AssaultRifle",
+        Weapon.BIO_RIFLE: "XWeapons.BioRifle",
+        Weapon.SHOCK_RIFLE: "XWeapons.ShockRifle",
+        Weapon.LINK_GUN: "XWeapons.LinkGun",
+        Weapon.MINIGUN: "XWeapons.Minigun",
+        Weapon.FLAK_CANNON: "XWeapons.FlakCannon",
+        Weapon.ROCKET_LAUNCHER: "XWeapons.RocketLauncher",
+        Weapon.LIGHTNING_GUN: "XWeapons.SniperRifle",  # so the game calls it
+        Weapon.SNIPER_RIFLE: "UTClassic.ClassicSniperRifle",
+    }
+)
+
+AMMO_CLASSES = MappingProxyType(
+    {
+        Weapon.SHIELD_GUN: "XWeapons.ShieldAmmo",
+        Weapon.ASSAULT_RIFLE: "XWeapons.AssaultAmmo",
+        Weapon.BIO_RIFLE: "XWeapons.BioAmmo",
+        Weapon.SHOCK_RIFLE: "XWeapons.ShockAmmo",
+        Weapon.LINK_GUN: "XWeapons.LinkAmmo",
+        Weapon.MINIGUN: "XWeapons.MinigunAmmo",
+        Weapon.FLAK_CANNON: "XWeapons.FlakAmmo",
+        Weapon.ROCKET_LAUNCHER: "XWeapons.RocketAmmo",
+        Weapon.LIGHTNING_GUN: "XWeapons.SniperAmmo",
+        Weapon.SNIPER_RIFLE: "UTClassic.ClassicSniperAmmo",
+    }
+)
+
+PICKUP_CLASSES = MappingProxyType(
+    {
+        **{(ItemKind.WEAPON, weapon): name + _PICKUP for weapon, name in INVENTORY_CLASSES.items()},
+        **{(ItemKind.AMMO, weapon): name + _PICKUP for weapon, name in AMMO_CLASSES.items()},
+        (ItemKind.HEALTH_VIAL, Weapon.NONE): "XPickups.MiniHealthPack",
+        (ItemKind.HEALTH_PACK, Weapon.NONE): "XPickups.HealthPack",
+        (ItemKind.HEALTH_KEG, Weapon.NONE): "XPickups.SuperHealthPack",
+        (ItemKind.SMALL_ARMOR, Weapon.NONE): "XPickups.ShieldPack",
+        (ItemKind.LARGE_ARMOR, Weapon.NONE): "XPickups.SuperShieldPack",
+        (ItemKind.DOUBLE_DAMAGE, Weapon.NONE): "XPickups.UDamagePack",
+        (ItemKind.ADRENALINE, Weapon.NONE): "XPickups.AdrenalinePickup",
+    }
+)
+
+_WEAPONS = MappingProxyType({name.lower(): weapon for weapon, name in INVENTORY_CLASSES.items()})
+_PICKUPS = MappingProxyType({name.lower(): item for item, name in PICKUP_CLASSES.items()})
+
+
+def weapon_of(inventory_class: str) -> Weapon:
+    """NONE for anything but a weapon that we know."""
+    return _WEAPONS.get(inventory_class.lower(), Weapon.NONE)
+
+
+def item_of(pickup_class: str) -> tuple[ItemKind, Weapon]:
+    """OTHER for a class that we do not know, such as the Redeemer or a mod's."""
+    return _PICKUPS.get(pickup_class.lower(), (ItemKind.OTHER, Weapon.NONE))

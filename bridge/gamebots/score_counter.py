@@ -1,0 +1,130 @@
+"""Kills, deaths and damage, counted from one bot's messages.
+
+Damage is health lost, with no overkill. A server reports overkill too, so the ledger follows the bot's own
+health from message to message, and what the bot loses is exact. Nobody is told another's health, so what a
+killing blow took from somebody else is an estimate.
+"""
+
+import dataclasses
+from dataclasses import dataclass
+
+from bridge.game.constants import FULL_HEALTH, ITEMS
+from bridge.game.weapons_and_items import ItemKind
+from bridge.gamebots.class_names import item_of
+from bridge.gamebots.codec import Message
+from bridge.gamebots.player_ids import NO_ID
+
+_HEALING = (ItemKind.HEALTH_VIAL, ItemKind.HEALTH_PACK, ItemKind.HEALTH_KEG)
+_REMOTE_BOT = "RemoteBot"  # in the id of the only kind of player whose fatal hit is reported
+
+
+@dataclass
+class Counts:
+    kills: int = 0
+    deaths: int = 0
+    suicides: int = 0  # deaths with no killer count too
+    lost: int = 0  # all the health that the bot lost
+    lost_to_others: int = 0  # neither to itself nor to the world
+    dealt: int = 0  # to others, with an estimate for each killing blow
+    others_deaths: int = 0
+    others_suicides: int = 0
+
+
+@dataclass
+class _Wounds:
+    """Our hits on one life of another player."""
+
+    total: int = 0
+    last: int = 0
+
+
+def killing_blow(earlier_hits: int, last_hit: int) -> int:
+    """The health that a victim probably had left: what our earlier hits leave of a new body's.
+
+    If that is little or nothing, the victim must have healed, and any part of one more hit is as likely as
+    any other.
+    """
+    return max(FULL_HEALTH - earlier_hits, (last_hit + 1) // 2)
+
+
+class ScoreCounter:
+    def __init__(self, own_id: str) -> None:
+        self._own_id = own_id
+        self._health = FULL_HEALTH
+        self._last_loss = 0
+        self._restarting = False
+        self.clear()
+
+    def clear(self) -> None:
+        self._counts = Counts()
+        self._wounds: dict[str, _Wounds] = {}
+        self.fighters: set[str] = set()  # every other player who hurt, was hurt, killed or died
+
+    def counts(self) -> Counts:
+        return dataclasses.replace(self._counts)
+
+    def take(self, line: Message) -> None:
+        match line.kind:
+            case "SLF":
+                self._health = line.integer("Health")
+            case "SPW":
+                self._health = FULL_HEALTH
+            case "IPK":
+                self._heal(line)
+            case "DAM":
+                self._suffer(line)
+            case "HIT":
+                self._hit(line.text("Id"), line.integer("Damage"))
+            case "DIE" if not self._restarting:
+                self._die(line.text("Killer"))
+            case "KIL" if not self._restarting:
+                self._see_death(line.text("Id"), line.text("Killer"))
+            case "GAMERESTART":
+                self._restarting = line.flag("Started")  # the deaths that a restart causes are nobody's
+                self._wounds.clear()
+
+    def _heal(self, line: Message) -> None:
+        kind, _ = item_of(line.text("Type"))
+        if kind in _HEALING:
+            healed = min(self._health + line.integer("Amount"), int(ITEMS[kind].limit))
+            self._health = max(self._health, healed)
+
+    def _suffer(self, line: Message) -> None:
+        loss = max(0, min(line.integer("Damage"), self._health))
+        self._last_loss = 0 if line.flag("CausedByWorld") else loss
+        self._health -= loss
+        self._counts.lost += loss
+        self._counts.lost_to_others += self._last_loss
+        self._meet(line.fields.get("Instigator", NO_ID))
+
+    def _hit(self, victim: str, damage: int) -> None:
+        if victim == self._own_id:  # this is the only sign that the DAM just before was our own doing
+            self._counts.lost_to_others -= self._last_loss
+            self._last_loss = 0
+            return
+        self._meet(victim)
+        wounds = self._wounds.setdefault(victim, _Wounds())
+        wounds.total += damage
+        wounds.last = damage
+        self._counts.dealt += damage
+
+    def _die(self, killer: str) -> None:
+        self._meet(killer)
+        self._counts.deaths += 1
+        self._counts.suicides += killer in (NO_ID, self._own_id)
+
+    def _see_death(self, victim: str, killer: str) -> None:
+        self._meet(victim, killer)
+        wounds = self._wounds.pop(victim, _Wounds())
+        self._counts.others_deaths += 1
+        self._counts.others_suicides += killer in (NO_ID, victim)
+        if killer != self._own_id:
+            return
+        self._counts.kills += 1
+        if _REMOTE_BOT in victim:
+            self._counts.dealt -= max(0, wounds.last - killing_blow(wounds.total - wounds.last, wounds.last))
+        else:
+            self._counts.dealt += killing_blow(wounds.total, wounds.last)
+
+    def _meet(self, *player_ids: str) -> None:
+        self.fighters |= set(player_ids) - {NO_ID, self._own_id}

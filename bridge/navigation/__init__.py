@@ -1,0 +1,1 @@
+"""What a bot knows of a map, and how it travels there."""

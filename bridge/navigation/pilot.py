@@ -1,0 +1,160 @@
+"""From an Action to Orders, for every way into a game.
+
+GameBots has no "steer": a step is a MOVE to a point ahead, and a turn is a focus on a distant point.
+"""
+
+import math
+
+from bridge.game.constants import EYE_HEIGHT
+from bridge.game.weapons_and_items import Fire
+from bridge.jit import compiled, entry_point
+from bridge.navigation.atlas import NO_NODE, Atlas
+from bridge.navigation.route import Route, advance, after_waypoint, leads_to, plan
+from bridge.orders import Aim, Mark, Move, Orders, Trigger
+from bridge.records import Record
+from bridge.space.geometry import TO_THE_RIGHT, Vector, angle_between, heading, length, squared, unit
+from bridge.support.rng import Rng, between
+from bridge.world import NOBODY, Action, EventKind, Observation, Self, find_player, nearest_player
+
+STRIDE = 300.0  # outlasts a tick, so the body never brakes; yet it halts if its client stalls
+FAR_AWAY = 10000.0  # strafing hardly shifts the bearing of a point this distant
+MAX_TURN = math.radians(179)  # a focus is reached the short way round
+
+AT_PLAYER = 50.0
+SAME_LEVEL = 100.0
+PROGRESS = 70.0
+PATIENCE = 0.7  # seconds without progress
+SIDESTEP_TIME = 0.2
+DETOUR_TIME = 2.0  # after being stuck, the graph is trusted over a straight run for this long
+
+
+class Pilot(Record):
+    dice: Rng
+    steering: bool  # whether `gaze` carries over from the last tick
+    gaze: Vector  # the facing asked for, which the body takes time to reach
+    route: Route
+    progress_position: Vector
+    progress_time: float
+    sidestep: Vector
+    sidestep_until: float
+    detour_until: float
+
+
+@entry_point
+def give_orders(pilot: Pilot, atlas: Atlas, observation: Observation, action: Action, orders: Orders) -> None:
+    for event in observation.events[: observation.event_count]:
+        if event.what == EventKind.SPAWNED:
+            pilot.steering = pilot.route.planned = False
+            pilot.sidestep_until = 0.0
+    _turn_view(pilot, observation.me, action)
+    orders.weapon = action.weapon
+    if action.travel:
+        _travel(pilot, atlas, observation, action, orders)
+    else:
+        _steer(pilot, observation, action, orders)
+    _aim(pilot, observation, action, orders.target)
+    orders.focus = orders.target
+    if action.travel and action.fire == Fire.HOLD and orders.target.mark != Mark.PLAYER:
+        orders.focus.mark = Mark.NOTHING  # look where it is going
+    pilot.steering = not action.travel and orders.target.mark != Mark.PLAYER
+    _set_trigger(action, orders)
+
+
+@compiled
+def _turn_view(pilot: Pilot, me: Self, action: Action) -> None:
+    """Turns add up on the facing asked for, so none is lost to the body's lag."""
+    if not pilot.steering or action.target != NOBODY:
+        pilot.gaze = me.facing
+    if action.turn != 0:
+        turn = angle_between(me.facing, pilot.gaze) + math.radians(action.turn)
+        pilot.gaze = me.facing * heading(min(MAX_TURN, max(-MAX_TURN, turn)))
+
+
+@compiled
+def _steer(pilot: Pilot, observation: Observation, action: Action, orders: Orders) -> None:
+    me = observation.me
+    pilot.route.planned = False
+    pilot.progress_time = observation.time
+    course = unit(pilot.gaze * (action.forward + action.right * TO_THE_RIGHT))
+    if course == 0:
+        orders.move = Move.STOP
+    else:
+        _run_straight(orders, me.position + STRIDE * course, me.z)
+
+
+@compiled
+def _travel(pilot: Pilot, atlas: Atlas, observation: Observation, action: Action, orders: Orders) -> None:
+    me, route = observation.me, pilot.route
+    _sidestep_if_stuck(pilot, observation, action.goal)
+    if observation.time < pilot.sidestep_until:
+        route.planned = False
+        _run_straight(orders, pilot.sidestep, me.z)
+        return
+    _run_straight(orders, action.goal, action.goal_z)
+    if observation.time >= pilot.detour_until and _is_player_in_reach(observation, action.goal):
+        route.planned = False
+        return
+    if not leads_to(route, action.goal):
+        plan(route, atlas, me.position, me.z, action.goal, action.goal_z)
+    advance(route, atlas, me.position)
+    if route.waypoint != NO_NODE:
+        orders.first, orders.first_z = atlas.nodes[route.waypoint].position, atlas.nodes[route.waypoint].z
+    following = after_waypoint(route, atlas)
+    if following != NO_NODE:
+        orders.second, orders.second_z = atlas.nodes[following].position, atlas.nodes[following].z
+
+
+@compiled
+def _run_straight(orders: Orders, position: Vector, z: float) -> None:
+    orders.move = Move.RUN
+    orders.first = orders.second = position
+    orders.first_z = orders.second_z = z
+
+
+@compiled
+def _is_player_in_reach(observation: Observation, goal: Vector) -> bool:
+    """A player in view at the goal shows that no wall lies between."""
+    for player in observation.players[: observation.player_count]:
+        if squared(player.position - goal) < AT_PLAYER**2 and abs(player.z - observation.me.z) < SAME_LEVEL:
+            return True
+    return False
+
+
+@compiled
+def _sidestep_if_stuck(pilot: Pilot, observation: Observation, goal: Vector) -> None:
+    here, now = observation.me.position, observation.time
+    if squared(goal - here) < PROGRESS**2 or squared(here - pilot.progress_position) > PROGRESS**2:
+        pilot.progress_position, pilot.progress_time = here, now
+    elif now - pilot.progress_time > PATIENCE:
+        pilot.sidestep = here + STRIDE * heading(between(pilot.dice, 0.0, math.tau))
+        pilot.sidestep_until = now + SIDESTEP_TIME
+        pilot.detour_until = now + DETOUR_TIME
+        pilot.progress_time = now
+
+
+@compiled
+def _aim(pilot: Pilot, observation: Observation, action: Action, aim: Aim) -> None:
+    """At the target if it is in view. Otherwise along the view, pitched to the nearest opponent's height."""
+    me = observation.me
+    seen = find_player(observation, action.target)
+    if seen != NOBODY:
+        aim.mark, aim.player = Mark.PLAYER, action.target
+        aim.position, aim.z = observation.players[seen].position, observation.players[seen].z
+        return
+    aim.mark, aim.player = Mark.PLACE, NOBODY
+    aim.position, aim.z = me.position + FAR_AWAY * pilot.gaze, me.z + EYE_HEIGHT
+    nearest = nearest_player(observation)
+    if nearest != NOBODY:
+        opponent = observation.players[nearest]
+        aim.z += FAR_AWAY * (opponent.z - aim.z) / max(length(opponent.position - me.position), AT_PLAYER)
+
+
+@compiled
+def _set_trigger(action: Action, orders: Orders) -> None:
+    """SHOOT goes out on every tick: the server loses one that arrives during a reload."""
+    if action.fire == Fire.PRIMARY:
+        orders.trigger = Trigger.PRIMARY
+    elif action.fire == Fire.ALTERNATE:
+        orders.trigger = Trigger.ALTERNATE
+    else:
+        orders.trigger = Trigger.RELEASE

@@ -1,0 +1,1 @@
+"""Geometry: points, walls and floors."""

@@ -1,0 +1,41 @@
+"""Seeded random numbers for compiled code (SplitMix64). Whoever draws owns a `Rng`; nothing is global."""
+
+import numpy as np
+
+from bridge.jit import compiled
+from bridge.records import Record, new
+
+_INCREMENT = np.uint64(0x9E3779B97F4A7C15)
+_FIRST_MIX = np.uint64(0xBF58476D1CE4E5B9)
+_SECOND_MIX = np.uint64(0x94D049BB133111EB)
+
+
+class Rng(Record):
+    state: np.uint64
+
+
+def new_rng(seed: int, *stream: int) -> Rng:
+    """Dice for one stream of a seed. Different streams are independent."""
+    return new(Rng, state=np.random.SeedSequence(seed, spawn_key=stream).generate_state(1, np.uint64)[0])
+
+
+@compiled
+def roll(dice: Rng) -> float:
+    """Uniform from 0 up to 1."""
+    dice.state += _INCREMENT
+    bits = dice.state
+    bits = (bits ^ (bits >> np.uint64(30))) * _FIRST_MIX
+    bits = (bits ^ (bits >> np.uint64(27))) * _SECOND_MIX
+    bits ^= bits >> np.uint64(31)
+    return float(bits >> np.uint64(11)) * 2.0**-53
+
+
+@compiled
+def between(dice: Rng, low: float, high: float) -> float:
+    return low + (high - low) * roll(dice)
+
+
+@compiled
+def pick(dice: Rng, count: int) -> int:
+    """One of 0 to `count` - 1."""
+    return int(roll(dice) * count)

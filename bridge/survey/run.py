@@ -1,0 +1,99 @@
+"""A server's map with its floors: from the cache, or else surveyed now."""
+
+import contextlib
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import structlog
+
+from bridge.errors import InputError, UnreachableError
+from bridge.gamebots.codec import Message, cast_bool
+from bridge.gamebots.connection import Server
+from bridge.gamebots.handshake import read_game, read_map
+from bridge.maps.model import Map
+from bridge.support.files import Model, read_json, validate, write_atomically
+from bridge.support.user_folders import cache_folder
+from bridge.survey.probe import Probe, Progress, Trace
+
+METHOD_VERSION = 1  # part of the cache's key: raise it when a survey would come out differently
+
+log = structlog.get_logger()
+
+
+class Survey(Model):
+    map: Map  # with every floor, for grids on the server
+    flat: Map  # its main floor, which `arena_copy.playable` makes ready for the arena
+    lost: float  # the share of the area that `flat` lacks
+    traces: int
+
+
+def ignore_progress(_done: int, _total: int) -> None:
+    pass
+
+
+def survey_server(server: Server, progress: Progress = ignore_progress, *, fresh: bool = False) -> Survey:
+    """`progress` is called only if there is tracing to do."""
+    with contextlib.closing(Probe(server)) as probe:
+        description = probe.describe()
+        if not fresh and (known := recall_survey(description)):
+            return known
+        survey = survey_map(read_map(description), probe.trace, progress)
+    _keep(survey, _cache_file(description))
+    return survey
+
+
+def survey_map(described: Map, trace: Trace, progress: Progress = ignore_progress) -> Survey:
+    """`described` is the handshake's map."""
+    # The geometry libraries are slow to load, and a cached survey needs none of them.
+    from bridge.survey.flatten import flattened
+    from bridge.survey.flood import Flood
+    from bridge.survey.levels import floors_of
+
+    flood = Flood(trace, described.nodes, progress)
+    flood.run()
+    if not flood.footholds:
+        raise UnreachableError(
+            f"The server's traces found no floor under any navigation point of {described.name}. "
+            "Run another map, or look at its answers with --capture FILE."
+        )
+    flat, lost = flattened(described, flood.footholds)
+    whole = described.model_copy(update={"floors": floors_of(flood.footholds)})
+    return Survey(map=whole, flat=flat, lost=lost, traces=flood.traces)
+
+
+def fingerprint(description: Sequence[Message]) -> str:
+    """Of all that a server tells of its map and that stays the same through a match."""
+    facts = [str(METHOD_VERSION), read_game(description).map_name]
+    for kind, fields in description:
+        moves = cast_bool(fields.get("LiftCenter", "")) or cast_bool(fields.get("Dropped", ""))
+        if kind in ("NAV", "INGP") and not moves:
+            facts += (fields.get(key, "") for key in ("Id", "Location", "Flags"))
+        elif kind == "INV" and not moves:  # its id holds a counter
+            facts += (fields.get(key, "") for key in ("Type", "Location"))
+    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:32]
+
+
+def _cache_file(description: Sequence[Message]) -> Path:
+    return cache_folder() / "surveys" / f"{fingerprint(description)}.json"
+
+
+def recall_survey(description: Sequence[Message]) -> Survey | None:
+    """An earlier survey of the map that a server describes, if there is one."""
+    path = _cache_file(description)
+    if not path.is_file():
+        return None
+    try:
+        return validate(Survey, read_json(path), path)
+    except InputError as error:
+        log.warning("The cached survey is damaged, so the map is surveyed again", reason=str(error))
+        return None
+
+
+def _keep(survey: Survey, path: Path) -> None:
+    try:
+        path.parent.mkdir(exist_ok=True)
+        write_atomically(path, survey.model_dump_json())
+    except (InputError, OSError) as error:
+        log.warning("The survey could not be cached", reason=str(error))

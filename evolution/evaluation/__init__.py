@@ -1,0 +1,1 @@
+"""Which rounds bots play, and how they are compared."""

@@ -1,0 +1,1 @@
+"""What a round is: who plays it, and what comes of it."""

@@ -1,0 +1,1 @@
+"""Small's genetic algorithm."""

@@ -1,0 +1,96 @@
+"""The elitist search: the fittest few live on, and the rest of a generation are small variations of them."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import TypeAlias
+
+from agent.bots import Bot, HybridBot, SmithBot
+from agent.vocabulary import Behaviour
+from evolution.plan import Plan
+from evolution.search.elitist.mutation import Strategy, Variation, tidied
+from evolution.seeds import Purpose, derive_seed
+
+# How often each rule fired, by generation and individual.
+Usage: TypeAlias = Callable[[int, int], Sequence[int]]
+
+ANOTHER_MUTATION = 0.35  # the chance, after each
+TRIES = 20  # at a child that is new; a tiny vocabulary may have none
+
+
+class ElitistSearch:
+    def __init__(self, plan: Plan, usage: Usage) -> None:
+        self._experiment = plan.experiment
+        self._settings = plan.experiment.elitist
+        self._founders = plan.seed_bots
+        self._usage = usage
+        self._generation = 0
+        self._parents: list[Strategy] = []  # fittest first
+
+    def ask(self) -> list[Bot]:
+        if self._generation == 0:
+            strategies = [self._adopted(bot) for bot in self._founders]
+        else:
+            strategies = list(self._parents) if self._settings.keep_parents else []
+        while len(strategies) < self._experiment.population:
+            strategies.append(self._new_to(strategies))
+        technique = dict(self._experiment.bot)
+        return [SmithBot(rules=each.rules, limits=each.limits, **technique) for each in strategies]
+
+    def tell(self, bots: Sequence[Bot], fitness: Sequence[float]) -> None:
+        # At least half of a generation is new, however small it is.
+        wanted = min(self._settings.parents, len(bots) // 2)
+        habits: Counter[Behaviour] = Counter()
+        self._parents = []
+        for individual in sorted(range(len(bots)), key=lambda each: -fitness[each]):
+            bot, usage = bots[individual], self._usage(self._generation, individual)
+            assert isinstance(bot, SmithBot)
+            parent, habit = self._as_parent(bot, usage), _most_used_action(bot, usage)
+            if parent not in self._parents and habits[habit] < self._settings.most_alike:
+                self._parents.append(parent)
+                habits[habit] += 1
+            if len(self._parents) == wanted:
+                break
+        self._generation += 1
+
+    def _as_parent(self, bot: SmithBot, usage: Sequence[int]) -> Strategy:
+        fired = (rule for rule, count in zip(bot.rules, usage, strict=True) if count or not rule.when)
+        return Strategy(tuple(fired) if self._settings.prune else bot.rules, bot.limits)
+
+    def _adopted(self, bot: Bot) -> Strategy:
+        assert isinstance(bot, SmithBot | HybridBot)
+        limits = bot.limits if self._settings.evolve_limits else self._experiment.limits
+        return Strategy(tidied(bot.rules), limits)
+
+    def _new_to(self, strategies: Sequence[Strategy]) -> Strategy:
+        dice = Random(derive_seed(self._experiment.seed, Purpose.BREEDING, self._generation, len(strategies)))
+        for _ in range(TRIES):
+            child = self._child(dice)
+            if child not in strategies and len(child.rules) <= self._settings.max_rules:
+                return child
+        return self._random(dice)
+
+    def _child(self, dice: Random) -> Strategy:
+        if not self._parents:
+            return self._random(dice)
+        variation, child = self._variation(dice), dice.choice(self._parents)
+        if dice.random() < self._settings.crossover_rate:
+            child = variation.crossed(child, dice.choice(self._parents))
+        child = variation.mutated(child)
+        while dice.random() < ANOTHER_MUTATION:
+            child = variation.mutated(child)
+        return child
+
+    def _random(self, dice: Random) -> Strategy:
+        count = min(self._settings.initial_rules, self._settings.max_rules)
+        return self._variation(dice).random(count, self._experiment.limits)
+
+    def _variation(self, dice: Random) -> Variation:
+        return Variation(self._experiment.vocabulary, self._settings.evolve_limits, dice)
+
+
+def _most_used_action(bot: SmithBot, usage: Sequence[int]) -> Behaviour:
+    decisions: Counter[Behaviour] = Counter()
+    for rule, count in zip(bot.rules, usage, strict=True):
+        decisions[rule.do] += count
+    return max(decisions, key=decisions.__getitem__)

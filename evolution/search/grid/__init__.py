@@ -1,0 +1,1 @@
+"""The evolution strategy of Priesterjahn et al., for grid bots and hybrids."""

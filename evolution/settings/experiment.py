@@ -1,0 +1,141 @@
+"""An experiment's settings, as they stand in its TOML file. The descriptions become that file's comments."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, Strict, StrictFloat, StrictInt, model_validator
+
+from agent.bots import HUNTER_SKILL, DecisionPeriod, Limits, Skill
+from bridge.support.files import Model
+from evolution.rounds.round import GameRules, RoundResult
+from evolution.search.chimera.algorithm import ChimeraSettings
+from evolution.search.genome import Vocabulary
+from evolution.search.grid.settings import GridSettings, RuleBaseSettings
+from evolution.settings.presets import ENGINE_DEFAULTS, METHOD_DEFAULTS, overlaid
+from evolution.settings.trials import ElitistSettings, Name, Trials
+
+EXPERIMENT_FORMAT = 1
+
+# The settings that a method has no use for.
+UNUSED_BY: Mapping[str, tuple[str, ...]] = MappingProxyType(
+    {
+        "chimera": ("elitist", "grid", "rule_base"),
+        "elitist": ("chimera", "grid", "rule_base"),
+        "grid": ("chimera", "elitist", "vocabulary", "limits"),
+        "hybrid": ("elitist",),
+    }
+)
+
+Count = Annotated[StrictInt, Field(ge=1, le=10_000)]
+Weight = Annotated[StrictFloat, Field(ge=-1e6, le=1e6)]
+
+
+def _any_case(name: object) -> str:
+    return str(name).strip().lower()
+
+
+class Fitness(Model):
+    kill: Weight = Field(2.0, description="Gained for each kill.")
+    death: Weight = Field(1.0, description="Lost for each death.")
+    opponent_health: Weight = Field(
+        0.0, description="Gained for each point of health that the opponent loses. 2 to 1 is aggressive."
+    )
+    own_health: Weight = Field(0.0, description="Lost for each point of health that the bot loses.")
+    rule: Weight = Field(0.0, description="Lost for each rule that the bot has, which keeps it short.")
+
+    def of(self, result: RoundResult) -> float:
+        bot = result.bot
+        health = self.opponent_health * result.opponent.damage_taken - self.own_health * bot.damage_taken
+        return self.kill * bot.kills - self.death * bot.deaths + health - self.rule * len(bot.rule_usage)
+
+
+class Technique(Model):
+    skill: Annotated[Skill, Strict()] = Field(
+        HUNTER_SKILL, description="Aim, from 1 to 7. The hunter's is 5."
+    )
+    decision_period: Annotated[DecisionPeriod, Strict()] = Field(
+        0.25, description="Seconds between decisions."
+    )
+
+
+class Playoff(Model):
+    finalists: Count = Field(8, description="How many of the fittest different bots take part")
+    last_generations: Count = Field(10, description="... out of this many last generations.")
+    rounds: Count = Field(20, description="Rounds for each finalist, all on the same fresh seeds.")
+    judging_rounds: Count = Field(100, description="Rounds on yet other seeds, for the champion's record.")
+
+
+class LivePlayoff(Playoff):
+    finalists: Count = 3
+    last_generations: Count = 10
+    rounds: Count = 2
+    judging_rounds: Count = 4
+
+
+class Experiment(Model):
+    format: Literal[1] = 1
+    method: Annotated[Literal["chimera", "elitist", "grid", "hybrid"], BeforeValidator(_any_case)] = Field(
+        "chimera",
+        description="What evolves: Smith rules (chimera or elitist), grid rules (grid), or both (hybrid).",
+    )
+    engine: Annotated[Literal["ut2004", "quake3"], BeforeValidator(_any_case)] = Field(
+        "ut2004", description="The game: ut2004 (the arena, or a server) or quake3. --game sets it."
+    )
+    seed: StrictInt = Field(1, ge=0, lt=2**63, description="In the arena, the same seed gives the same run.")
+    generations: StrictInt = Field(50, ge=1, le=1_000_000, description="`smith resume` can add more later.")
+    population: StrictInt = Field(10, ge=2, le=10_000, description="Bots in a generation.")
+    repeats: StrictInt = Field(
+        1, ge=1, le=1000, description="Rounds that each bot plays at least. Its fitness is their mean."
+    )
+    seconds: StrictFloat = Field(600.0, ge=1, le=86_400, description="A round's length, in game seconds.")
+    map: Name = Field("duel", description="A name from `smith map list`, a map file or a .navmesh.")
+    opponent: Name = Field(
+        "hunter",
+        description="hunter, veteran:7, teacher, idle, a bot file or run; on a server, native:4 or external.",
+    )
+    seed_bots: tuple[Name, ...] = Field(
+        (), description="Bot files or run folders whose rules join the first generation."
+    )
+    from_run: str = Field("", description="In their place, a run folder whose last population is the first.")
+    game: GameRules = Field(default_factory=GameRules, description="The rules of the match.")
+    fitness: Fitness = Field(default_factory=Fitness, description="What a round is worth.")
+    trials: Trials = Field(default_factory=Trials, description="The rounds that a generation plays.")
+    vocabulary: Vocabulary = Field(default_factory=Vocabulary, description="What Smith rules are made of.")
+    elitist: ElitistSettings = Field(default_factory=ElitistSettings, description="How rule sets are bred.")
+    chimera: ChimeraSettings = Field(default_factory=ChimeraSettings, description="How rule sets are bred.")
+    limits: Limits = Field(
+        default_factory=Limits,
+        description="What the conditions mean. Ammunition is in per cent of what a weapon comes with.",
+    )
+    grid: GridSettings = Field(default_factory=GridSettings, description="Grid rules, and how they are bred.")
+    rule_base: RuleBaseSettings = Field(
+        default_factory=RuleBaseSettings, description="The recording that the first grid rules come from."
+    )
+    bot: Technique = Field(default_factory=Technique, description="What does not evolve.")
+    playoff: Playoff = Field(default_factory=Playoff, description="How the champion is chosen and judged.")
+    live_playoff: LivePlayoff = Field(
+        default_factory=LivePlayoff, description="The same on a server, where rounds take real time."
+    )
+
+    @property
+    def search_seconds(self) -> float:
+        return max(1.0, self.seconds * self.trials.length)
+
+    @property
+    def place(self) -> str:
+        """Where its rounds are played, unless on a server."""
+        return "in Quake III" if self.engine == "quake3" else "in the arena"
+
+    @property
+    def evolves_grids(self) -> bool:
+        return self.method in ("grid", "hybrid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _start_from_the_defaults(cls, fields: Any) -> Any:
+        if not isinstance(fields, dict):
+            return fields
+        of_method = METHOD_DEFAULTS.get(_any_case(fields.get("method")), {})
+        of_engine = ENGINE_DEFAULTS.get(_any_case(fields.get("engine")), {})
+        return overlaid(overlaid(of_method, of_engine), fields)

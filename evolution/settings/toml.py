@@ -1,0 +1,103 @@
+"""Experiments as text: the commented TOML file, and `KEY=VALUE` changes."""
+
+import difflib
+import json
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from bridge.errors import InputError
+from bridge.support.files import Model, validate
+from evolution.settings.experiment import UNUSED_BY, Experiment
+
+_HEADER = (
+    "# A Smith experiment. Run it with `smith evolve THIS_FILE`.",
+    "# A setting that is left out keeps its default. Paths are relative to this file.",
+)
+
+
+def experiment_text(experiment: Experiment) -> str:
+    return "\n".join([*_HEADER, *_lines(experiment)]) + "\n"
+
+
+def parse_changes(assignments: Iterable[str]) -> dict[str, Any]:
+    """The values in `KEY=VALUE` texts, by dotted key. A value is TOML; text needs no quotes."""
+    known = dict(_settings(Experiment().model_dump(mode="json")))
+    changes = {}
+    for assignment in assignments:
+        key, equals, text = (part.strip() for part in assignment.partition("="))
+        key = key.lower()
+        if not equals:
+            raise InputError(f"--set {assignment}: expected KEY=VALUE, such as chimera.mutation_rate=0.1.")
+        if key not in known:
+            raise InputError(f"--set {assignment}: unknown key {key!r}. {_suggest_key(key, known)}")
+        changes[key] = _value(text, default=known[key])
+    return changes
+
+
+def with_changes(experiment: Experiment, changes: Mapping[str, Any]) -> Experiment:
+    content = experiment.model_dump(mode="json")
+    for key, value in changes.items():
+        section, _, name = key.rpartition(".")
+        (content[section] if section else content)[name] = value
+    changed = validate(Experiment, content, "Command line")
+    for key in changes:
+        if (section := key.partition(".")[0]) in UNUSED_BY[changed.method]:
+            example = "champion" if section == "elitist" else "hybrid"
+            raise InputError(
+                f"Command line: {key}: the method {changed.method!r} has no use for this. "
+                f"Leave it out, or name another experiment, such as {example}."
+            )
+    return changed
+
+
+def differences(old: Experiment, new: Experiment) -> list[tuple[str, str, str]]:
+    """Each dotted key that differs, with its two values as a file would have them."""
+    before, after = (dict(_settings(experiment.model_dump(mode="json"))) for experiment in (old, new))
+    return [
+        (key, json.dumps(was), json.dumps(after[key])) for key, was in before.items() if was != after[key]
+    ]
+
+
+def differences_that_count(old: Experiment, new: Experiment) -> list[tuple[str, str, str]]:
+    """The same, without the settings that the new method has no use for."""
+    unused = UNUSED_BY[new.method]
+    return [(key, was, now) for key, was, now in differences(old, new) if key.partition(".")[0] not in unused]
+
+
+def _lines(model: Model) -> Iterator[str]:
+    """TOML's numbers, booleans, strings and arrays can all be written as JSON writes them."""
+    values = model.model_dump(mode="json")
+    for key, field in type(model).model_fields.items():
+        if isinstance(model, Experiment) and key in UNUSED_BY[model.method]:
+            continue
+        comment = [f"# {field.description}"] if field.description else []
+        if isinstance(section := getattr(model, key), Model):
+            yield from ["", *comment, f"[{key}]", *_lines(section)]
+        else:
+            gap = [""] if isinstance(model, Experiment) else []
+            yield from [*gap, *comment, f"{key} = {json.dumps(values[key], ensure_ascii=False)}"]
+
+
+def _settings(content: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in content.items():
+        if isinstance(value, dict):
+            yield from _settings(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
+def _suggest_key(wrong: str, known: Mapping[str, Any]) -> str:
+    close = [key for key in known if key.endswith(f".{wrong}")] or difflib.get_close_matches(wrong, known)
+    return (f"Did you mean {close[0]!r}? " if close else "") + "`smith init EXPERIMENT` prints its settings."
+
+
+def _value(text: str, default: object) -> Any:
+    try:
+        value = tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        value = text
+    if isinstance(default, list) and not isinstance(value, list):
+        # A shell strips the quotes from ["a", "b"].
+        return [name.strip(" '\"") for name in text.strip("[]").split(",") if name.strip()]
+    return text if isinstance(default, str) and not isinstance(value, str) else value

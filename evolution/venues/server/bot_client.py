@@ -1,0 +1,219 @@
+"""One of our bots on a server: it hears, decides and answers, batch by batch."""
+
+import math
+import threading
+import time
+from collections.abc import Collection, Sequence
+
+import structlog
+
+from agent.bots import Bot, StockBot
+from agent.mind import Mind, new_mind, rule_usage, think
+from agent.vocabulary import Stock
+from bridge.errors import UnreachableError
+from bridge.gamebots.codec import GarbledError, Message
+from bridge.gamebots.commands import commands_for, halt
+from bridge.gamebots.connection import Server
+from bridge.gamebots.damaged_lines import COUNTED
+from bridge.gamebots.handshake import read_game, read_handshake, skip
+from bridge.gamebots.link import Join, JoinSettings
+from bridge.gamebots.perception import Perception
+from bridge.gamebots.score_counter import Counts, ScoreCounter
+from bridge.maps.model import Map
+from bridge.navigation.atlas import Atlas, build_atlas
+from bridge.records import new
+from bridge.space.floors import lay_floors
+from bridge.world import Observation
+from evolution.venues.server.fault_detection import FaultDetector
+from evolution.venues.server.loadout import NO_LOADOUT, Loadout, WeaponSupply
+
+POLL = 0.2  # real seconds between looks at whether to give up
+LONGEST_PAUSE = 600.0  # real seconds
+TOLERABLE_THINNING = 0.8  # of the batches that a bot asked for. A dead one gets none
+_UNUSED = frozenset({"UPD", "PLS", "PRJ", "MOV", "HRN", "HRP", "WAL", "BMP"})  # most of the traffic
+
+
+class MatchOverError(UnreachableError):
+    """The server has ended the match, changed the map or removed the bot."""
+
+
+def join_settings_of(bot: Bot) -> JoinSettings:
+    return JoinSettings(bot.skill, bot.decision_period)
+
+
+def warm_up() -> None:
+    """Compile or load a bot's thinking now, since a server does not wait for it."""
+    think(new_mind(StockBot(name=Stock.IDLE), 0), build_atlas(Map(name="nowhere")), new(Observation))
+
+
+class BotClient:
+    """In the match from when it is made until `leave`. It can play any bot that has its `terms`."""
+
+    def __init__(self, server: Server, join: Join, name: str, terms: JoinSettings) -> None:
+        self.name = name
+        self.terms = terms
+        self.server = server
+        self._link = join(server, name, terms)
+        try:
+            handshake = read_handshake(self._link.handshake)
+            self._atlas: Atlas | None = build_atlas(handshake.map)
+            self.umpire = FaultDetector(name, paused=read_game(self._link.handshake).paused)
+        except BaseException:
+            self._link.close()
+            raise
+        self.id = handshake.own_id
+        self.map = handshake.map
+        self.perception = Perception(handshake)
+        self.ledger = ScoreCounter(self.id)
+        self.decisions = 0
+        self._counts_at_end: Counts | None = None  # once the time is up
+        self._mind: Mind | None = None
+        self._weapon_supply = WeaponSupply(NO_LOADOUT.only_weapon, str(server.address))
+        self._seconds = math.inf
+        self._awaits_restart = False
+        self._pause_is_over = False  # although the bot has not heard so
+        self._last_batch = time.monotonic()
+
+    def prepare(self, bot: Bot, seed: int, seconds: float, equipment: Loadout = NO_LOADOUT) -> None:
+        """Make ready to play in the match as it is, with the time counted from the next batch."""
+        self._mind = new_mind(bot, seed, equipment.only_weapon)
+        self._weapon_supply = WeaponSupply(equipment.only_weapon, str(self.server.address))
+        assert self._atlas is not None, "the player has left"
+        lay_floors(self._atlas.floors, equipment.floors)
+        self.umpire.end()
+        self.catch_up()
+        self.perception.begin_round()
+        self._seconds = seconds
+        self.decisions = 0
+        self._counts_at_end = None
+
+    def prepare_round(
+        self, bot: Bot, seed: int, seconds: float, rivals: Collection[str], equipment: Loadout
+    ) -> None:
+        """Make ready for a round that begins with the next restart. Faults count from now on."""
+        self.prepare(bot, seed, seconds, equipment)
+        self.umpire.begin(rivals, time.monotonic())
+        self._awaits_restart = True
+
+    def play(self, give_up: threading.Event) -> None:
+        """Until the time is up or `give_up` is set. Then the bot stands and holds its fire."""
+        self._last_batch = time.monotonic()
+        commands: Sequence[Message] = ()
+        while self._counts_at_end is None and not give_up.is_set():
+            heard_until = self.perception.server_time
+            self._exchange(commands, POLL, LONGEST_PAUSE)
+            if self.perception.server_time > heard_until and not self._awaits_restart:
+                missed = self.perception.skipped_batches
+                spacing = self.perception.time / max(1, missed + self.decisions)
+                self.umpire.hear_batch(missed, spacing, time.monotonic())
+            commands = () if self._awaits_restart or self._counts_at_end else self._decide()
+        if self._counts_at_end:
+            self.umpire.hear_bell(self.decisions)
+        self._exchange(halt(), 0, LONGEST_PAUSE)
+
+    def catch_up(self) -> float:
+        """Hear all that has come, up to a batch, and return the server's time."""
+        self.wait_until(math.nextafter(self.perception.server_time, math.inf))
+        return self.perception.server_time
+
+    def wait_until(self, server_time: float) -> None:
+        self._last_batch = time.monotonic()
+        while self.perception.server_time < server_time:
+            self._exchange((), POLL)
+
+    def listen(self) -> None:
+        """Hear what has come without waiting for more, so that it does not pile up."""
+        self._exchange((), 0)
+
+    def doubt_pause(self) -> None:
+        """The game runs again, so silence means a dead connection once more. Any thread may call it."""
+        if not self._pause_is_over:
+            self._last_batch, self._pause_is_over = time.monotonic(), True
+
+    def counts(self) -> Counts:
+        """So far, or as they stood when the time was up."""
+        return self._counts_at_end or self.ledger.counts()
+
+    def rule_usage(self) -> tuple[int, ...]:
+        return () if self._mind is None else rule_usage(self._mind)
+
+    def leave(self) -> None:
+        self._link.close()
+        # These take 45 MB, and a fault's traceback holds on to the player until a full garbage collection.
+        self._atlas = self._mind = None
+
+    def _decide(self) -> list[Message]:
+        perception, mind = self.perception, self._mind
+        if mind is None or self._atlas is None or not perception.observe():
+            return []
+        think(mind, self._atlas, perception.observation)
+        self.decisions += 1
+        route = mind.action if self._link.navigates else None
+        supplies = self._weapon_supply.supplies(perception.inventory)
+        return supplies + commands_for(mind.orders, perception.roster, perception.inventory, route)
+
+    def _exchange(self, commands: Sequence[Message], timeout: float, longest_pause: float = 0) -> None:
+        for line in self._link.exchange(commands, timeout):
+            if line.kind not in _UNUSED:
+                self._take(line)
+        paused = self.umpire.paused and not self._pause_is_over
+        patience = max(self.server.patience, longest_pause if paused else 0)
+        if time.monotonic() - self._last_batch > patience:
+            missed = "did not restart the match" if self._awaits_restart else f"sent {self.name} no batch"
+            raise UnreachableError(
+                f"{self.server.address} {missed} in {patience:g} s. "
+                "Check that the server is running and is not paused."
+            )
+
+    def _take(self, line: Message) -> None:
+        try:
+            self.ledger.take(line)
+            self.perception.take(line)
+            self._follow_match(line)
+            self.umpire.take(line)
+        except GarbledError as error:
+            skip(line, error)
+            if line.kind in COUNTED:
+                self.umpire.lose_event()
+
+    def _follow_match(self, line: Message) -> None:
+        match line.kind:
+            case "BEG" if not self._awaits_restart:
+                self._last_batch = time.monotonic()
+                if self._counts_at_end is None and self.perception.time >= self._seconds:
+                    self._counts_at_end = self.ledger.counts()
+            case "GAMERESTART" if line.flag("Finished"):
+                self._restarted()
+            case "PAUSED" | "RESUMED":
+                self._last_batch, self._pause_is_over = time.monotonic(), False
+            case "MAPCHANGE":
+                raise MatchOverError(
+                    f"{self.server.address} changed its map to {line.fields.get('MapName')}."
+                )
+            case "FIN":
+                raise MatchOverError(
+                    f"{self.server.address} ended the match, or removed {self.name} from it."
+                )
+
+    def _restarted(self) -> None:
+        if self._awaits_restart:
+            self._awaits_restart = False
+            self.ledger.clear()
+            self.perception.begin_round()
+        else:
+            self.umpire.see_restart()
+
+
+def warn_of_thinning(player: BotClient) -> bool:
+    """Warn, and say so, if the game's speed has cost the bot decisions."""
+    wanted, seconds = 1 / player.terms.decision_period, player.perception.time
+    batches = player.decisions + player.perception.skipped_batches
+    if batches >= TOLERABLE_THINNING * wanted * seconds:
+        return False
+    structlog.get_logger().warning(
+        "At this --speed the bots decide less often than at normal speed, and will play worse",
+        decisions_per_game_second=round(player.decisions / seconds, 1),
+        normal=round(wanted, 1),
+        server=str(player.server.address),
+    )
+    return True

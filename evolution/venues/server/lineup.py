@@ -1,0 +1,121 @@
+"""Getting exactly the right players onto a server for a round."""
+
+import contextlib
+import itertools
+import re
+import time
+from collections.abc import Callable, Sequence
+
+from agent.bots import Bot
+from bridge.errors import UnreachableError
+from bridge.gamebots.connection import RefusedError, Server
+from bridge.gamebots.control import Control, Occupant
+from bridge.gamebots.link import Join
+from evolution.rounds.round import External, NativeBot, Opponent
+from evolution.venues.server.bot_client import BotClient, join_settings_of
+
+NATIVE_NAME = "Smith_native"
+OUR_NAMES = re.compile(r"Smith_\d+")
+LOOK_INTERVAL = 0.05  # real seconds
+TIME_TO_LEAVE = 2.0  # real seconds, for the bots of a run that has just ended
+
+
+class Lineup:
+    """Our bots stay from round to round. A native bot stays for one."""
+
+    def __init__(self, server: Server, join: Join, control: Control) -> None:
+        self.players: list[BotClient] = []
+        self._server = server
+        self._join = join
+        self._control = control
+        self._added_native = False
+        self._departed: set[str] = set()  # ours, whom the server may still list for a moment
+
+    def remove_ghosts(self) -> None:
+        """A server keeps a bot whose connection failed without its noticing."""
+        for occupant in self._control.players():
+            if OUR_NAMES.fullmatch(occupant.name):
+                self._control.kick(occupant.id)
+                self._departed.add(occupant.id)
+
+    def make_room(self, opponent: Opponent, *, allow_guests: bool) -> list[Occupant]:
+        """Wait until only those are there who may be, and return them."""
+        self.remove_native()  # a run that was killed leaves one behind
+        if isinstance(opponent, External):
+            return self._await(bool, "has no other player. Start the opponent there first, or name a bot.")
+        return self._await(
+            lambda others: not any(OUR_NAMES.fullmatch(other.name) or not allow_guests for other in others),
+            "has other players ({names}). Remove them, or play them as the opponent `external`.",
+            TIME_TO_LEAVE,
+        )
+
+    def seat(self, bots: Sequence[Bot]) -> list[BotClient]:
+        """A player for each bot. Bots with equal terms take theirs in the order in which those joined."""
+        spare = list(self.players)
+        seats: list[BotClient | None] = []
+        for bot in bots:
+            seats.append(next((player for player in spare if player.terms == join_settings_of(bot)), None))
+            spare = [player for player in spare if player is not seats[-1]]
+        for player in spare:
+            self._remove(player)
+        return [player or self._add(bot) for player, bot in zip(seats, bots, strict=True)]
+
+    def field(self, opponent: Opponent, others: Sequence[Occupant]) -> set[str]:
+        """Bring in the opponent unless it is there already, and return the ids of all who will fight."""
+        if isinstance(opponent, NativeBot):
+            self._added_native = True
+            self._control.add_native_bot(NATIVE_NAME, opponent.skill)
+        present = self._await(
+            lambda present: not isinstance(opponent, NativeBot) or any(map(_is_our_native, present)),
+            "did not add a bot of its own. Raise its MaxPlayers and MinPlayers.",
+        )
+        rivals = others if isinstance(opponent, External) else filter(_is_our_native, present)
+        return {player.id for player in self.players} | {rival.id for rival in rivals}
+
+    def remove_native(self) -> None:
+        for occupant in self._control.players():
+            if _is_our_native(occupant):
+                self._control.kick(occupant.id)
+                self._departed.add(occupant.id)
+        self._added_native = False
+
+    def leave(self) -> None:
+        while self.players:
+            self._remove(self.players[-1])
+        if self._added_native:
+            with contextlib.suppress(UnreachableError):
+                self.remove_native()
+
+    def _add(self, bot: Bot) -> BotClient:
+        taken = {player.name for player in self.players}
+        name = next(name for number in itertools.count(1) if (name := f"Smith_{number}") not in taken)
+        self.players.append(BotClient(self._server, self._join, name, join_settings_of(bot)))
+        return self.players[-1]
+
+    def _remove(self, player: BotClient) -> None:
+        self.players.remove(player)
+        self._departed.add(player.id)
+        player.leave()
+
+    def _await(
+        self, ready: Callable[[list[Occupant]], bool], complaint: str, grace: float | None = None
+    ) -> list[Occupant]:
+        """The players who are not ours, once those who left have gone and the rest are as wanted."""
+        patience = self._server.patience
+        deadline = time.monotonic() + (patience if self._departed else grace or patience)
+        ours = {player.id for player in self.players}
+        while True:
+            others = [occupant for occupant in self._control.players() if occupant.id not in ours]
+            self._departed &= {other.id for other in others}
+            if not self._departed and ready(others):
+                return others
+            if time.monotonic() > deadline:
+                names = ", ".join(other.name for other in others)
+                raise RefusedError(f"{self._server.address} {complaint.format(names=names)}")
+            for player in self.players:
+                player.listen()  # or their messages would pile up unread
+            time.sleep(LOOK_INTERVAL)
+
+
+def _is_our_native(occupant: Occupant) -> bool:
+    return occupant.name == NATIVE_NAME

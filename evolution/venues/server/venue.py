@@ -1,0 +1,285 @@
+"""Rounds on one server."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from typing import NamedTuple
+
+import structlog
+
+from agent.bots import Bot
+from agent.performance import Performance
+from bridge.errors import UnreachableError
+from bridge.game.constants import GAME_SECONDS_PER_SECOND
+from bridge.game.weapons_and_items import Weapon
+from bridge.gamebots.connection import RefusedError, Server
+from bridge.gamebots.control import NORMAL_SPEED, Control
+from bridge.gamebots.direct import DirectLink
+from bridge.gamebots.link import Join
+from bridge.support.rng import new_rng
+from bridge.survey.run import Survey, survey_server
+from evolution.rounds.round import External, NativeBot, Round, RoundResult
+from evolution.venues.server.bot_client import BotClient, warm_up, warn_of_thinning
+from evolution.venues.server.fault_detection import SpoiledError
+from evolution.venues.server.lineup import Lineup
+from evolution.venues.server.loadout import Loadout, needs_floors
+from evolution.venues.server.scoring import performance_of, performance_of_others
+
+SETTLE = 3.5  # game seconds after a round, since a restart leaves projectiles in flight
+PACE_NOISE = 0.25  # a measured pace this near the expected one is the expected one
+TOLERABLE_SKIPPING = 0.1  # of a round's batches
+WATCH_INTERVAL = 0.1  # real seconds
+ROLL_CALL_INTERVAL = 1.0  # real seconds. A spectator who starts to fight is not announced
+
+log = structlog.get_logger()
+
+
+class PreparedRound(NamedTuple):
+    """A round that is ready to begin."""
+
+    round: Round
+    players: list[BotClient]  # the bot's, then the opponent's if it has one
+    fighters: set[str]  # the ids of all who are meant to fight
+
+
+class ServerVenue:
+    """A `Venue`, connected once made.
+
+    A fault during a round gives an invalid result, and the next round connects afresh. A server that cannot
+    be made ready for a round raises UnreachableError. `ServerPool` adds the waiting and the retrying.
+    """
+
+    live = True
+
+    def __init__(
+        self,
+        server: Server,
+        join: Join = DirectLink,
+        speed: float | None = None,
+        surveyor: Callable[[Server], Survey] = survey_server,
+    ) -> None:
+        self._server = server
+        self._join = join
+        self._speed = speed
+        self._control = Control(server)
+        self._lineup: Lineup | None = None
+        self._game_as_found = game = self._control.game
+        self._surveyor = surveyor
+        self._survey: Survey | None = None
+        self._warned_of_skipping = self._warned_of_thinning = self._warned_of_pickups = False
+        self._has_joined = False
+        self.map_name = game.map_name
+        if game.frag_limit or game.time_limit:
+            log.warning(
+                "Each end of the match will spoil a round. Start the server with ?GoalScore=0?TimeLimit=0",
+                frags=game.frag_limit,
+                minutes=game.time_limit,
+            )
+        try:
+            self._open_lineup()
+        except BaseException:
+            self._disconnect()
+            raise
+
+    def warm_up(self) -> None:
+        warm_up()
+
+    def survey(self) -> Survey:
+        """The server's map with its floors. On an unknown map the first call takes minutes."""
+        self._survey = self._survey or self._surveyor(self._server)
+        return self._survey
+
+    def speed(self) -> float:
+        """How fast the game runs, roughly. It need not be what was asked for: a mock has its own speed."""
+        expected = self._speed or NORMAL_SPEED
+        measured = self._control.measure_pace() / GAME_SECONDS_PER_SECOND
+        return expected if measured <= 0 or abs(measured / expected - 1) < PACE_NOISE else measured
+
+    def play(self, rounds: Sequence[Round]) -> Generator[tuple[int, RoundResult], None, None]:
+        for index, round_ in enumerate(rounds):
+            yield index, self.fight(self.prepare(round_))
+
+    def connect(self) -> Lineup:
+        """Again, if a fault has ended the last connections."""
+        with self._afresh_after_faults():
+            return self._lineup or self._reconnect()
+
+    def prepare(self, round_: Round) -> PreparedRound:
+        lineup = self.connect()
+        with self._afresh_after_faults():
+            equipment = self._loadout_for(round_)
+            self._control.set_weapon_stay(round_.rules.weapon_stay)
+            others = lineup.make_room(round_.opponent, allow_guests=round_.rules.allow_guests)
+            self._has_joined = True
+            sides = slice(None, None, -1 if round_.swapped else 1)
+            bots = _our_bots(round_)[sides]
+            players = lineup.seat(bots)
+            fighters = lineup.field(round_.opponent, others)
+            for side, (player, bot) in enumerate(zip(players, bots, strict=True)):
+                seed = int(new_rng(round_.seed, side).state)
+                player.prepare_round(bot, seed, round_.seconds, fighters - {player.id}, equipment)
+        return PreparedRound(round_, players[sides], fighters)
+
+    def fight(self, bout: PreparedRound, abandoned: Callable[[], bool] = lambda: False) -> RoundResult:
+        where = str(self._server.address)
+        try:
+            with self._afresh_after_faults():
+                bot, opponent = self._fight(bout, abandoned)
+        except RefusedError:
+            raise
+        except (UnreachableError, SpoiledError) as fault:
+            return RoundResult(Performance(), Performance(), 0.0, fault=str(fault), where=where)
+        perception = bout.players[0].perception
+        began = round(perception.server_time - perception.time, 2)
+        return RoundResult(bot, opponent, bout.round.seconds, where=where, server_time=began)
+
+    def idle(self) -> None:
+        """Call it now and then between rounds, since a server drops a client that does not read."""
+        with self._afresh_after_faults():
+            for player in self.connect().players:
+                player.listen()
+
+    def close(self) -> None:
+        """Put back the speed and the rules if that can be done, since a server saves them to disk."""
+        weapon_stay = self._game_as_found.weapon_stay
+        changed = self._speed is not None or self._control.game.weapon_stay != weapon_stay
+        self._disconnect()
+        if not changed:
+            return
+        with contextlib.suppress(UnreachableError), contextlib.closing(Control(self._server)) as control:
+            if self._speed is not None:
+                control.set_speed(NORMAL_SPEED)
+            control.set_weapon_stay(weapon_stay)
+
+    @contextlib.contextmanager
+    def _afresh_after_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except (UnreachableError, SpoiledError):
+            self._disconnect()
+            raise
+
+    def _loadout_for(self, round_: Round) -> Loadout:
+        floors = self.survey().map.floors if needs_floors(round_.bot, round_.opponent) else ()
+        if not isinstance(round_.opponent, NativeBot | External):
+            return Loadout(floors, round_.rules.only_weapon)
+        if round_.rules.only_weapon is not Weapon.NONE and not self._warned_of_pickups:
+            self._warned_of_pickups = True
+            log.warning("Only Smith's own bots can be held to one weapon, so all play with the map's pickups")
+        return Loadout(floors)
+
+    def _fight(
+        self, prepared: PreparedRound, abandoned: Callable[[], bool]
+    ) -> tuple[Performance, Performance]:
+        players = prepared.players
+        self._control.restart()
+        self._watch_play(prepared, abandoned)
+        self._warn_of_skipping(players[0])
+        self._warn_of_thinning(players[0])
+        self._check_players(prepared)
+        for player in players:
+            player.umpire.excuse_rivals()
+        if isinstance(prepared.round.opponent, NativeBot):
+            self.connect().remove_native()
+        quiet = max(player.catch_up() for player in players) + SETTLE
+        for player in players:
+            player.wait_until(quiet)
+            player.umpire.end()
+        had_guests = any(player.ledger.fighters - prepared.fighters for player in players)
+        if had_guests and not prepared.round.rules.allow_guests:
+            raise SpoiledError("a stranger joined the fight")
+        return _score(players, had_guests=had_guests)
+
+    def _watch_play(self, prepared: PreparedRound, abandoned: Callable[[], bool]) -> None:
+        """Each bot plays in a thread of its own. When one fails, or this thread does, the others give up."""
+        give_up = threading.Event()
+        next_check = time.monotonic()
+        with ThreadPoolExecutor(thread_name_prefix="player") as threads:
+            try:
+                playing = {threads.submit(player.play, give_up) for player in prepared.players}
+                while playing:
+                    if abandoned():
+                        raise SpoiledError("the round was abandoned")
+                    if self._control.has_newcomer() or time.monotonic() >= next_check:
+                        self._check_players(prepared)
+                        self._check_pause(prepared)
+                        next_check = time.monotonic() + ROLL_CALL_INTERVAL
+                    done, playing = wait(playing, WATCH_INTERVAL, FIRST_EXCEPTION)
+                    for future in done:
+                        future.result()
+            finally:
+                give_up.set()
+
+    def _check_pause(self, prepared: PreparedRound) -> None:
+        waiting = [player for player in prepared.players if player.umpire.paused]
+        if waiting and not self._control.is_paused():
+            for player in waiting:
+                player.doubt_pause()
+
+    def _check_players(self, prepared: PreparedRound) -> None:
+        present = self._control.players()
+        guests = [occupant.name for occupant in present if occupant.id not in prepared.fighters]
+        if guests and not prepared.round.rules.allow_guests:
+            raise SpoiledError(f"{', '.join(guests)} joined the fight")
+        if prepared.fighters - {occupant.id for occupant in present}:
+            raise SpoiledError("a player left the match")
+
+    def _warn_of_thinning(self, player: BotClient) -> None:
+        fast = self._speed is not None and self._speed > NORMAL_SPEED
+        if fast and not self._warned_of_thinning:
+            self._warned_of_thinning = warn_of_thinning(player)
+
+    def _warn_of_skipping(self, player: BotClient) -> None:
+        skipped = player.perception.skipped_batches
+        share = skipped / max(1, skipped + player.decisions)
+        if share > TOLERABLE_SKIPPING and not self._warned_of_skipping:
+            self._warned_of_skipping = True
+            log.warning(
+                "The bots cannot keep up with the server. Lower its speed", batches_missed=f"{share:.0%}"
+            )
+
+    def _reconnect(self) -> Lineup:
+        self._control = Control(self._server)
+        if (found := self._control.game.map_name) != self.map_name:
+            self._control.change_map(self.map_name)  # a server moves on by itself when a match ends
+            raise UnreachableError(
+                f"{self._server.address} now runs {found}, not {self.map_name}, and was told to change back. "
+                f"If it does not, start it on {self.map_name} again."
+            )
+        lineup = self._open_lineup()
+        if self._has_joined:  # before that, bots with such names are another run's
+            lineup.remove_ghosts()
+        return lineup
+
+    def _open_lineup(self) -> Lineup:
+        self._lineup = Lineup(self._server, self._join, self._control)
+        if self._speed is not None:
+            self._control.set_speed(self._speed)
+        return self._lineup
+
+    def _disconnect(self) -> None:
+        lineup, self._lineup = self._lineup, None
+        if lineup:
+            lineup.leave()
+        self._control.close()
+
+
+def _our_bots(round_: Round) -> list[Bot]:
+    return (
+        [round_.bot] if isinstance(round_.opponent, NativeBot | External) else [round_.bot, round_.opponent]
+    )
+
+
+def _score(players: Sequence[BotClient], *, had_guests: bool) -> tuple[Performance, Performance]:
+    """Two of our bots are scored once all is quiet, so that both have heard of exactly the same shots."""
+    if len(players) == 1:
+        (player,) = players
+        counts = player.counts()
+        return performance_of(counts, player.rule_usage()), performance_of_others(counts)
+    bot, opponent = players
+    ours, theirs = bot.ledger.counts(), opponent.ledger.counts()
+    if had_guests:  # then what one lost is not all the other's doing
+        return performance_of(ours, bot.rule_usage()), performance_of(theirs, opponent.rule_usage())
+    return performance_of(ours, bot.rule_usage(), theirs), performance_of(theirs, opponent.rule_usage(), ours)

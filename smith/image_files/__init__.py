@@ -1,0 +1,1 @@
+"""Pictures that are saved as files of their own, drawn by matplotlib."""

@@ -1,0 +1,47 @@
+"""From the command line to the map, the length and the rules of a match in the arena."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+import typer
+
+from smith.options.common import EXPERIMENT_HELP, match_changes
+
+if TYPE_CHECKING:
+    from evolution.plan import Plan
+
+ExperimentOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="E",
+        help=f"Gives the map and the rules. {EXPERIMENT_HELP} Default: the bot's own run, or smith.",
+    ),
+]
+
+
+class MatchOptions(NamedTuple):
+    """Each field is named as its option is. None is an option that was not given."""
+
+    experiment: str | None
+    map: str | None
+    seconds: float | None
+    seed: int | None
+    set: list[str] | None
+
+    def plan(self, bot_name: str, opponent_name: str) -> "Plan":
+        from evolution.planning import load_plan
+        from evolution.settings.presets import DEFAULT_PRESET
+
+        changes = match_changes(
+            self.set, opponent=opponent_name, seconds=self.seconds, map=self.map, seed=self.seed
+        )
+        return load_plan(self.experiment or (bot_name if is_run(bot_name) else DEFAULT_PRESET), changes)
+
+
+def is_run(name: str) -> bool:
+    """A stock bot's name wins over a folder's."""
+    from agent.bots import STOCK_NAMES
+    from evolution.store.folder import STORE_FILE
+
+    return name.strip().lower() not in STOCK_NAMES and os.path.isfile(Path(name, STORE_FILE))  # noqa: PTH113 (unlike Path's, it never raises)

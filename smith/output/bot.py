@@ -1,0 +1,78 @@
+"""What `smith show` says about a bot."""
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import Any
+
+from agent.bots import Bot, GridBot, HybridBot, SmithBot, StockBot
+from agent.rules.truth_table import conditions_of, situations
+from agent.vocabulary import Stock
+from bridge.support.enum_names import name_of
+from smith.output.tables import limit_lines, plain_table, rules_table
+from smith.output.terminal import say
+from smith.output.wording import counted
+
+_MOST_TABLED_CONDITIONS = 4  # with more, the table of situations is longer than anyone reads
+
+_STOCK_HABITS: Mapping[Stock, str] = MappingProxyType(
+    {
+        Stock.HUNTER: "It attacks on sight, turns round when hit, and pursues an enemy that it has lost.\n"
+        "Left alone, it fetches health when hurt, and otherwise an item chosen at random.",
+        Stock.VETERAN: "It strafes, keeps to its weapon's range, retreats when losing, and times the armour.",
+        Stock.IDLE: "It stands still and never fires.",
+    }
+)
+
+
+def explanation(bot: Bot) -> dict[str, Any]:
+    """The bot file's content, and what the bot does. `rule` is an index into `rules`."""
+    content = bot.model_dump(mode="json")
+    if isinstance(bot, StockBot):
+        return content | {"description": " ".join(_STOCK_HABITS[bot.name].splitlines())}
+    if isinstance(bot, GridBot):
+        return content
+    return content | {
+        "situations": [
+            {
+                "when": {name_of(condition): holds for condition, holds in situation.items()},
+                "rule": index,
+                "do": name_of(bot.rules[index].do),
+            }
+            for situation, index in situations(bot)
+        ]
+    }
+
+
+def print_explanation(name: str, bot: Bot, usage: Sequence[int] = ()) -> None:
+    """All but the grid rules. `usage` is how often each rule fired, where that is known."""
+    technique = f"skill {bot.skill}, deciding every {bot.decision_period:g} s"
+    if isinstance(bot, StockBot):
+        say(f"{name}: a stock bot, {technique}.", style="bold")
+        say(_STOCK_HABITS[bot.name])
+        if not bot.server_aim:
+            say("It does without the server's aim: it turns to its enemy and fires along its view.")
+        return
+    if isinstance(bot, GridBot):
+        say(f"{name}: {counted(len(bot.grid.rules), 'grid rule')}, {technique}.", style="bold")
+        return
+    say(f"{name}: {counted(len(bot.rules), 'rule')}, {technique}.\n", style="bold")
+    say(rules_table(bot, usage))
+    say("\nThe rule that fires is the least contradicted, then most specific, then first.\n")
+    _print_situations(bot)
+    for line in limit_lines(bot):
+        say(line)
+
+
+def _print_situations(bot: SmithBot | HybridBot) -> None:
+    conditions = conditions_of(bot)
+    table = plain_table(*map(name_of, conditions), "Rule", "Do", numbers=("Rule",))
+    unused = set(range(len(bot.rules)))
+    for situation, index in situations(bot):
+        answers = ("yes" if situation[condition] else "no" for condition in conditions)
+        table.add_row(*answers, str(index + 1), name_of(bot.rules[index].do))
+        unused.discard(index)
+    if len(conditions) <= _MOST_TABLED_CONDITIONS:
+        say(table)
+        say()
+    if unused:
+        say(f"Rules that can never fire: {', '.join(str(index + 1) for index in sorted(unused))}.\n")

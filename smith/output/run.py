@@ -1,0 +1,128 @@
+"""A run, as `evolve`, `resume` and `status` report it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from rich.table import Table
+
+from agent.bots import CHAMPION_FILE, HybridBot, Limits, SmithBot
+from bridge.maps.load import DEFAULT_MAP
+from evolution.plan import Plan, Site
+from evolution.rounds.round import GameRules
+from evolution.store.run_store import GenerationFitness
+from evolution.summary import Champion, Summary, summarise
+from smith.output.tables import limit_lines, plain_table, record_lines, rules_table
+from smith.output.terminal import print_json, say
+from smith.output.wording import command_line, counted, duration
+from smith.report import REPORT_FILE
+
+_MOST_HISTORY_ROWS = 10
+
+
+def report_run(folder: Path, *, as_json: bool) -> None:
+    summary = summarise(folder)
+    if as_json:
+        print_json(run_json(summary))
+        return
+    say(f"{folder}: {run_state(summary)}", style="bold")
+    played = f"{summary.rounds:,} of {counted(summary.plan.search_rounds, 'round')}"
+    say(f"The search has played {played}: {duration(summary.game_seconds)} of game time.")
+    if summary.generations:
+        say()
+        say(_history_table(summary.generations))
+    if summary.champion:
+        _print_champion(summary, summary.champion)
+        if (folder / REPORT_FILE).is_file():
+            say(f"\nIts report, to open in a browser: {folder / REPORT_FILE}")
+        _print_next_steps(summary)
+    elif not summary.running:
+        say(f"\nContinue it with: {command_line('resume', folder)}")
+
+
+def matchup(plan: Plan, site: Site) -> str:
+    """Against whom and where."""
+    place = f"on {', '.join(site.servers)}" if site.servers else plan.experiment.place
+    return f"against {plan.experiment.opponent} on the map {site.map_name}, {place}"
+
+
+def run_json(summary: Summary) -> dict[str, Any]:
+    champion, file = summary.champion, summary.folder / CHAMPION_FILE  # --hours leaves the best so far
+    return {
+        "folder": summary.folder.absolute(),
+        "complete": champion is not None,
+        "running": summary.running,
+        "seed": summary.plan.experiment.seed,
+        "game": summary.plan.experiment.engine,
+        "map": summary.site.map_name,
+        "servers": summary.site.servers,
+        "rounds": summary.rounds,
+        "planned_rounds": summary.plan.search_rounds,
+        "game_seconds": summary.game_seconds,
+        "generations": [asdict(generation) for generation in summary.generations],
+        "champion": file.absolute() if champion or file.is_file() else None,
+        "record": asdict(champion.record) if champion else None,
+        "more_records": {name: asdict(each) for name, each in champion.more_records.items()}
+        if champion
+        else {},
+    }
+
+
+def run_state(summary: Summary) -> str:
+    if summary.champion:
+        return "complete"
+    state = "running" if summary.running else "stopped"
+    return f"{state} in the play-off" if summary.rounds == summary.plan.search_rounds else state
+
+
+def _history_table(generations: Sequence[GenerationFitness]) -> Table:
+    headings = ("Generation", "Best fitness", "Mean", "Worst")
+    table = plain_table(*headings, numbers=headings)
+    step = math.ceil(len(generations) / _MOST_HISTORY_ROWS)
+    for number, fitness in enumerate(generations, start=1):
+        if number in (1, len(generations)) or number % step == 0:
+            table.add_row(str(number), f"{fitness.best:.1f}", f"{fitness.mean:.1f}", f"{fitness.worst:.1f}")
+    return table
+
+
+def _print_champion(summary: Summary, champion: Champion) -> None:
+    say(f"\nThe champion, from generation {champion.place.generation + 1}: {champion.file}", style="bold")
+    if isinstance(champion.bot, SmithBot | HybridBot):
+        say()
+        say(rules_table(champion.bot, champion.record.rule_usage))
+        if champion.bot.limits != Limits():
+            say()
+            for line in limit_lines(champion.bot):
+                say(line)
+    say(f"\nIts record on unseen rounds {matchup(summary.plan, summary.site)}:", style="bold")
+    for line in record_lines(champion.record):
+        say(f"  {line}")
+    for opponent, record in champion.more_records.items():
+        say(f"\nAnd against {opponent}:", style="bold")
+        for line in record_lines(record):
+            say(f"  {line}")
+
+
+def _print_next_steps(summary: Summary) -> None:
+    folder, experiment = summary.folder, summary.plan.experiment
+    # Left to itself, `duel` plays the default map under the default rules.
+    usual_game = experiment.map == DEFAULT_MAP and experiment.game == GameRules()
+    same_game = () if usual_game else ("--experiment", folder)
+    # Only the arena's rounds can be replayed, but a new one can be played there.
+    in_quake3 = experiment.engine == "quake3"
+    new_round = ("hunter",) if summary.plan.live or in_quake3 else ()
+    other = "hunter" if experiment.opponent == "veteran" else "veteran"
+    steps = {
+        "Watch it in the arena" if in_quake3 else "Watch it play": command_line("watch", folder, *new_round),
+        "Play against it": command_line("challenge", folder, *(("--game", "quake3") if in_quake3 else ())),
+        "Study its rules": command_line("show", folder),
+        f"Try it on the {other}": command_line("duel", folder, other, *same_game),
+        "Evolve it further": command_line("resume", folder, "--generations", 2 * experiment.generations),
+        "An experiment of your own": f"{command_line('init', folder)} > mine.toml",
+    }
+    say("\nTry next:", style="bold")
+    width = max(map(len, steps))
+    for purpose, command in steps.items():
+        say(f"  {purpose:{width}}  {command}")

@@ -1,0 +1,70 @@
+"""Bots, and their records, for reading."""
+
+from collections.abc import Sequence
+
+from rich import box
+from rich.table import Table
+
+from agent.bots import HybridBot, Rule, SmithBot
+from agent.vocabulary import Condition
+from bridge.support.enum_names import name_of
+from evolution.stats.scorecard import CONFIDENCE, Scorecard, Totals
+from smith.output.wording import counted, percentage
+
+
+def plain_table(*headings: str, numbers: Sequence[str] = ()) -> Table:
+    """A table whose columns headed by one of `numbers` are aligned to the right."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
+    for heading in headings:
+        table.add_column(heading, justify="right" if heading in numbers else "left", overflow="fold")
+    return table
+
+
+def rules_table(bot: SmithBot | HybridBot, usage: Sequence[int] = ()) -> Table:
+    """`usage` is how often each rule fired, where that is known."""
+    decisions = sum(usage[: len(bot.rules)])  # a hybrid's grid rules follow
+    table = plain_table("Rule", "When", "Do", *(["Fired"] if decisions else []), numbers=("Rule", "Fired"))
+    for index, rule in enumerate(bot.rules):
+        fired = [percentage(usage[index] / decisions) if usage[index] else "never"] if decisions else []
+        style = "dim" if decisions and not usage[index] else None
+        table.add_row(str(index + 1), _conditions(rule), name_of(rule.do), *fired, style=style)
+    return table
+
+
+def limit_lines(bot: SmithBot | HybridBot) -> list[str]:
+    """What its conditions mean, where a limit decides that."""
+    limits, asked = bot.limits, sorted({condition for rule in bot.rules for condition in rule.when})
+    weapons = ", ".join(map(name_of, limits.good_weapons)) or "none"
+    meanings = {
+        Condition.LOW_HEALTH: f"below {limits.low_health}",
+        Condition.LOW_ARMOR: f"below {limits.low_armor}",
+        Condition.GOOD_WEAPON: f"one of these in hand: {weapons}",
+        Condition.LOW_AMMO: f"below {limits.low_ammo}% of what the weapon comes with",
+        Condition.ENEMY_NEAR: f"within {limits.enemy_near} units",
+        Condition.ENEMY_ARMED: "a good_weapon in the enemy's hand"
+        if Condition.GOOD_WEAPON in asked
+        else f"one of these in the enemy's hand: {weapons}",
+        Condition.ENEMY_HURT: f"at least {limits.enemy_hurt} damage done to it",
+        Condition.PICKUP_DUE: f"within {limits.pickup_due} s",
+    }
+    return [f"{name_of(each)} is {meanings[each]}." for each in asked if each in meanings]
+
+
+def record_lines(card: Scorecard) -> list[str]:
+    def per_round(totals: Totals, decimals: int) -> str:
+        return " to ".join(f"{total / card.rounds:,.{decimals}f}" for total in totals)
+
+    low, high = card.win_interval
+    return [
+        f"Won {card.wins}, drew {card.draws} and lost {card.losses} of {counted(card.rounds, 'round')}: "
+        f"{card.wins / card.rounds:.0%} won ({CONFIDENCE:.0%} interval {low:.0%} to {high:.0%}).",
+        f"In an average round: kills {per_round(card.kills, 1)}, damage dealt {per_round(card.damage, 0)}.",
+        f"It dealt more damage than its opponent in {card.damage_wins} of {counted(card.rounds, 'round')}.",
+    ]
+
+
+def _conditions(rule: Rule) -> str:
+    words = [
+        f"{'' if wanted else 'not '}{name_of(condition)}" for condition, wanted in sorted(rule.when.items())
+    ]
+    return ", ".join(words) or "always"

@@ -1,0 +1,1 @@
+"""The charts inside a report, drawn as SVG."""

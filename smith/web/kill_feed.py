@@ -1,0 +1,97 @@
+"""Who killed whom, worked out from the tallies. Reading them takes nothing from the players' news."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from arena.state import ServerEventKind, World
+from bridge.game.constants import TICK
+from bridge.game.weapons_and_items import Weapon
+from bridge.support.enum_names import name_of
+from smith.web.protocol import Message
+
+FEED_LENGTH = 6
+
+
+class PlayerScore(NamedTuple):
+    score: int
+    deaths: int
+
+
+class Named(NamedTuple):
+    id: int
+    name: str
+
+
+class Kill(NamedTuple):
+    tick: int
+    victim: Named
+    killer: Named | None  # None for a suicide, and where the tallies leave it open
+    weapon: Weapon = Weapon.NONE  # NONE where it is not known
+
+
+def deaths_between(
+    before: Mapping[int, PlayerScore], after: Mapping[int, PlayerScore]
+) -> dict[int, int | None]:
+    """Each player who died, with the only other one whose score rose meanwhile."""
+    stayed = [player for player in after if player in before]
+    scorers = [player for player in stayed if after[player].score > before[player].score]
+    deaths: dict[int, int | None] = {}
+    for victim in (player for player in stayed if after[player].deaths > before[player].deaths):
+        suspects = [player for player in scorers if player != victim]
+        suicide = after[victim].score < before[victim].score
+        deaths[victim] = suspects[0] if len(suspects) == 1 and not suicide else None
+    return deaths
+
+
+class KillFeed:
+    """Watches a World. Ask it after every tick."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._tallies = np.asarray(world.bodies)["tally"]
+        self._deaths = self._tallies["deaths"]
+        self._counted = self._deaths.tobytes()
+        self._before = self._standings()
+
+    @property
+    def has_news(self) -> bool:
+        return self._deaths.tobytes() != self._counted
+
+    def kills(self, names: Mapping[int, str]) -> list[Kill]:
+        """Since the last call, among the players in `names`."""
+        after = self._standings()
+        deaths = deaths_between(self._before, after)
+        self._before, self._counted = after, self._deaths.tobytes()
+        return [self._kill(victim, killer, names) for victim, killer in deaths.items() if victim in names]
+
+    def _standings(self) -> dict[int, PlayerScore]:
+        scores = (self._tallies["kills"] - self._tallies["suicides"]).tolist()
+        return dict(enumerate(map(PlayerScore, scores, self._deaths.tolist())))
+
+    def _kill(self, victim: int, killer: int | None, names: Mapping[int, str]) -> Kill:
+        """The victim's own notice knows best, but a server may have delivered it already."""
+        body, weapon = self._world.bodies[victim], Weapon.NONE
+        for notice in body.notices[: body.notice_count]:
+            if notice.news == ServerEventKind.DIED:
+                killer, weapon = int(notice.attacker), Weapon(notice.weapon)
+        by = (
+            Named(killer, names[killer])
+            if killer is not None and killer != victim and killer in names
+            else None
+        )
+        return Kill(int(self._world.tick), Named(victim, names[victim]), by, weapon)
+
+
+def feed(kills: Sequence[Kill]) -> list[Message]:
+    """The latest, newest first."""
+    return [
+        {
+            "time": round(kill.tick * TICK, 2),
+            "victim": kill.victim._asdict(),
+            "killer": kill.killer and kill.killer._asdict(),
+            "weapon": name_of(kill.weapon),
+        }
+        for kill in reversed(kills[-FEED_LENGTH:])
+    ]

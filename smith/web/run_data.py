@@ -1,0 +1,143 @@
+"""All that the page reads from a run store. Each reading is brief, and never holds up the run."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from arena.rounds import RULES_VERSION
+from bridge.errors import InputError
+from bridge.maps.model import Map
+from evolution.evaluation.schedule import Schedule
+from evolution.rounds.round import Round, RoundResult
+from evolution.seeds import Purpose
+from evolution.store.folder import is_being_written
+from evolution.store.run_store import GenerationFitness, Place, RunStore, read_run
+from smith.output.wording import counted
+from smith.web.protocol import Choose
+
+# An individual's rounds are listed in this order, so a champion's first is one that it was not chosen by.
+_PURPOSES = ((Purpose.JUDGING, "judging"), (Purpose.PLAYOFF, "play-off"), (Purpose.SEARCH, "search"))
+
+
+@dataclass(frozen=True)
+class RunState:
+    history: list[GenerationFitness]
+    planned: int  # generations
+    running: bool
+    champion: Place | None
+    obstacle: str  # why its rounds cannot be replayed, if they cannot
+
+    @property
+    def latest(self) -> Choose | None:
+        """The champion's first round, or until there is one, that of the latest generation's fittest."""
+        if self.obstacle or not self.history:
+            return None
+        if self.champion is None:
+            return Choose(generation=len(self.history) - 1)
+        return Choose(generation=self.champion.generation, individual=self.champion.individual)
+
+
+@dataclass(frozen=True)
+class Listed:
+    label: str
+    result: RoundResult
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """A stored round, and those that could be chosen in its place."""
+
+    place: Place
+    index: int  # into `rounds`
+    rounds: list[Listed]
+    fitness: list[float]  # of each individual in the generation
+    round: Round
+    map: Map
+    opponent_name: str
+
+
+def read_progress(folder: Path) -> RunState:
+    with read_run(folder) as store:
+        return RunState(
+            history=store.history(),
+            planned=store.plan.experiment.generations,
+            running=is_being_written(folder),
+            champion=store.champion,
+            obstacle=_obstacle(store),
+        )
+
+
+def choice_of(
+    folder: Path, generation: int | None, individual: int | None, number: int | None
+) -> Choose | None:
+    """The round that options name, counting from 1, if they name one. It is checked to be there."""
+    if generation is None and individual is None and number is None:
+        return None
+    start = (
+        Choose(generation=generation - 1)
+        if generation
+        else read_progress(folder).latest or Choose(generation=0)
+    )
+    choice = Choose(
+        generation=start.generation,
+        individual=individual - 1 if individual else start.individual,
+        round=(number or 1) - 1,
+    )
+    read_round(folder, choice)
+    return choice
+
+
+def read_round(folder: Path, choice: Choose) -> Chosen:
+    with read_run(folder) as store:
+        if obstacle := _obstacle(store):
+            raise InputError(f"{folder}: {obstacle}")
+        fitness = store.fitness(choice.generation)
+        if not fitness:
+            raise _beyond(folder, "generation", choice.generation, len(store.history()), "the run")
+        individual = fitness.index(max(fitness)) if choice.individual is None else choice.individual
+        if individual >= len(fitness):
+            raise _beyond(folder, "individual", individual, len(fitness), "a generation")
+        place = Place(choice.generation, individual)
+        played = [
+            (purpose, word, each) for purpose, word in _PURPOSES for each in store.rounds(purpose, place)
+        ]
+        if choice.round >= len(played):
+            raise _beyond(folder, "round", choice.round, len(played), "that individual")
+        purpose, _, stored = played[choice.round]
+        plan = store.plan
+        assert plan.map is not None
+        planned, opponent_name = Schedule(store).of(store.bot(place), purpose, place, stored.repeat)
+        return Chosen(
+            place=place,
+            index=choice.round,
+            rounds=[Listed(f"{word} {each.repeat + 1}", each.result) for _, word, each in played],
+            fitness=fitness,
+            round=replace(planned, seed=stored.seed, swapped=stored.swapped),
+            map=planned.map or plan.map,
+            opponent_name=opponent_name,
+        )
+
+
+def _obstacle(store: RunStore) -> str:
+    if store.plan.live:
+        return (
+            "This run's rounds are played on a server, where a seed does not repeat them. "
+            "See them as they happen with `smith watch --server`."
+        )
+    if store.plan.experiment.engine == "quake3":
+        return (
+            "This run's rounds are played in Quake III, which this page cannot show. Meet its champion "
+            "there with `smith challenge --game quake3`, or name an opponent to see it in the arena."
+        )
+    if store.site.rules_version != RULES_VERSION:
+        return (
+            f"This run was played under version {store.site.rules_version} of the arena's rules, and these "
+            f"are version {RULES_VERSION}, so its rounds cannot be replayed. To see its champion in a new "
+            "round, name an opponent after the folder."
+        )
+    return ""
+
+
+def _beyond(folder: Path, noun: str, index: int, count: int, holder: str) -> InputError:
+    return InputError(
+        f"{folder}: there is no {noun} {index + 1}: {holder} has {counted(count, noun)}. Choose one of those."
+    )

@@ -1,0 +1,85 @@
+// What covers a challenge before it starts, in a pause and at its end.
+
+import { byId, element, setText, tinted } from "./dom.js";
+import { clockText, playerColour } from "./theme.js";
+
+const COLUMNS = { name: "", score: "Score", kills: "Kills", deaths: "Deaths", damage_dealt: "Damage dealt" };
+const BUTTONS = { ready: ["start"], paused: ["start", "finish"], over: ["again", "teach"], playing: [] };
+const HANDS_OFF = 700; // ms in which the last shots of a match cannot press a button
+
+export class Overlay {
+  #phase = null;
+  #taught = false;
+
+  constructor(send) {
+    const actions = { start: "play", finish: "finish", again: "again", teach: "teach" };
+    for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", () => send(action));
+    byId("copy").addEventListener("click", copyCommand);
+    addEventListener("blur", () => this.#phase === "playing" && send("pause"));
+    addEventListener("keydown", ({ code }) => {
+      if (code === "Escape" && this.#phase) send(this.#phase === "playing" ? "pause" : "play");
+    });
+  }
+
+  scene() {
+    [this.#phase, this.#taught] = [null, false];
+    byId("result").hidden = byId("lesson").hidden = byId("overlay").hidden = true;
+  }
+
+  result({ sides }, { scene }) {
+    const row = (tag, cells) => element("tr", "", ...cells.map((cell) => element(tag, "", cell)));
+    const rows = sides.map((side) => row("td", Object.keys(COLUMNS).map((key) => side[key])));
+    rows.forEach((node, id) => tinted(node, playerColour(id, scene)));
+    byId("result").replaceChildren(row("th", Object.values(COLUMNS)), ...rows);
+    byId("result").hidden = false;
+  }
+
+  lesson({ error, file, seconds, lack, command }) {
+    const saved = `Saved ${clockText(seconds)} of play in ${file}. ${lack ?? "To evolve a bot from it:"}`;
+    setText(byId("lesson-text"), error ?? saved);
+    // Word by word, so that no line ends in the middle of an option.
+    const pieces = (command ?? "").split(/( )/).map((piece) => (piece === " " ? piece : element("span", "", piece)));
+    byId("command").replaceChildren(...pieces);
+    setText(byId("copy"), "Copy");
+    byId("lesson").hidden = false;
+    byId("lesson-command").hidden = !command;
+    byId("teach").hidden = this.#taught = !error;
+  }
+
+  frame({ phase }, latest) {
+    if (!phase || phase === this.#phase) return;
+    const interrupted = this.#phase === "playing" && phase === "over";
+    this.#phase = phase;
+    byId("overlay").hidden = phase === "playing";
+    for (const id of Object.values(BUTTONS).flat()) byId(id).hidden = !BUTTONS[phase].includes(id);
+    byId("teach").hidden ||= this.#taught;
+    setText(byId("start"), phase === "ready" ? "Start" : "Carry on");
+    const [headline, subline] = wording(phase, latest);
+    setText(byId("headline"), headline);
+    setText(byId("subline"), subline);
+    byId("dialog").inert = interrupted;
+    if (interrupted) setTimeout(() => (byId("dialog").inert = false), HANDS_OFF);
+    if (!byId("start").hidden) byId("start").focus();
+  }
+}
+
+function wording(phase, { scene, result }) {
+  if (phase === "ready") {
+    const length = clockText(scene.lastTick * scene.figures.tick);
+    return ["Ready?", `The higher score after ${length} wins. You have the same body as the bot, and like it you see only what is in your line of sight.`];
+  }
+  if (phase !== "over") return ["Paused", ""];
+  const [you, bot] = result.sides;
+  return [you.score === bot.score ? "A draw" : you.score > bot.score ? "You win" : `${bot.name} wins`, ""];
+}
+
+/** Where the browser refuses the clipboard, the command is left selected. */
+async function copyCommand() {
+  getSelection().selectAllChildren(byId("command"));
+  try {
+    await navigator.clipboard.writeText(byId("command").textContent);
+    setText(byId("copy"), "Copied");
+  } catch {
+    setText(byId("copy"), "Selected");
+  }
+}

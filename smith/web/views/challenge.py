@@ -1,0 +1,162 @@
+"""A person against a bot."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from agent.bots import Bot, StockBot
+from agent.vocabulary import Stock
+from arena.players.recorder import Recorder, begin_frame, finish_frame, note_intent
+from arena.rounds import PreparedMap
+from bridge.errors import InputError
+from bridge.game.constants import TICK
+from bridge.records import new
+from evolution.rounds.round import GameRules, Round
+from evolution.seeds import Purpose, derive_seed
+from evolution.venues.arena import start_match
+from smith.output.terminal import note
+from smith.web.human import Human
+from smith.web.kill_feed import Kill, KillFeed, feed
+from smith.web.protocol import Command, Message, Press, View
+from smith.web.recording import PlayRecording
+from smith.web.scene import TickClock, scene
+
+HUMAN, BOT = range(2)
+
+
+@dataclass(frozen=True)
+class ChallengeSettings:
+    stage: PreparedMap
+    bot: Bot
+    bot_name: str
+    player_name: str
+    seconds: float
+    rules: GameRules
+    seed: int
+
+
+class ChallengeMatch:
+    """One match. The person's seat is held by a bot that is never asked to decide."""
+
+    def __init__(self, terms: ChallengeSettings) -> None:
+        self.stage = terms.stage
+        self.names = {HUMAN: terms.player_name, BOT: terms.bot_name}
+        self.last_tick = round(terms.seconds / TICK)
+        round_ = Round(StockBot(name=Stock.IDLE), terms.bot, terms.seconds, terms.rules, terms.seed)
+        self.match = start_match(terms.stage, round_)
+        self.human = Human(terms.stage, self.match.world, HUMAN)
+        self.kills: list[Kill] = []
+        self.frames: list[np.ndarray] = []  # of the person's play
+        self._kill_feed = KillFeed(self.match.world)
+        self._recorder = new(Recorder)
+
+    @property
+    def over(self) -> bool:
+        return bool(self.match.world.tick >= self.last_tick)
+
+    def tick(self) -> None:
+        world, recorder = self.match.world, self._recorder
+        if finish_frame(recorder, world, HUMAN):
+            self.frames.append(np.array([recorder.frame]))
+        begin_frame(recorder, world, self.stage.level, HUMAN)
+        self.human.act()
+        self.match.seats.by_player[HUMAN].next_decision = sys.maxsize
+        self.match.play(TICK)
+        note_intent(recorder, world.bodies[HUMAN], self.human.attacks)
+        if self._kill_feed.has_news:
+            self.kills += self._kill_feed.kills(self.names)
+
+    def frame(self) -> Message:
+        return self.human.frame(self.names) | {"feed": feed(self.kills)}
+
+    def result(self) -> Message:
+        sides = [(name, self.match.performance(player)) for player, name in self.names.items()]
+        counts = ("score", "kills", "deaths", "damage_dealt")
+        return {
+            "type": "result",
+            "sides": [{"name": name, **{key: getattr(side, key) for key in counts}} for name, side in sides],
+        }
+
+
+class ChallengeView(View):
+    _phase: Literal["ready", "playing", "paused", "over"]
+    _taught: bool
+
+    def __init__(self, terms: ChallengeSettings, lesson: PlayRecording) -> None:
+        self._terms = terms
+        self._recording = lesson
+        self._clock = TickClock()
+        self._matches = 0
+        self._news: list[Message] = []
+        self._begin()
+
+    def update(self, commands: Sequence[Command], elapsed: float) -> list[Message]:
+        for command in commands:
+            self._obey(command)
+        cut = bool(self._news) or any(isinstance(command, Press) for command in commands)
+        ticks = self._clock.ticks_in(elapsed) if self._phase == "playing" else 0
+        for _ in range(ticks):
+            self.bout.tick()
+            if self.bout.over:
+                self._finish()
+                break
+        news, self._news = self._news, []
+        return [*news, self.bout.frame() | {"phase": self._phase, "cut": cut}] if ticks or cut else []
+
+    def close(self) -> None:
+        """A recording that was asked for is not lost with the tab."""
+        if self._recording.automatic and self.bout.frames:
+            self._teach()
+
+    def _obey(self, command: Command) -> None:
+        self.bout.human.take(command)
+        match command.do, self._phase:
+            case "play", "ready" | "paused":
+                self._phase = "playing"
+            case "pause", "playing":
+                self._phase = "paused"
+            case "finish", "playing" | "paused":
+                self._finish()
+            case "teach", "over":
+                self._teach()
+            case "again", "over":
+                self._begin()
+
+    def _begin(self) -> None:
+        terms = self._terms
+        self.bout = ChallengeMatch(
+            replace(terms, seed=derive_seed(terms.seed, Purpose.DUEL, repeat=self._matches))
+        )
+        self._matches += 1
+        self._phase, self._taught = "ready", False
+        title, game_map = f"{terms.player_name} against {terms.bot_name}", terms.stage.map
+        self._news.append(scene("challenge", title, game_map.name, game_map, lastTick=self.bout.last_tick))
+
+    def _finish(self) -> None:
+        self._phase = "over"
+        result = self.bout.result()
+        self._news.append(result)
+        note(", ".join(f"{side['name']} {side['score']}" for side in result["sides"]))
+        if self._recording.automatic:
+            self._teach()
+
+    def _teach(self) -> None:
+        if self._taught:
+            return
+        try:
+            self._news.append(self._recording.add(self.bout.frames))
+            self._taught = True
+        except InputError as error:
+            note(str(error))
+            self._news.append({"type": "lesson", "error": str(error)})
+
+
+def warm_up(terms: ChallengeSettings) -> None:
+    """Compile or load all that a match calls, so that none stalls."""
+    prepared = ChallengeMatch(terms)
+    prepared.tick()
+    prepared.frame()
+    prepared.human.rehearse()

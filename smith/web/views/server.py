@@ -1,0 +1,187 @@
+"""A server's match, as its control connection streams it. Only questions are sent, and no player joins."""
+
+import contextlib
+import itertools
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import structlog
+
+from bridge.errors import UnreachableError
+from bridge.game.constants import TICK
+from bridge.gamebots import codec
+from bridge.gamebots.class_names import weapon_of
+from bridge.gamebots.codec import GarbledError, facing_of, message
+from bridge.gamebots.connection import Connection, Port, Server
+from bridge.gamebots.handshake import read_map, skip
+from bridge.maps.model import Map
+from bridge.support.enum_names import name_of
+from bridge.survey.probe import describe
+from bridge.survey.run import recall_survey
+from smith.web.kill_feed import FEED_LENGTH, Kill, Named, PlayerScore, deaths_between, feed
+from smith.web.protocol import Command, Message, Select, View, notice
+from smith.web.scene import scene
+from smith.web.snapshot import pose
+
+RETRY_PERIOD = 1.0  # real seconds
+FAREWELL = 1.0
+
+log = structlog.get_logger()
+
+
+class Stream:
+    """Turns one match's batches into frames."""
+
+    def __init__(self, game_map: Map) -> None:
+        self._items = [1] * len(game_map.items)  # a control connection is not told which are taken
+        self._numbers: dict[str, int] = {}
+        self._standings: dict[int, PlayerScore] = {}
+        self._kills: list[Kill] = []
+
+    def frame(self, batch: Sequence[codec.Message]) -> Message:
+        """`batch` ends with its END."""
+        time = batch[-1].number("Time")
+        scores = {line.text("Id"): line for line in batch if line.kind == "PLS"}
+        listed = {
+            line.text("Id"): line for line in batch if line.kind == "PLR" and not line.flag("Spectator")
+        }
+        self._number(listed)
+        players = [self._player(line, scores.get(key)) for key, line in listed.items()]
+        self._note_kills(round(time / TICK), players)
+        return {
+            "type": "frame",
+            "time": time,
+            "players": players,
+            "items": self._items,
+            "dropped": [],
+            "projectiles": [],
+            "shots": [],
+            "feed": feed(self._kills),
+        }
+
+    def _number(self, listed: dict[str, codec.Message]) -> None:
+        """A newcomer gets the lowest free number, and so a colour that nobody has."""
+        self._numbers = {key: number for key, number in self._numbers.items() if key in listed}
+        for key in listed:
+            if key not in self._numbers:
+                self._numbers[key] = next(n for n in itertools.count() if n not in self._numbers.values())
+                self._standings.pop(self._numbers[key], None)
+
+    def _player(self, line: codec.Message, score: codec.Message | None) -> Message:
+        player: Message = {
+            "id": self._numbers[line.text("Id")],
+            "name": line.fields.get("Name", ""),
+            "score": score.integer("Score") if score else 0,
+            "deaths": score.integer("Deaths") if score else 0,
+        }
+        if "Weapon" in line.fields:  # nothing else tells the living from the dead
+            x, y, _ = line.vector("Location")
+            facing = facing_of(line.rotator("Rotation").yaw)
+            player["body"] = {
+                **pose(complex(x, y), facing),
+                "weapon": name_of(weapon_of(line.text("Weapon"))),
+            }
+        return player
+
+    def _note_kills(self, tick: int, players: Sequence[Message]) -> None:
+        named = {player["id"]: Named(player["id"], player["name"]) for player in players}
+        before = self._standings
+        self._standings = {player["id"]: PlayerScore(player["score"], player["deaths"]) for player in players}
+        for victim, killer in deaths_between(before, self._standings).items():
+            self._kills.append(Kill(tick, named[victim], None if killer is None else named[killer]))
+        del self._kills[:-FEED_LENGTH]
+
+
+@dataclass(frozen=True)
+class Sight:
+    """The latest that is known. It is replaced whole, so tabs read it without a lock."""
+
+    scene: Message
+    frame: Message | None = None
+    trouble: str = ""
+
+
+class Spectator:
+    """Connected once made. One connection serves every tab, and it comes back after a change of map."""
+
+    sight: Sight
+
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._stopping = threading.Event()
+        self._connect()
+
+    @contextlib.contextmanager
+    def watching(self) -> Iterator[None]:
+        thread = threading.Thread(target=self._watch, name="spectator", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            self._stopping.set()
+            thread.join(FAREWELL)
+
+    def _watch(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                with contextlib.closing(self._connection):
+                    self._read_batches()
+            except UnreachableError as error:
+                log.info("Waiting for the server's next match", reason=str(error))
+                self.sight = replace(
+                    self.sight, trouble="The match has ended. Waiting for the server's next one."
+                )
+                self._reconnect()
+
+    def _read_batches(self) -> None:
+        while not self._stopping.is_set():
+            self._connection.take_through("BEG")
+            batch = self._connection.take_through("END")
+            try:
+                self.sight = replace(self.sight, frame=self._stream.frame(batch))
+            except GarbledError as error:
+                skip(batch[-1], error)
+
+    def _reconnect(self) -> None:
+        while not self._stopping.wait(RETRY_PERIOD):
+            with contextlib.suppress(UnreachableError):
+                self._connect()
+                return
+
+    def _connect(self) -> None:
+        self._connection = Connection(self._server, Port.CONTROL, "spectator")
+        try:
+            description = describe(self._connection)
+            self._connection.send([message("STARTPLRS", Humans=True, GBBots=True, UnrealBots=True)])
+            survey = recall_survey(description)  # making one would load the server with traces
+            game_map = survey.map if survey else read_map(description)
+        except BaseException:
+            self._connection.close()
+            raise
+        detail = (
+            game_map.name if survey else f"{game_map.name} · paths only: `smith map survey` finds the walls"
+        )
+        self._stream = Stream(game_map)
+        self.sight = Sight(scene("server", str(self._server.address), detail, game_map))
+
+
+class SpectatorView(View):
+    def __init__(self, spectator: Spectator) -> None:
+        self._spectator = spectator
+        self._shown = Sight({})
+        self._selected = 0
+
+    def update(self, commands: Sequence[Command], elapsed: float) -> list[Message]:
+        for command in commands:
+            if isinstance(command, Select):
+                self._selected = command.player
+        shown, self._shown = self._shown, self._spectator.sight
+        sight, messages = self._shown, []
+        if sight.scene is not shown.scene:
+            messages.append(sight.scene)
+        if sight.trouble != shown.trouble:
+            messages.append(notice(sight.trouble))
+        if sight.frame and sight.frame is not shown.frame:
+            messages.append(sight.frame | {"selected": self._selected})
+        return messages

@@ -1,0 +1,1 @@
+"""The longer jobs behind commands."""

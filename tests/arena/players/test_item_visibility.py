@@ -1,0 +1,20 @@
+import numpy as np
+
+from arena.level import build_level
+from arena.players.item_visibility import spots_visible_from
+from bridge.game.constants import SPOT_TOUCH_RANGE
+from bridge.maps.load import load_map
+from bridge.space.walls import in_sight
+
+
+def test_prospects_hold_every_spot_in_sight_or_touch_and_leave_out_most():
+    game_map, dice = load_map("duel"), np.random.default_rng(1)
+    level = build_level(game_map)
+    spots = [complex(*item.position[:2]) for item in game_map.items]
+    places = [complex(x, y) + complex(*dice.uniform(-150, 150, 2)) for x, y, _ in game_map.nodes * 10]
+    listed = [{level.prospects[index] for index in spots_visible_from(level, place)} for place in places]
+    for place, prospects in zip(places, listed, strict=True):
+        for index, spot in enumerate(spots):
+            if abs(spot - place) < SPOT_TOUCH_RANGE or in_sight(level.walls, place, spot):
+                assert index in prospects
+    assert np.mean([len(prospects) for prospects in listed]) < len(spots) / 2

@@ -1,10 +1,13 @@
-"""Bots as data: the bot file, and the stock bots by name. Nothing here is compiled."""
+"""Bots as data: the bot file, and the stock bots by name. Nothing here is compiled.
+
+Each class is a kind of file. Code asks a bot for its parts, `strategy` and `grid`. Either may be None.
+"""
 
 import json
 import os
 import re
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeAlias
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, TypeAlias
 
 from pydantic import Field, StrictBool, model_validator
 
@@ -60,13 +63,29 @@ class Limits(Model):
     )
 
 
-class SmithBot(Model):
+class Strategy(NamedTuple):
+    """Smith rules, and what their conditions mean."""
+
+    rules: tuple[Rule, ...]
+    limits: Limits
+
+
+class _StrategyBot(Model):
     format: Literal[1] = 1
-    kind: Literal["smith"] = "smith"
+    kind: str
     rules: Annotated[tuple[Rule, ...], Field(min_length=1, max_length=MAX_RULES)]
     limits: Limits = Field(default_factory=Limits)
     skill: Skill = HUNTER_SKILL
     decision_period: DecisionPeriod = 0.25
+
+    @property
+    def strategy(self) -> Strategy:
+        return Strategy(self.rules, self.limits)
+
+
+class SmithBot(_StrategyBot):
+    kind: Literal["smith"] = "smith"
+    grid: ClassVar[None] = None
 
 
 class GridRule(Model):
@@ -123,16 +142,13 @@ class GridBot(Model):
     skill: Skill = HUNTER_SKILL
     decision_period: DecisionPeriod = GRID_PERIOD
     grid: GridPolicy
+    strategy: ClassVar[None] = None
 
 
-class HybridBot(Model):
-    """`rules` choose the strategy. While that is `engage` and an opponent is on the grid, `grid` fights."""
+class HybridBot(_StrategyBot):
+    """`rules` choose the action. While that is `engage` and an opponent is on the grid, `grid` fights."""
 
-    format: Literal[1] = 1
     kind: Literal["hybrid"] = "hybrid"
-    rules: Annotated[tuple[Rule, ...], Field(min_length=1, max_length=MAX_RULES)]
-    limits: Limits = Field(default_factory=Limits)
-    skill: Skill = HUNTER_SKILL
     decision_period: DecisionPeriod = GRID_PERIOD
     grid: GridPolicy
 
@@ -144,9 +160,13 @@ class StockBot(Model):
     skill: Skill = HUNTER_SKILL
     decision_period: DecisionPeriod = 0.25
     server_aim: StrictBool = True  # without it, it turns and fires along its view, as a grid bot can imitate
+    strategy: ClassVar[None] = None
+    grid: ClassVar[None] = None
 
 
 Bot: TypeAlias = SmithBot | GridBot | HybridBot | StockBot
+BotWithStrategy: TypeAlias = SmithBot | HybridBot
+BotWithGrid: TypeAlias = GridBot | HybridBot
 
 _KINDS: dict[str, type[Bot]] = {"smith": SmithBot, "grid": GridBot, "hybrid": HybridBot, "stock": StockBot}
 

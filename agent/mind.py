@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from agent.bots import Bot, GridBot, HybridBot, SmithBot, StockBot
+from agent.bots import Bot, StockBot
 from agent.grid.matching import load_grid_rules
 from agent.grid.perception import perceive
 from agent.grid.policy import GridPlayer, follow_grid_rules
@@ -73,15 +73,12 @@ def prepare_mind(mind: Mind, bot: Bot, seed: int, only_weapon: Weapon) -> None:
         mind.character, mind.aims_by_view = Character[bot.name.name], not bot.server_aim
     else:
         mind.character = Character[bot.kind.upper()]
-    if isinstance(bot, SmithBot | HybridBot):
+    if bot.strategy is not None:
         mind.rule_set = build_rule_set(bot)
-    if isinstance(bot, GridBot | HybridBot):
+    if bot.grid is not None:
         player = mind.grid_player
-        player.server_aim, player.grid.side, player.grid.width = (
-            bot.grid.server_aim,
-            bot.grid.side,
-            bot.grid.width,
-        )
+        player.server_aim = bot.grid.server_aim
+        player.grid.side, player.grid.width = bot.grid.side, bot.grid.width
         load_grid_rules(player.rule_set, GridTable.of(bot.grid.rules))
     mind.only_weapon = only_weapon
     mind.fired_rule = mind.fired_grid_rule = NO_RULE
@@ -119,7 +116,7 @@ def think(mind: Mind, atlas: Atlas, observation: Observation) -> None:
 @compiled
 def _follow_rules(mind: Mind, atlas: Atlas, observation: Observation) -> None:
     behaviour = Behaviour.ENGAGE
-    if mind.character != Character.GRID:
+    if mind.rule_set.count > 0:
         mind.situation = judge_situation(mind.rule_set, mind.memory, atlas, observation)
         mind.fired_rule = best_rule(mind.rule_set, mind.situation)
         mind.rule_set.rules[mind.fired_rule].usage += 1
@@ -133,12 +130,12 @@ def _follow_rules(mind: Mind, atlas: Atlas, observation: Observation) -> None:
 
 @compiled
 def _grid_takes_over(mind: Mind, behaviour: Behaviour, atlas: Atlas, observation: Observation) -> bool:
-    """Always for a grid bot; for a hybrid, to fight an opponent that is on the grid."""
+    """Always without a strategy; beside one, to fight an opponent that is on the grid."""
     fights = behaviour == Behaviour.ENGAGE and mind.memory.enemy.visible and is_armed(observation.me)
-    if mind.character == Character.SMITH or (mind.character == Character.HYBRID and not fights):
+    if mind.grid_player.rule_set.count == 0 or (mind.rule_set.count > 0 and not fights):
         return False
     perceive(mind.grid_player.grid, atlas.floors, observation)
-    return mind.character == Character.GRID or mind.grid_player.grid.shows_opponent
+    return mind.rule_set.count == 0 or mind.grid_player.grid.shows_opponent
 
 
 @compiled

@@ -1,7 +1,10 @@
 """How one bot did in one round, wherever it was played."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol, Self
+from typing import NamedTuple, Protocol, Self
+
+from agent.bots import Bot
 
 
 class PlayerTally(Protocol):
@@ -38,6 +41,22 @@ class Performance:
             stuck_seconds=stuck_seconds,
         )
 
+    def __add__(self, other: Self) -> Self:
+        """Two players as one. The second's rule usage follows the first's."""
+        return type(self)(**{name: value + vars(other)[name] for name, value in vars(self).items()})
+
     @property
     def score(self) -> int:
         return self.kills - self.suicides
+
+
+class Usage(NamedTuple):
+    """A `rule_usage`, divided between a bot's parts."""
+
+    rules: Sequence[int]
+    grid: Sequence[int]
+
+    @classmethod
+    def of(cls, bot: Bot, rule_usage: Sequence[int]) -> Self:
+        count = len(bot.strategy.rules) if bot.strategy else 0
+        return cls(rule_usage[:count], rule_usage[count:])

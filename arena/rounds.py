@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 from typing import Annotated
 
-from agent.bots import Bot, GridBot
+from agent.bots import Bot
 from agent.mind import Mind, prepare_mind, rule_usage, think
 from agent.performance import Performance
 from arena.level import build_level
@@ -21,7 +21,7 @@ from bridge.jit import entry_point
 from bridge.maps.model import Map
 from bridge.navigation.atlas import Atlas, build_atlas
 from bridge.records import Array, Record, new, wipe
-from bridge.support.rng import new_rng
+from bridge.support.rng import stream_seed
 from bridge.world import Observation
 
 RULES_VERSION = 1  # rises with any change to the arena or the bots that can change a round's result
@@ -79,9 +79,9 @@ class BotMatch:
         self.seats = stage.take_seats()
         for player, bot in enumerate(bots):
             join(self.world, player, bot.skill)
-            self.world.bodies[player].ignores_items = isinstance(bot, GridBot)
+            self.world.bodies[player].ignores_items = bool(bot.grid and not bot.strategy)
             seat = self.seats.by_player[player]
-            prepare_mind(seat.mind, bot, int(new_rng(seed, player).state), only_weapon)
+            prepare_mind(seat.mind, bot, stream_seed(seed, player), only_weapon)
             seat.ticks_per_decision = max(1, round(bot.decision_period / TICK))
         spawn_the_dead(self.world, stage.level)
 

@@ -18,9 +18,9 @@ from benchmarks.strength import strength
 from evolution.evaluation.successive_halving import heats_of, race, rounds_in
 from evolution.plan import Plan
 from evolution.planning import load_plan
-from evolution.rounds.round import Venue
 from evolution.seeds import Purpose
 from evolution.venues.arena import ArenaVenue
+from evolution.venues.protocol import Venue
 from smith.output.tables import rules_table
 from smith.output.terminal import say
 

@@ -24,7 +24,7 @@ from bridge.records import new
 from bridge.space.floors import Floors, lay_floors
 from bridge.world import Observation
 from evolution.planning import load_plan
-from evolution.search.grid.rule_base import record_in_arena
+from evolution.teacher import record_in_arena
 
 RATIOS_NEEDED = MappingProxyType({50: 30, 400: 15})  # by the number of rules
 SHAPE = GridShape(size=25, width=1500)

@@ -19,7 +19,8 @@ from benchmarks.mocks import mock_server
 from bridge.gamebots.direct import DirectLink
 from bridge.maps.load import DEFAULT_MAP
 from bridge.pogamut import HUNTER_BOT, Client, Pogamut, PogamutLink, find_installation
-from evolution.rounds.round import External, GameRules, Round, RoundResult
+from evolution.rounds.opponents import External
+from evolution.rounds.round import Duel, GameRules, Round, RoundResult
 from evolution.stats.scorecard import Scorecard, wilson_interval
 from evolution.venues.retry import play_until_valid
 from evolution.venues.server.bot_client import warm_up
@@ -93,7 +94,7 @@ def main() -> int:
         join = functools.partial(PogamutLink, pogamut) if options.bridge == "pogamut" else DirectLink
         hunters = [pogamut.host_bot(HUNTER_BOT, one.address.host, one.address.bot_port) for one in servers]
         venues = [stack.enter_context(contextlib.closing(ServerVenue(server, join))) for server in servers]
-        rounds = [Round(bot, External(), options.seconds, GameRules(), seed) for seed in seeds]
+        rounds = [Duel(bot, External(), options.seconds, GameRules(), seed) for seed in seeds]
         results = list(pool.map(play, venues, rounds))
         fair = report_share(options.bot, Scorecard.of(results))
         print(f"HunterBot in each round of {options.seconds:g} s on {venues[0].map_name}:")

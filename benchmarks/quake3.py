@@ -17,10 +17,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from scipy import stats
-
 from agent.bots import load_bot
-from evolution.plan import Site
+from benchmarks.strength import estimate
 from evolution.planning import load_plan
 from evolution.rounds.round import RoundResult
 from evolution.run import Progress, finish_run
@@ -30,6 +28,8 @@ from evolution.store.run_store import create_run, write_run
 from evolution.summary import summarise
 from evolution.venues.quake3.venue import Quake3Venue
 from evolution.venues.retry import play_until_valid
+from smith.cli import tune_interpreter
+from smith.venues import VenueChoice, open_venue
 
 MOST_SEARCH_SECONDS = 600
 
@@ -38,9 +38,9 @@ def verdict(results: Sequence[RoundResult]) -> tuple[bool, str]:
     """Whether the 95% interval (Student's t) lies above zero, and the figures."""
     bots = [result.bot for result in results]
     margins = [bot.damage_dealt - bot.damage_taken for bot in bots]
-    low, high = stats.ttest_1samp(margins, 0).confidence_interval()
-    return low > 0, (
-        f"margin {fmean(margins):+.0f} ({low:+.0f} to {high:+.0f}) over {len(bots)} rounds: "
+    margin = estimate(margins)
+    return margin.low > 0, (
+        f"margin {margin:+.0f} over {len(bots)} rounds: "
         f"dealt {fmean(bot.damage_dealt for bot in bots):.0f}, "
         f"taken {fmean(bot.damage_taken for bot in bots):.0f}, "
         f"kills {fmean(bot.kills for bot in bots):.1f} to {fmean(bot.deaths for bot in bots):.1f}, "
@@ -72,11 +72,12 @@ def evolve(preset: str, changes: Mapping[str, Any], workers: int | None) -> bool
             searched.append(time.perf_counter() - started)
 
     with tempfile.TemporaryDirectory() as name:
-        create_run(Path(name), plan, Site(map_name=plan.experiment.map))
-        with contextlib.closing(Quake3Venue(plan, workers)) as venue, write_run(Path(name)) as store:
-            finish_run(store, venue, on_progress)
-            assert store.champion is not None
-            judging = [stored.result for stored in store.rounds(Purpose.JUDGING, store.champion)]
+        with open_venue(VenueChoice(workers), plan) as (venue, site):
+            create_run(Path(name), plan, site)
+            with write_run(Path(name)) as store:
+                finish_run(store, venue, on_progress)
+                assert store.champion is not None
+                judging = [stored.result for stored in store.rounds(Purpose.JUDGING, store.champion)]
         generations = summarise(Path(name)).generations
     whole = time.perf_counter() - started
     print(
@@ -106,6 +107,7 @@ def main() -> int:
     parser.add_argument("--workers", type=int)
     options = parser.parse_args()
 
+    tune_interpreter()
     passed = True
     for seed in range(options.seed, options.seed + options.seeds):
         changes = parse_changes(options.set) | {"engine": "quake3", "seed": seed}

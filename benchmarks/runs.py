@@ -8,15 +8,17 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from evolution.plan import Site
+from arena.rounds import RULES_VERSION
 from evolution.planning import load_plan
 from evolution.rounds.round import RoundResult
+from evolution.rounds.sites import ArenaSite
 from evolution.run import Progress, finish_run
 from evolution.seeds import Purpose
 from evolution.store.folder import STORE_FILE
 from evolution.store.run_store import create_run, write_run
 from evolution.summary import Champion, Summary, summarise
 from evolution.venues.arena import ArenaVenue
+from smith.cli import tune_interpreter
 
 NO_FINAL = MappingProxyType({"playoff.finalists": 1, "playoff.rounds": 1, "playoff.judging_rounds": 1})
 
@@ -35,13 +37,14 @@ def evolve(
     workers: int | None,
     on_progress: Callable[[Progress], None] = lambda _: None,
 ) -> FinishedRun:
+    tune_interpreter()  # as the command does
     plan = load_plan(preset, changes)
     assert plan.map is not None
     with tempfile.TemporaryDirectory() as name, contextlib.closing(ArenaVenue(plan.map, workers)) as venue:
         folder = Path(name)
         venue.warm_up()
         started = time.perf_counter()
-        create_run(folder, plan, Site(map_name=venue.map_name))
+        create_run(folder, plan, ArenaSite(map_name=venue.map_name, rules_version=RULES_VERSION))
         with write_run(folder) as store:
             finish_run(store, venue, on_progress)
             seconds = time.perf_counter() - started

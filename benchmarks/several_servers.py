@@ -15,7 +15,7 @@ from benchmarks.mocks import mock_server
 from bridge.gamebots.connection import Server
 from evolution.planning import load_plan
 from evolution.rounds.round import Round
-from evolution.search.protocol import new_search
+from evolution.search.methods import METHODS
 from evolution.seeds import Purpose
 from evolution.venues.retry import play_until_valid
 from evolution.venues.server.pool import ServerPool
@@ -45,7 +45,7 @@ def main() -> int:
     parser.add_argument("--speed", type=float, default=0.5)
     options = parser.parse_args()
     plan = load_plan("smith", {"population": options.population, "seconds": options.seconds}, live=True)
-    bots = new_search(plan).ask()
+    bots = METHODS[plan.experiment.method].new_search(plan).ask()
     rounds = [plan.round(bot, Purpose.SEARCH, 0, individual) for individual, bot in enumerate(bots)]
     with contextlib.ExitStack() as stack:
         servers = [stack.enter_context(mock_server("duel", options.speed, seed)) for seed in range(SERVERS)]

@@ -28,12 +28,13 @@ from bridge.gamebots.direct import DirectLink
 from bridge.gamebots.link import BotLink, JoinSettings
 from bridge.maps.load import DEFAULT_MAP, load_map
 from evolution.planning import load_plan
-from evolution.rounds.round import GameRules, Round, RoundResult, Venue
+from evolution.rounds.round import Duel, GameRules, Round, RoundResult
+from evolution.rounds.server_options import Bridge, ServerOptions
 from evolution.venues.arena import ArenaVenue
+from evolution.venues.protocol import Venue
 from evolution.venues.retry import play_until_valid
 from evolution.venues.server.loadout import needs_floors
 from evolution.venues.server.venue import ServerVenue
-from smith.options.server import Bridge, ServerOptions
 from smith.output.terminal import set_up_output
 from smith.workflows.connect import open_access
 
@@ -47,20 +48,20 @@ SECOND_SEAT = "Smith_2"
 Rates = NDArray[np.float64]
 
 
-class Duel(NamedTuple):
+class Pairing(NamedTuple):
     names: Sequence[str]
     map_name: str
     round: Round
 
 
-def choose_duel(options: argparse.Namespace) -> Duel:
+def choose_duel(options: argparse.Namespace) -> Pairing:
     if options.run is None:
-        round_ = Round(*map(load_bot, options.bots), options.seconds or STOCK_SECONDS, GameRules(), seed=0)
-        return Duel(options.bots, options.map or DEFAULT_MAP, round_)
+        round_ = Duel(*map(load_bot, options.bots), options.seconds or STOCK_SECONDS, GameRules(), seed=0)
+        return Pairing(options.bots, options.map or DEFAULT_MAP, round_)
     plan, champion = load_plan(options.run, {}), load_bot(options.run)
     experiment = plan.experiment
-    round_ = Round(champion, plan.opponent, options.seconds or experiment.seconds, experiment.game, seed=0)
-    return Duel([champion.kind, experiment.opponent], options.map or experiment.map, round_)
+    round_ = Duel(champion, plan.opponent, options.seconds or experiment.seconds, experiment.game, seed=0)
+    return Pairing([champion.kind, experiment.opponent], options.map or experiment.map, round_)
 
 
 def play(venue: Venue, rounds: Sequence[Round]) -> list[RoundResult]:
@@ -70,7 +71,7 @@ def play(venue: Venue, rounds: Sequence[Round]) -> list[RoundResult]:
     return results
 
 
-def open_mocks(stack: contextlib.ExitStack, duel: Duel, options: argparse.Namespace) -> list[ServerVenue]:
+def open_mocks(stack: contextlib.ExitStack, duel: Pairing, options: argparse.Namespace) -> list[ServerVenue]:
     speed = options.speed or (1.0 if options.bridge is Bridge.POGAMUT else DIRECT_SPEED)
     servers = [stack.enter_context(mock_server(duel.map_name, speed, seed)) for seed in range(options.mocks)]
     access = stack.enter_context(open_access(str(servers[0].address), ServerOptions(options.bridge)))

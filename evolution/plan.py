@@ -1,16 +1,22 @@
 """A plan: an experiment together with everything that it names, so that a run needs no outside file."""
 
+import math
+from collections.abc import Sequence
 from typing import Annotated, TypeAlias
 
-from pydantic import Field, JsonValue
+from pydantic import Field
 
 from agent.bots import Bot, GridBot, HybridBot, SmithBot
 from bridge.maps.model import Map
 from bridge.support.files import Model
 from evolution.evaluation.successive_halving import Heat, heats_of, rounds_in
-from evolution.rounds.round import Opponent, Round
+from evolution.rounds import sites
+from evolution.rounds.opponents import Opponent
+from evolution.rounds.round import Duel
 from evolution.seeds import Purpose, derive_seed
 from evolution.settings.experiment import Experiment, Playoff
+
+SCHEDULE_VERSION = 2  # rises with any change to whom a bot meets, on which map or from which side
 
 SeedBot: TypeAlias = SmithBot | GridBot | HybridBot
 
@@ -29,8 +35,35 @@ class Plan(Model):
         return self.map is None
 
     @property
+    def site_type(self) -> type[sites.Site]:
+        return sites.site_type(self.experiment.engine, self.live)
+
+    @property
     def playoff(self) -> Playoff:
-        return self.experiment.live_playoff if self.live else self.experiment.playoff
+        """With several opponents or maps, it is lengthened until each is met equally often from each side."""
+        playoff = self.experiment.live_playoff if self.live else self.experiment.playoff
+        cycle = 2 * (1 + len(self.more_opponents)) * (1 + len(self.more_maps))
+        rounds = math.ceil(playoff.rounds / cycle) * cycle
+        return playoff if cycle == 2 else playoff.model_copy(update={"rounds": rounds})
+
+    @property
+    def generations_are_alike(self) -> bool:
+        """Whether fitness in one can be compared with fitness in another."""
+        trials = self.experiment.trials
+        rotates = self.more_maps or self.more_opponents or trials.self_play or trials.hall_of_fame
+        return not (rotates or self.site_type.favours_a_side)
+
+    @property
+    def deals_sides(self) -> bool:
+        """Whether a bot's side goes with its own seed, as in the papers' plain trials in the arena.
+
+        There the seed draws the starts, so a side is worth nothing, and a run keeps its released result.
+        """
+        return (
+            self.site_type is sites.ArenaSite
+            and self.generations_are_alike
+            and self.experiment.trials.heats == 1
+        )
 
     @property
     def heats(self) -> list[Heat]:
@@ -53,23 +86,29 @@ class Plan(Model):
         return self.search_rounds + min(playoff.finalists, candidates) * playoff.rounds + self.judging_rounds
 
     def round(
-        self, bot: Bot, purpose: Purpose, generation: int = 0, individual: int = 0, repeat: int = 0
-    ) -> Round:
-        """One round of `bot` against the main opponent. A step in any of the three counts changes sides."""
-        return Round(
+        self,
+        bot: Bot,
+        purpose: Purpose,
+        generation: int = 0,
+        individual: int = 0,
+        repeat: int = 0,
+        opponents: Sequence[Opponent] = (),
+        maps: Sequence[Map | None] = (None,),
+    ) -> Duel:
+        """One round of `bot`: against the main opponent and on the main map, unless others are given.
+
+        Opponents take turns, then maps, then sides, and each generation begins one turn later. All bots of a
+        generation so meet the same.
+        """
+        opponents = opponents or (self.opponent,)
+        turn, opponent = divmod(generation + repeat, len(opponents))
+        turn, game_map = divmod(turn, len(maps))
+        return Duel(
             bot=bot,
-            opponent=self.opponent,
+            opponent=opponents[opponent],
             seconds=self.experiment.search_seconds if purpose is Purpose.SEARCH else self.experiment.seconds,
             rules=self.experiment.game,
             seed=derive_seed(self.experiment.seed, purpose, generation, individual, repeat),
-            swapped=(generation + individual + repeat) % 2 == 1,
+            swapped=(turn + individual * self.deals_sides) % 2 == 1,
+            map=maps[game_map],
         )
-
-
-class Site(Model):
-    """Where a run was last played. Resuming goes back there unless told otherwise."""
-
-    map_name: str
-    rules_version: int | None = None  # the arena's; None on a server
-    servers: tuple[str, ...] = ()
-    server_options: dict[str, JsonValue] = Field(default_factory=dict)

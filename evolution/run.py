@@ -3,9 +3,12 @@
 There is no separate code for resuming. Every step asks the store what is there and plays the rest.
 """
 
+import functools
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from statistics import fmean
+
+import structlog
 
 from agent.bots import CHAMPION_FILE, Bot, save_bot
 from bridge.errors import InputError
@@ -13,14 +16,17 @@ from bridge.support.enum_names import name_of
 from evolution.evaluation.finalists import finalists
 from evolution.evaluation.schedule import Schedule
 from evolution.evaluation.successive_halving import race
-from evolution.plan import Site
-from evolution.rounds.round import Round, RoundResult, Venue
-from evolution.search.protocol import new_search
+from evolution.plan import SCHEDULE_VERSION
+from evolution.rounds.round import Round, RoundResult
+from evolution.rounds.sites import Site
+from evolution.search.methods import METHODS
 from evolution.seeds import Purpose
 from evolution.settings.toml import with_changes
 from evolution.store.folder import append_to_log
 from evolution.store.reserved_space import ReservedSpace
 from evolution.store.run_store import Place, RunStore
+from evolution.teacher import with_rule_base
+from evolution.venues.protocol import Venue
 from evolution.venues.retry import play_until_valid
 
 
@@ -39,6 +45,8 @@ def finish_run(
     store: RunStore, venue: Venue, on_progress: Callable[[Progress], None] = lambda _: None
 ) -> None:
     """Play whatever the run still lacks, and write its champion."""
+    if store.champion is None:
+        continue_at(store, store.site)
     runner = _Runner(store, venue, on_progress)
     runner.search()
     champion = runner.play_off()
@@ -60,13 +68,7 @@ def set_generations(store: RunStore, generations: int) -> None:
 
 
 def check_site(store: RunStore, site: Site) -> None:
-    """Refuse to go on where results could not be compared with the stored ones."""
-    if site.rules_version != store.site.rules_version:
-        raise InputError(
-            f"{store.folder}: rules_version: this run was played under version {store.site.rules_version} of "
-            f"the arena's rules, and this Smith has version {site.rules_version}. Resume it with the Smith "
-            "that began it, or give the folder to `smith evolve` to run its experiment afresh."
-        )
+    """Refuse to go on where the stored bots' fitness would mean nothing."""
     if site.map_name != store.site.map_name:
         raise InputError(
             f"{store.folder}: map: this run was played on {store.site.map_name!r}, and the server now has "
@@ -74,37 +76,55 @@ def check_site(store: RunStore, site: Site) -> None:
         )
 
 
+def continue_at(store: RunStore, site: Site) -> None:
+    """Go on there, under today's rules. If the rounds will be unlike the stored ones, say so and mark it."""
+    check_site(store, site)
+    changes = site.changes_since(store.site)
+    if store.conditions.schedule != SCHEDULE_VERSION and not store.plan.deals_sides:
+        changes.append("a generation's bots meet the same sides, opponents and maps, and those rotate")
+    (played, _), known = store.played(Purpose.SEARCH), len(store.conditions.changes)
+    store.set_site(site, changes if played else ())
+    for change in store.conditions.changes[known:]:
+        append_to_log(store.folder, "changed", **change._asdict())
+        structlog.get_logger().warning(f"This run goes on under new rules. {change.describe(store.plan)}")
+
+
 class _Runner:
     def __init__(self, store: RunStore, venue: Venue, on_progress: Callable[[Progress], None]) -> None:
         self._store = store
         self._plan = plan = store.plan
         self._venue = venue
-        self._fixtures = Schedule(store)
+        self._schedule = Schedule(store)
         self._reserved_space = (
             ReservedSpace(store.folder) if plan.live else None
         )  # the arena repeats a round exactly
         self._on_progress = on_progress
         done, _ = store.played(Purpose.SEARCH)
-        self._progress = Progress(Purpose.SEARCH, done, plan.all_rounds)
+        last_mean = next((each.mean for each in reversed(store.history())), None)
+        self._progress = Progress(Purpose.SEARCH, done, plan.all_rounds, mean_fitness=last_mean)
 
     def search(self) -> None:
-        search = new_search(self._plan, self._store.usage)
+        # A program may have stored the plan without the recording that its first generation needs.
+        plan = (
+            self._plan
+            if self._plan.rule_base or self._store.generations_begun()
+            else with_rule_base(self._plan)
+        )
+        search = METHODS[plan.experiment.method].new_search(plan)
         for generation in range(self._plan.experiment.generations):
             bots = self._store.population(generation)
             if not bots:
                 bots = list(search.ask())
                 self._store.add_generation(generation, bots)
             fitness = self._store.fitness(generation) or self._score(generation, bots)
-            search.tell(bots, fitness)
-            self._progress = replace(self._progress, mean_fitness=fmean(fitness))
+            search.tell(bots, fitness, functools.partial(self._store.usage, generation))
 
     def play_off(self) -> Place:
         """The finalist with the best mean fitness on fresh seeds: the best of a generation is mostly luck."""
-        rounds, entrants = (
-            self._plan.playoff.rounds,
-            finalists(self._store, self._plan.experiment.generations),
+        entrants = finalists(self._store, self._plan.experiment.generations)
+        self._play_final(
+            Purpose.PLAYOFF, entrants, self._plan.playoff.rounds, rounds_after=self._plan.judging_rounds
         )
-        self._play_final(Purpose.PLAYOFF, entrants, rounds, rounds_after=self._plan.judging_rounds)
         return max(entrants, key=lambda place: fmean(self._scores(Purpose.PLAYOFF, place)))
 
     def judge(self, champion: Place) -> None:
@@ -115,12 +135,18 @@ class _Runner:
         def play_heat(individuals: list[int], rounds: int) -> dict[int, list[float]]:
             entrants = {Place(generation, individual): bots[individual] for individual in individuals}
             self._play(Purpose.SEARCH, self._unplayed(Purpose.SEARCH, entrants, rounds))
-            return {place.individual: self._scores(Purpose.SEARCH, place)[:rounds] for place in entrants}
+            heats.append(
+                {place.individual: self._scores(Purpose.SEARCH, place)[:rounds] for place in entrants}
+            )
+            return heats[-1]
 
+        heats: list[dict[int, list[float]]] = []
         self._progress = replace(self._progress, generation=generation)
         fitness = race(self._plan.heats, play_heat)
-        self._store.set_fitness(generation, fitness)
-        figures = {"best": max(fitness), "mean": fmean(fitness), "worst": min(fitness)}
+        first_heat = [fmean(scores) for scores in heats[0].values()]
+        self._store.set_fitness(generation, fitness, first_heat)
+        figures = {"best": max(first_heat), "mean": fmean(first_heat), "worst": min(first_heat)}
+        self._progress = replace(self._progress, mean_fitness=figures["mean"])
         append_to_log(self._store.folder, "generation", generation=generation, **figures)
         return fitness
 
@@ -174,7 +200,7 @@ class _Runner:
     ) -> dict[tuple[Place, int], Round]:
         played = {(place, repeat) for place in bots for repeat in self._store.repeats(purpose, place)}
         return {
-            (place, repeat): self._fixtures.of(bot, purpose, place, repeat).round
+            (place, repeat): self._schedule.of(bot, purpose, place, repeat).round
             for place, bot in bots.items()
             for repeat in range(repeats)
             if (place, repeat) not in played

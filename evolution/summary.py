@@ -1,14 +1,17 @@
 """What a run has come to so far."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from agent.bots import CHAMPION_FILE, Bot
-from evolution.plan import Plan, Site
+from evolution.plan import Plan
+from evolution.rounds.sites import Site
 from evolution.seeds import Purpose
 from evolution.stats.scorecard import Scorecard
 from evolution.store.folder import is_being_written
 from evolution.store.run_store import GenerationFitness, Place, RunStore, read_run
+from evolution.store.schema import Change
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,8 @@ class Summary:
     game_seconds: float
     generations: list[GenerationFitness]
     champion: Champion | None  # once the run is complete
+    changes: Sequence[Change] = ()
+    reported_by_fitness: int = 0  # generations that format 1 scored, which kept no first heat
 
 
 def summarise(folder: Path) -> Summary:
@@ -57,4 +62,6 @@ def summary_of(store: RunStore) -> Summary:
         game_seconds=game_seconds,
         generations=store.history(),
         champion=champion,
+        changes=store.conditions.changes,
+        reported_by_fitness=store.conditions.reported_by_fitness,
     )

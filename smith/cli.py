@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -37,6 +38,7 @@ BAD_INPUT = 2
 UNREACHABLE = 3
 INTERRUPTED = 130
 OBJECTS_PER_COLLECTION = 10_000  # at Python's 700, a tenth of the start is spent looking for garbage
+SWITCH_INTERVAL = 0.0005  # a worker needs the GIL between rounds, and Python's 5 ms is a third of one
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -94,14 +96,20 @@ def _settle_home() -> None:
         os.environ["HOME"] = os.devnull
 
 
+def tune_interpreter() -> None:
+    """Settings of the whole process that make runs faster. A program that uses Smith may call it too."""
+    # Or the idle threads of numpy's and scipy's BLAS spin for a third of a second as they are imported.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    atexit.register(gc.freeze)  # or Python spends its last half second collecting numba's objects
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     set_up_output()
     _settle_home()
-    # Or the idle threads of numpy's and scipy's BLAS spin for a third of a second as they are imported.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
-    gc.set_threshold(OBJECTS_PER_COLLECTION)
-    atexit.register(gc.freeze)  # or Python spends its last half second collecting numba's objects
+    tune_interpreter()
     try:
         with sigterm_as_ctrl_c():
             app(args=arguments, prog_name="smith")

@@ -192,7 +192,7 @@ def test_a_sound_database_with_a_damaged_cell_is_read_or_refused(run_store, data
     replace_store(folder, original)
     with contextlib.closing(sqlite3.connect(folder / "run.sqlite")) as database, database:
         database.execute("PRAGMA synchronous = OFF")
-        table = data.draw(st.sampled_from(["run", "bots", "individuals", "rounds"]))
+        table = data.draw(st.sampled_from(["run", "bots", "individuals", "rounds", "participants"]))
         rows = database.execute(f"SELECT * FROM {table}")
         column = data.draw(st.sampled_from([name for name, *_ in rows.description]))
         old = data.draw(st.sampled_from(database.execute(f"SELECT {column} FROM {table}").fetchall()))[0]

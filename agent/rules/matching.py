@@ -9,7 +9,7 @@ from typing import Annotated
 
 import numpy as np
 
-from agent.bots import HybridBot, Limits, SmithBot
+from agent.bots import BotWithStrategy, Limits
 from agent.memory import Memory
 from agent.rules.conditions import LimitsRecord, holds
 from agent.vocabulary import MAX_RULES, Behaviour, Condition
@@ -40,7 +40,7 @@ def situation_of(conditions: dict[Condition, bool]) -> int:
     return sum(1 << condition for condition, value in conditions.items() if value)
 
 
-def build_rule_set(bot: SmithBot | HybridBot) -> RuleSet:
+def build_rule_set(bot: BotWithStrategy) -> RuleSet:
     tested = [situation_of(dict.fromkeys(rule.when, True)) for rule in bot.rules]
     rule_set = new(
         RuleSet,

@@ -120,7 +120,7 @@ class ObserverConnection(ClientConnection):
             self._firing = firing
 
     def _batch(self, player: MockPlayer) -> Iterator[Message]:
-        if self._wanted["MockGame"]:
+        if self._wanted["Game"]:
             yield handshake.game_info(self._game)
         if self._wanted["Self"] and player.body.alive:
             yield self._own_state(player)

@@ -7,10 +7,9 @@ import os
 import re
 import tomllib
 import uuid
-from collections.abc import Iterable, KeysView
+from collections.abc import Iterable, Iterator, KeysView
 from pathlib import Path
-from types import MappingProxyType
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import pydantic
 
@@ -23,14 +22,23 @@ MAX_JSON_VALUES = 500_000  # the largest map has a quarter of this
 MAX_PROBLEMS_SHOWN = 3
 LONGEST_QUOTE = 60
 
-_LOOK_ALIKES = MappingProxyType(
-    {
-        "\u00a0": "a no-break space; type a plain one",
-        "\u201c": 'a curly quote; type a plain "',
-        "\u201d": 'a curly quote; type a plain "',
-        "```": "a code fence; remove it",
-    }
+# What pasting from a page, a word processor or a program leaves in a line, and the eye does not catch.
+_SLIPS = (
+    ("\u00a0", "a no-break space; type a plain one"),
+    ("[\u201c\u201d\u2018\u2019]", 'a curly quote; type a plain "'),
+    ("```", "a code fence; remove it"),
+    (r"(^|[=:,\[])\s*(True|False|TRUE|FALSE)\b", "True or False with a capital; write true or false"),
 )
+_JSON_SLIPS = (
+    (r"^None\b", "Python's None; write null, or leave the key out"),
+    ("^'", 'a single quote; type a plain "'),
+    (r"^\\", "a backslash, which begins an escape; double it"),
+)
+_BACKSLASH = (
+    "a backslash between double quotes, where it begins an escape. "
+    "Put the text in single quotes, as in 'C:\\bots\\best.json', or write / for each backslash"
+)
+_TOML_SLIPS = ((r'"[^"]*\\', _BACKSLASH),)
 
 
 class Model(pydantic.BaseModel):
@@ -105,7 +113,7 @@ def read_json(path: Path) -> dict[str, Any]:
     try:
         content = json.loads(text, object_pairs_hook=_with_plain_keys)
     except json.JSONDecodeError as error:
-        cure = _look_alike(text[error.pos :][:LONGEST_QUOTE].partition("\n")[0])
+        cure = _slip_in(text[error.pos :][:LONGEST_QUOTE].partition("\n")[0], _JSON_SLIPS)
         raise InputError(
             f"{path}, line {error.lineno}, column {error.colno}: not valid JSON ({error.msg}). "
             + (cure or "Check the commas, quotes and brackets there; JSON has no comments.")
@@ -121,11 +129,20 @@ def read_toml(path: Path) -> dict[str, Any]:
     """Keys come back in lower case and without stray spaces."""
     lines = read_lines(path, MAX_TOML_BYTES, MAX_TOML_BYTES)
     try:
-        return _plain_tables(tomllib.loads("\n".join([*lines, ""])))
+        content = _plain_tables(tomllib.loads("\n".join([*lines, ""])))
     except (ValueError, RecursionError) as error:
         place = re.search(r"at line (\d+), column \d+\)$", str(error))
-        cure = _look_alike(lines[int(place[1]) - 1]) if place else ""
+        cure = _slip_in(lines[int(place[1]) - 1], _TOML_SLIPS) if place else ""
         raise InputError(f"{path}: not valid TOML: {error}. {cure or 'Correct that line.'}") from error
+    for keys, value in _leaves(content):
+        if has_escape(value):
+            raise InputError(f"{path}: {_field(keys)}: this has {_BACKSLASH}.")
+    return content
+
+
+def has_escape(value: object) -> bool:
+    """Whether TOML took a backslash for a control character, as it does in "bots\\best.json"."""
+    return any(isinstance(text, str) and re.search("[\x00-\x1f]", text) for _, text in _leaves(value))
 
 
 def check_format(content: dict[str, Any], newest: int, source: object) -> None:
@@ -140,12 +157,33 @@ def check_format(content: dict[str, Any], newest: int, source: object) -> None:
 def validate(model: type[AnyModel], content: object, source: object) -> AnyModel:
     """`content` as a `model`, or an error that names `source` and the field."""
     try:
-        return model.model_validate(content)
+        valid = model.model_validate(content)
     except pydantic.ValidationError as error:
-        problems = [_describe(problem) for problem in error.errors() if not _is_knock_on(problem)]
-        more = len(problems) - MAX_PROBLEMS_SHOWN
-        shown = problems[:MAX_PROBLEMS_SHOWN] + ([f"And {more} more."] if more > 0 else [])
-        raise InputError(f"{source}: {' '.join(shown)}") from error
+        raise explain(error, source) from error
+    refuse_flags_as_numbers(content, valid, source)
+    return valid
+
+
+def refuse_flags_as_numbers(content: object, valid: pydantic.BaseModel, source: object) -> None:
+    """pydantic takes true for 1, as Python does. `valid` is what it made of `content`."""
+
+    def inside(part: Any, key: str | int) -> Any:
+        return (
+            part[int(key)]
+            if isinstance(part, tuple | list) and key in range(len(part))
+            else getattr(part, str(key), None)
+        )
+
+    for keys, value in _leaves(content):
+        if isinstance(value, bool) and type(functools.reduce(inside, keys, cast(Any, valid))) in (int, float):
+            raise InputError(f"{source}: {_field(keys)}: input should be a number, not {json.dumps(value)}.")
+
+
+def explain(error: pydantic.ValidationError, source: object) -> InputError:
+    problems = [_describe(problem) for problem in error.errors() if not _is_knock_on(problem)]
+    more = len(problems) - MAX_PROBLEMS_SHOWN
+    shown = problems[:MAX_PROBLEMS_SHOWN] + ([f"And {more} more."] if more > 0 else [])
+    return InputError(f"{source}: {' '.join(shown)}")
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
@@ -184,9 +222,22 @@ def _plain_tables(table: dict[str, Any]) -> dict[str, Any]:
     )
 
 
-def _look_alike(line: str) -> str:
-    """What pasting from a page or a word processor leaves, and the eye does not catch."""
-    return next((f"That line has {cure}." for sign, cure in _LOOK_ALIKES.items() if sign in line), "")
+def _slip_in(line: str, more: Iterable[tuple[str, str]]) -> str:
+    return next((f"That line has {cure}." for sign, cure in (*_SLIPS, *more) if re.search(sign, line)), "")
+
+
+def _leaves(
+    content: object, keys: tuple[str | int, ...] = ()
+) -> Iterator[tuple[tuple[str | int, ...], object]]:
+    if isinstance(content, dict | list):
+        for key, part in content.items() if isinstance(content, dict) else enumerate(content):
+            yield from _leaves(part, (*keys, key))
+    else:
+        yield keys, content
+
+
+def _field(keys: Iterable[str | int]) -> str:
+    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys).lstrip(".")
 
 
 def _is_knock_on(problem: Any) -> bool:
@@ -195,12 +246,13 @@ def _is_knock_on(problem: Any) -> bool:
 
 
 def _describe(problem: Any) -> str:
-    parts = [part for part in problem["loc"] if part != "[key]"]
-    field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in parts)
+    field = _field(part for part in problem["loc"] if part != "[key]")
     message = problem["msg"].removeprefix("Value error, ")
     if problem["type"] == "missing":
         message = "this is missing; add it"
     elif problem["type"] != "value_error" and isinstance(problem["input"], str | int | float | None):
         message = f"{message[0].lower()}{message[1:]}, not {problem['input']!r:.{LONGEST_QUOTE}}"
+    if problem["type"] == "bool_type":
+        message += "; write true or false, without quotes"
     ending = "" if message.endswith((".", "?")) else "."
-    return f"{field.lstrip('.')}: {message}{ending}" if field else f"{message}{ending}"
+    return f"{field}: {message}{ending}" if field else f"{message}{ending}"

@@ -1,4 +1,4 @@
-"""Seeded random numbers for compiled code (SplitMix64). Whoever draws owns a `Rng`; nothing is global."""
+"""Seeded random numbers for compiled code (SplitMix64). Whoever draws owns an `Rng`; nothing is global."""
 
 import numpy as np
 
@@ -14,9 +14,13 @@ class Rng(Record):
     state: np.uint64
 
 
+def stream_seed(seed: int, *stream: int) -> int:
+    """The seed of one stream, such as a player's in a round. Different streams are independent."""
+    return int(np.random.SeedSequence(seed, spawn_key=stream).generate_state(1, np.uint64)[0])
+
+
 def new_rng(seed: int, *stream: int) -> Rng:
-    """Dice for one stream of a seed. Different streams are independent."""
-    return new(Rng, state=np.random.SeedSequence(seed, spawn_key=stream).generate_state(1, np.uint64)[0])
+    return new(Rng, state=stream_seed(seed, *stream))
 
 
 @compiled

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from agent.bots import Bot
 from evolution.plan import Plan
-from evolution.rounds.round import RoundResult, Venue
+from evolution.rounds.round import RoundResult
 from evolution.seeds import Purpose
 from evolution.stats.scorecard import Scorecard
+from evolution.venues.protocol import Venue
 from evolution.venues.retry import play_until_valid
 
 

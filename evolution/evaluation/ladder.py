@@ -10,8 +10,8 @@ import numpy as np
 from agent.bots import Bot
 from evolution.evaluation.duel import play_duel
 from evolution.plan import Plan
-from evolution.rounds.round import Venue
 from evolution.stats.ratings import Rating, rate
+from evolution.venues.protocol import Venue
 
 
 class Entrant(NamedTuple):

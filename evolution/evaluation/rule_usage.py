@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from agent.bots import GridBot, GridRule, HybridBot
+from agent.bots import BotWithGrid, GridRule
+from agent.performance import Usage
 
 
 class UsedRule(NamedTuple):
@@ -12,11 +13,11 @@ class UsedRule(NamedTuple):
     share: float  # of all the bot's decisions
 
 
-def used_grid_rules(bot: GridBot | HybridBot, usage: Sequence[int]) -> list[UsedRule]:
+def used_grid_rules(bot: BotWithGrid, usage: Sequence[int]) -> list[UsedRule]:
     """The grid rules that fired, most used first. `usage` is a Performance's or a Scorecard's."""
-    strategy_rules = len(bot.rules) if isinstance(bot, HybridBot) else 0
+    counted = Usage.of(bot, usage)
     # A hybrid's Smith rules decide on every tick, and its grid rules on some of those.
-    decisions = sum(usage[:strategy_rules] or usage)
-    counts = enumerate(zip(bot.grid.rules, usage[strategy_rules:], strict=True), start=1)
+    decisions = sum(counted.rules or counted.grid)
+    counts = enumerate(zip(bot.grid.rules, counted.grid, strict=True), start=1)
     used = [UsedRule(number, rule, count / decisions) for number, (rule, count) in counts if count]
     return sorted(used, key=lambda one: -one.share)

@@ -26,7 +26,8 @@ def race(heats: Sequence[Heat], play: Callable[[list[int], int], Mapping[int, li
     """Every individual's fitness. `play(individuals, rounds)` gives each one's scores in its first rounds.
 
     Rounds differ in how hard they are. So one who drops out is placed by how far it lay from the last
-    heat's entrants in the rounds that it did play.
+    heat's entrants in the rounds that it did play. That ranks fairly, but those entrants were chosen partly
+    for their luck, so the mean of the result is too low to report.
     """
     scores: dict[int, list[float]] = {}
     entrants = list(range(heats[0].entrants))

@@ -6,16 +6,17 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from statistics import fmean
 
-from agent.bots import Bot, GridBot, SmithBot
+from agent.bots import Bot
 from arena.rounds import PreparedMap
+from evolution.evaluation.finalists import finalists
 from evolution.plan import Plan
 from evolution.reproduction.behaviour_metrics import conduct_of, play_and_track
 from evolution.reproduction.design import HOUR, MANY_RULES, SAMPLE_ROUNDS, Trial
 from evolution.reproduction.samples import Evidence, Outcome, Sample
 from evolution.rounds.round import Round, RoundResult
 from evolution.seeds import Purpose
-from evolution.store.run_store import Place, RunStore
-from evolution.venues.arena import play_in_arena, start_match
+from evolution.store.run_store import RunStore
+from evolution.venues.arena import play_in_arena, result_of, start_match
 
 
 def count_held_out_rounds(trial: Trial, plan: Plan) -> int:
@@ -61,10 +62,7 @@ class HeldOutRounds:
         if generation == self._trial.generations:
             assert self._store.champion is not None
             return self._store.bot(self._store.champion)
-        fitness = self._store.fitness(generation - 1)
-        ranked = sorted(range(len(fitness)), key=lambda individual: -fitness[individual])
-        places = [Place(generation - 1, individual) for individual in ranked[: self._plan.playoff.finalists]]
-        return max(map(self._store.bot, places), key=self._playoff_fitness)
+        return max(map(self._store.bot, finalists(self._store, generation)), key=self._playoff_fitness)
 
     def _playoff_fitness(self, bot: Bot) -> float:
         repeats = range(self._plan.playoff.rounds)
@@ -97,10 +95,10 @@ class HeldOutRounds:
         return self._outcome(play_in_arena(self._stage, round_))
 
     def _watched(self, round_: Round) -> Outcome:
-        (floor,), side = self._stage.map.floors, int(round_.swapped)
+        (floor,) = self._stage.map.floors
         with contextlib.closing(start_match(self._stage, round_)) as match:
-            conduct = conduct_of(play_and_track(match, side, round_.seconds), floor)
-            result = RoundResult(match.performance(side), match.performance(1 - side), round_.seconds)
+            conduct = conduct_of(play_and_track(match, round_.side, round_.seconds), floor)
+            result = result_of(match, round_)
         return self._outcome(result).model_copy(update={"conduct": conduct})
 
     def _outcome(self, result: RoundResult) -> Outcome:
@@ -114,5 +112,4 @@ class HeldOutRounds:
 
 
 def _length(bot: Bot) -> int:
-    assert isinstance(bot, SmithBot | GridBot)
-    return len(bot.rules if isinstance(bot, SmithBot) else bot.grid.rules)
+    return sum(len(part.rules) for part in (bot.strategy, bot.grid) if part)

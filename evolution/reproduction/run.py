@@ -9,17 +9,17 @@ from concurrent.futures import ThreadPoolExecutor
 from agent.bots import save_bot
 from arena.rounds import RULES_VERSION
 from bridge.errors import InputError
-from evolution.plan import Site
 from evolution.reproduction.design import Setup, Trial
 from evolution.reproduction.folder import ReproductionFolder
 from evolution.reproduction.held_out import HeldOutRounds, count_held_out_rounds
 from evolution.reproduction.samples import save_evidence
+from evolution.rounds.sites import ArenaSite
 from evolution.run import finish_run
-from evolution.search.grid.rule_base import with_rule_base
 from evolution.settings.experiment import Experiment
 from evolution.settings.toml import differences_that_count
 from evolution.store.folder import STORE_FILE, as_input_error
 from evolution.store.run_store import RunStore, create_run, write_run
+from evolution.teacher import with_rule_base
 from evolution.venues.arena import ArenaVenue, available_cores
 
 
@@ -75,7 +75,9 @@ def _play_trial(
     with contextlib.closing(ArenaVenue(plan.map, workers)) as venue:
         venue.warm_up()
         if not (run / STORE_FILE).exists():
-            create_run(run, with_rule_base(plan), Site(map_name=venue.map_name, rules_version=RULES_VERSION))
+            create_run(
+                run, with_rule_base(plan), ArenaSite(map_name=venue.map_name, rules_version=RULES_VERSION)
+            )
         with write_run(run) as store:
             _check_is_the_trial(store, plan.experiment)
             if store.champion is None:

@@ -1,18 +1,21 @@
-"""A round, its result, and the venue that plays it. Evolution never learns where a round ran."""
+"""A round between teams, of which a duel is the smallest, and its result."""
 
-import re
-from collections.abc import Generator, Sequence
-from dataclasses import dataclass, field
-from typing import Annotated, Literal, Protocol, TypeAlias
+import functools
+import operator
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Annotated, Self, cast
 
 from pydantic import Field, StrictBool
 
-from agent.bots import HUNTER_SKILL, Bot, Skill, load_bot
+from agent.bots import Bot
 from agent.performance import Performance
+from bridge.errors import InputError
 from bridge.game.weapons_and_items import Weapon
 from bridge.maps.model import Map
 from bridge.support.enum_names import by_name
-from bridge.support.files import Model, validate
+from bridge.support.files import Model
+from evolution.rounds.opponents import Opponent
 
 
 class GameRules(Model):
@@ -25,47 +28,59 @@ class GameRules(Model):
     )
 
 
-class NativeBot(Model):
-    """The game's own bot. Only a server has one."""
-
-    kind: Literal["native"] = "native"
-    skill: Skill = HUNTER_SKILL
-
-
-class External(Model):
-    """Whoever is on the server already."""
-
-    kind: Literal["external"] = "external"
-
-
-Opponent: TypeAlias = Bot | NativeBot | External
-
-
-def load_opponent(name: str) -> Opponent:
-    """The opponent that a user names: `native:SKILL`, `external`, or any bot."""
-    if name.strip().lower() == "external":
-        return External()
-    if native := re.fullmatch(r"\s*native\s*(?::\s*(.*?)\s*)?", name, re.IGNORECASE):
-        return validate(NativeBot, {} if native[1] is None else {"skill": native[1]}, f"Opponent {name!r}")
-    return load_bot(name)
-
-
 @dataclass(frozen=True)
 class Round:
-    """`bot` takes the first side, or the second if `swapped`."""
-
-    bot: Bot
-    opponent: Opponent
+    teams: tuple[tuple[Opponent, ...], ...]  # the one on trial first
     seconds: float
     rules: GameRules
     seed: int  # from 0 to 2**63 - 1
-    swapped: bool = False
+    side: int = 0  # that the first team takes. The others follow it, and the last side is followed by 0
     map: Map | None = None  # in the arena, another than the venue's own
+
+    @property
+    def bot(self) -> Bot:
+        return cast(Bot, self.teams[0][0])
+
+    @property
+    def opponent(self) -> Opponent:
+        return self.teams[1][0]
+
+    def lineup(self, most_players: int) -> list[Opponent]:
+        """The player on each side, for a venue that has room for so many."""
+        if len(self.teams) > most_players or any(len(team) != 1 for team in self.teams):
+            raise InputError(f"A round here has at most {most_players} teams, of one player each.")
+        return [player for (player,) in self.teams[-self.side :] + self.teams[: -self.side]]
+
+
+@dataclass(frozen=True, init=False)
+class Duel(Round):
+    """Two teams of one. `bot` takes the first side, or the second if `swapped`."""
+
+    # The fields say what `dataclasses.replace` passes on to `__init__`.
+    teams: tuple[tuple[Opponent, ...], ...] = field(init=False, repr=False)
+    side: int = field(init=False, repr=False)
+    _: KW_ONLY
+    bot: Bot
+    opponent: Opponent
+    swapped: bool
+
+    def __init__(
+        self,
+        bot: Bot,
+        opponent: Opponent,
+        seconds: float,
+        rules: GameRules,
+        seed: int,
+        swapped: bool = False,
+        map: Map | None = None,
+    ) -> None:
+        super().__init__(((bot,), (opponent,)), seconds, rules, seed, int(swapped), map)
+        object.__setattr__(self, "swapped", swapped)
 
 
 @dataclass(frozen=True)
 class RoundResult:
-    """How the round's `bot` and `opponent` did, whichever sides they had."""
+    """`bot` is the sum of the team on trial, and `opponent` that of all others, whichever sides they had."""
 
     bot: Performance
     opponent: Performance
@@ -73,27 +88,22 @@ class RoundResult:
     fault: str = ""  # what spoiled the round, if anything did
     where: str = "arena"  # or the server's address
     server_time: float | None = field(default=None, compare=False)  # at its start. It is logged, not stored
+    players: tuple[Performance, ...] = ()  # team by team, if there were more than two
+
+    @classmethod
+    def of(cls, players: Sequence[Performance], on_trial: int, game_seconds: float, where: str) -> Self:
+        """`players` come team by team, and the first team has `on_trial` of them."""
+        ours, others = (
+            functools.reduce(operator.add, each) for each in (players[:on_trial], players[on_trial:])
+        )
+        return cls(
+            ours, others, game_seconds, where=where, players=tuple(players) if len(players) > 2 else ()
+        )
+
+    @classmethod
+    def from_lineup(cls, round_: Round, by_side: Sequence[Performance], where: str = "arena") -> Self:
+        return cls.of([*by_side[round_.side :], *by_side[: round_.side]], 1, round_.seconds, where)
 
     @property
     def valid(self) -> bool:
         return not self.fault
-
-
-class Venue(Protocol):
-    """Where rounds are played."""
-
-    @property
-    def map_name(self) -> str: ...
-
-    @property
-    def live(self) -> bool:
-        """Whether rounds run at a server's pace. Those are scarce, and a seed does not repeat them."""
-
-    def play(self, rounds: Sequence[Round]) -> Generator[tuple[int, RoundResult], None, None]:
-        """Play each round once, in any order, and yield its index and result as soon as it ends.
-
-        The caller plays an invalid round again, unless the venue has gone on to yield a valid result for it.
-        Closing the generator abandons the rounds that are left.
-        """
-
-    def close(self) -> None: ...

@@ -4,7 +4,13 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from agent.bots import BehaviourName, Bot, ConditionName, HybridBot, Rule, SmithBot
+from agent.bots import (
+    BehaviourName,
+    Bot,
+    BotWithStrategy,
+    ConditionName,
+    Rule,
+)
 from agent.vocabulary import PAPER_BEHAVIOURS, PAPER_CONDITIONS, Behaviour, Condition
 from bridge.support.enum_names import name_of
 from bridge.support.files import Model
@@ -32,7 +38,7 @@ class Vocabulary(Model):
         return Rule(when=when, do=self.actions[gene.action])
 
     def genome_of(self, bot: Bot) -> Genome:
-        assert isinstance(bot, SmithBot | HybridBot)
+        assert bot.strategy is not None
         return tuple(
             Gene(
                 tuple(int(rule.when.get(each, DONT_CARE)) for each in self.conditions),
@@ -41,7 +47,7 @@ class Vocabulary(Model):
             for rule in bot.rules
         )
 
-    def lacks(self, bot: SmithBot | HybridBot) -> list[str]:
+    def lacks(self, bot: BotWithStrategy) -> list[str]:
         """The bot's words that are not among these."""
         conditions = {condition for rule in bot.rules for condition in rule.when} - set(self.conditions)
         actions = {rule.do for rule in bot.rules} - set(self.actions)

@@ -1,13 +1,12 @@
-"""What the run loop needs of a search, and the search for each method."""
+"""What the run loop needs of a search."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Callable, Sequence
+from typing import Protocol, TypeAlias
 
 from agent.bots import Bot
-from evolution.plan import Plan
-from evolution.search.chimera.search import SmithSearch
-from evolution.search.elitist.search import ElitistSearch, Usage
-from evolution.search.grid.search import GridSearch, HybridSearch
+
+# How often each rule of a generation's bot fired, by the bot's index. It is read only if a search asks.
+UsageOf: TypeAlias = Callable[[int], Sequence[int]]
 
 
 class Search(Protocol):
@@ -15,13 +14,4 @@ class Search(Protocol):
 
     def ask(self) -> Sequence[Bot]: ...
 
-    def tell(self, bots: Sequence[Bot], fitness: Sequence[float]) -> None: ...
-
-
-def new_search(plan: Plan, usage: Usage = lambda *_: ()) -> Search:
-    """The elitist search needs `usage` once it is told a generation."""
-    if plan.experiment.method == "elitist":
-        return ElitistSearch(plan, usage)
-    if plan.experiment.method == "chimera":
-        return SmithSearch(plan)
-    return GridSearch(plan) if plan.experiment.method == "grid" else HybridSearch(plan)
+    def tell(self, bots: Sequence[Bot], fitness: Sequence[float], usage: UsageOf | None = None) -> None: ...

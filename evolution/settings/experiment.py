@@ -7,23 +7,26 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, Strict, StrictFloat, StrictInt, model_validator
 
 from agent.bots import HUNTER_SKILL, DecisionPeriod, Limits, Skill
-from bridge.support.files import Model
+from bridge.support.files import LONGEST_QUOTE, Model, suggest
 from evolution.rounds.round import GameRules, RoundResult
+from evolution.rounds.sites import site_type
 from evolution.search.chimera.algorithm import ChimeraSettings
+from evolution.search.elitist.settings import ElitistSettings
 from evolution.search.genome import Vocabulary
 from evolution.search.grid.settings import GridSettings, RuleBaseSettings
-from evolution.settings.presets import ENGINE_DEFAULTS, METHOD_DEFAULTS, overlaid
-from evolution.settings.trials import ElitistSettings, Name, Trials
+from evolution.search.methods import METHODS
+from evolution.settings.keys import overlaid
+from evolution.settings.presets import ENGINE_DEFAULTS
+from evolution.settings.trials import Name, Trials
 
 EXPERIMENT_FORMAT = 1
 
-# The settings that a method has no use for.
+_METHOD_SECTIONS = sorted({section for method in METHODS.values() for section in method.sections})
+# The sections that a method has no use for.
 UNUSED_BY: Mapping[str, tuple[str, ...]] = MappingProxyType(
     {
-        "chimera": ("elitist", "grid", "rule_base"),
-        "elitist": ("chimera", "grid", "rule_base"),
-        "grid": ("chimera", "elitist", "vocabulary", "limits"),
-        "hybrid": ("elitist",),
+        name: tuple(each for each in _METHOD_SECTIONS if each not in method.sections)
+        for name, method in METHODS.items()
     }
 )
 
@@ -33,6 +36,12 @@ Weight = Annotated[StrictFloat, Field(ge=-1e6, le=1e6)]
 
 def _any_case(name: object) -> str:
     return str(name).strip().lower()
+
+
+def _known_method(name: object) -> str:
+    if _any_case(name) not in METHODS:
+        raise ValueError(f"unknown method {name!r:.{LONGEST_QUOTE}}. {suggest(str(name), METHODS)}")
+    return _any_case(name)
 
 
 class Fitness(Model):
@@ -75,7 +84,7 @@ class LivePlayoff(Playoff):
 
 class Experiment(Model):
     format: Literal[1] = 1
-    method: Annotated[Literal["chimera", "elitist", "grid", "hybrid"], BeforeValidator(_any_case)] = Field(
+    method: Annotated[str, BeforeValidator(_known_method)] = Field(
         "chimera",
         description="What evolves: Smith rules (chimera or elitist), grid rules (grid), or both (hybrid).",
     )
@@ -125,17 +134,17 @@ class Experiment(Model):
     @property
     def place(self) -> str:
         """Where its rounds are played, unless on a server."""
-        return "in Quake III" if self.engine == "quake3" else "in the arena"
+        return site_type(self.engine, live=False).place
 
     @property
     def evolves_grids(self) -> bool:
-        return self.method in ("grid", "hybrid")
+        return METHODS[self.method].breeds_grid
 
     @model_validator(mode="before")
     @classmethod
     def _start_from_the_defaults(cls, fields: Any) -> Any:
         if not isinstance(fields, dict):
             return fields
-        of_method = METHOD_DEFAULTS.get(_any_case(fields.get("method")), {})
+        method = METHODS.get(_any_case(fields.get("method")))
         of_engine = ENGINE_DEFAULTS.get(_any_case(fields.get("engine")), {})
-        return overlaid(overlaid(of_method, of_engine), fields)
+        return overlaid(overlaid(method.defaults if method else {}, of_engine), fields)

@@ -1,56 +1,25 @@
-"""The methods' own defaults, and the named experiments. Each lists only what it changes."""
+"""The named experiments, and each game's own defaults. Each lists only what it changes."""
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any, TypeAlias
 
-from agent.bots import GRID_PERIOD, TEACHER
 from agent.vocabulary import Behaviour, Condition
-from evolution.settings.quake3_presets import QUAKE3_DEFAULTS, QUAKE3_PRESETS
-
-Settings: TypeAlias = Mapping[str, Any]
+from evolution.settings.keys import Settings
 
 DEFAULT_PRESET = "smith"
 
-# The defaults in `Experiment` are Small's experiment. A file that names another method starts from these.
-METHOD_DEFAULTS: Mapping[str, Settings] = MappingProxyType(
+# These go over the method's defaults.
+ENGINE_DEFAULTS: Mapping[str, Settings] = MappingProxyType(
     {
-        "elitist": {
-            "generations": 20,
-            "population": 16,
-            "trials": {"heats": 2},
-            "playoff": {"last_generations": 3},
-            "live_playoff": {"last_generations": 3},
-        },
-        "grid": {
-            "generations": 30,
-            "population": 40,
-            "seconds": 45.0,
+        "quake3": {
+            "opponent": "native:4",
             "map": "columns",
-            "opponent": TEACHER,
-            "game": {"only_weapon": "flak_cannon"},
-            "fitness": {"kill": 0.0, "death": 0.0, "opponent_health": 1.0, "own_health": 1.0},
-            "bot": {"decision_period": GRID_PERIOD},
-            # docs/grid.md says why the grid is this wide and the play-off this long.
-            "grid": {"width": 3300.0},
-            "playoff": {"finalists": 30, "last_generations": 1, "rounds": 40, "judging_rounds": 200},
-            "live_playoff": {"last_generations": 1},
-        },
-        "hybrid": {
-            "generations": 30,
-            "population": 40,
-            "seconds": 180.0,
-            "grid": {"server_aim": True},
-            "rule_base": {"teacher": "veteran", "seconds": 600.0, "fights_only": True},
-            "bot": {"decision_period": GRID_PERIOD},
-            "playoff": {"last_generations": 1},
-            "live_playoff": {"last_generations": 1},
-        },
+            "seconds": 45.0,
+            "game": {"only_weapon": "lightning_gun"},
+            "rule_base": {"teacher": "native:4", "seconds": 1000.0},
+        }
     }
 )
-
-# These go over the method's.
-ENGINE_DEFAULTS: Mapping[str, Settings] = MappingProxyType({"quake3": QUAKE3_DEFAULTS})
 
 _COMMANDS_ONLY = MappingProxyType({"mutate_grids": False, "mutation_rate": 0.1})
 
@@ -81,15 +50,15 @@ PRESETS: Mapping[str, Settings] = MappingProxyType(
             "playoff": {"finalists": 12, "last_generations": 10, "rounds": 30, "judging_rounds": 200},
             "vocabulary": {"conditions": list(Condition), "actions": list(Behaviour)},
         },
-        **QUAKE3_PRESETS,
+        # docs/quake3.md says why it departs from the paper.
+        "quake3": {
+            "method": "grid",
+            "engine": "quake3",
+            "trials": {"heats": 2},
+            "bot": {"decision_period": 0.05},
+            "grid": {"size": 35, "width": 2000.0, "rules": 64, "mutate_grids": False},
+            "rule_base": {"pooled": True},
+            "playoff": {"finalists": 8, "rounds": 20, "judging_rounds": 100},
+        },
     }
 )
-
-
-def overlaid(defaults: Settings, given: Settings) -> dict[str, Any]:
-    """`given`, with what it leaves out taken from `defaults`, inside sections too."""
-    merged = {**defaults, **given}
-    for key, section in given.items():
-        if isinstance(section, dict) and isinstance(defaults.get(key), dict):
-            merged[key] = overlaid(defaults[key], section)
-    return merged

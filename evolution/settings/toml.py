@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from bridge.errors import InputError
-from bridge.support.files import Model, validate
+from bridge.support.files import Model, has_escape, validate
 from evolution.settings.experiment import UNUSED_BY, Experiment
+from evolution.settings.keys import changed, flattened, section_of
 
 _HEADER = (
     "# A Smith experiment. Run it with `smith evolve THIS_FILE`.",
@@ -22,7 +23,7 @@ def experiment_text(experiment: Experiment) -> str:
 
 def parse_changes(assignments: Iterable[str]) -> dict[str, Any]:
     """The values in `KEY=VALUE` texts, by dotted key. A value is TOML; text needs no quotes."""
-    known = dict(_settings(Experiment().model_dump(mode="json")))
+    known = flattened(Experiment().model_dump(mode="json"))
     changes = {}
     for assignment in assignments:
         key, equals, text = (part.strip() for part in assignment.partition("="))
@@ -36,24 +37,12 @@ def parse_changes(assignments: Iterable[str]) -> dict[str, Any]:
 
 
 def with_changes(experiment: Experiment, changes: Mapping[str, Any]) -> Experiment:
-    content = experiment.model_dump(mode="json")
-    for key, value in changes.items():
-        section, _, name = key.rpartition(".")
-        (content[section] if section else content)[name] = value
-    changed = validate(Experiment, content, "Command line")
-    for key in changes:
-        if (section := key.partition(".")[0]) in UNUSED_BY[changed.method]:
-            example = "champion" if section == "elitist" else "hybrid"
-            raise InputError(
-                f"Command line: {key}: the method {changed.method!r} has no use for this. "
-                f"Leave it out, or name another experiment, such as {example}."
-            )
-    return changed
+    return validate(Experiment, changed(experiment.model_dump(exclude_unset=True), changes), "Command line")
 
 
 def differences(old: Experiment, new: Experiment) -> list[tuple[str, str, str]]:
     """Each dotted key that differs, with its two values as a file would have them."""
-    before, after = (dict(_settings(experiment.model_dump(mode="json"))) for experiment in (old, new))
+    before, after = (flattened(experiment.model_dump(mode="json")) for experiment in (old, new))
     return [
         (key, json.dumps(was), json.dumps(after[key])) for key, was in before.items() if was != after[key]
     ]
@@ -62,7 +51,7 @@ def differences(old: Experiment, new: Experiment) -> list[tuple[str, str, str]]:
 def differences_that_count(old: Experiment, new: Experiment) -> list[tuple[str, str, str]]:
     """The same, without the settings that the new method has no use for."""
     unused = UNUSED_BY[new.method]
-    return [(key, was, now) for key, was, now in differences(old, new) if key.partition(".")[0] not in unused]
+    return [(key, was, now) for key, was, now in differences(old, new) if section_of(key) not in unused]
 
 
 def _lines(model: Model) -> Iterator[str]:
@@ -79,25 +68,18 @@ def _lines(model: Model) -> Iterator[str]:
             yield from [*gap, *comment, f"{key} = {json.dumps(values[key], ensure_ascii=False)}"]
 
 
-def _settings(content: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in content.items():
-        if isinstance(value, dict):
-            yield from _settings(value, f"{prefix}{key}.")
-        else:
-            yield f"{prefix}{key}", value
-
-
 def _suggest_key(wrong: str, known: Mapping[str, Any]) -> str:
     close = [key for key in known if key.endswith(f".{wrong}")] or difflib.get_close_matches(wrong, known)
     return (f"Did you mean {close[0]!r}? " if close else "") + "`smith init EXPERIMENT` prints its settings."
 
 
 def _value(text: str, default: object) -> Any:
+    """As typed: a backslash is a backslash, and a shell may or may not have stripped the quotes."""
     try:
-        value = tomllib.loads(f"value = {text}")["value"]
+        value = tomllib.loads(f"value = {text.lower() if isinstance(default, bool) else text}")["value"]
     except (ValueError, RecursionError):
-        value = text
+        value = text.strip('"')
+    value = text.strip('"') if has_escape(value) else value
     if isinstance(default, list) and not isinstance(value, list):
-        # A shell strips the quotes from ["a", "b"].
         return [name.strip(" '\"") for name in text.strip("[]").split(",") if name.strip()]
     return text if isinstance(default, str) and not isinstance(value, str) else value

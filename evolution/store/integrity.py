@@ -29,7 +29,10 @@ _SIGNS_OF_DAMAGE = (
     "SELECT 1 FROM run WHERE typeof(value) != 'text' OR NOT json_valid(value)",
     "SELECT 1 FROM bots WHERE typeof(content) != 'blob'",
     "SELECT 1 FROM individuals WHERE typeof(generation) != 'integer' OR typeof(individual) != 'integer' "
-    "OR typeof(fitness) NOT IN ('real', 'null') OR abs(fitness) > 1e100",
+    "OR typeof(fitness) NOT IN ('real', 'null') OR abs(fitness) > 1e100 "
+    "OR typeof(first_heat) != typeof(fitness) OR abs(first_heat) > 1e100",
+    "SELECT 1 FROM rounds NATURAL LEFT JOIN participants GROUP BY purpose, generation, individual, repeat "
+    "HAVING count(DISTINCT team) < 2",
     "SELECT 1 FROM individuals GROUP BY generation HAVING max(individual) + 1 != count(*) "
     "OR min(individual) != 0 OR count(fitness) NOT IN (0, count(*))",
     "SELECT 1 FROM (SELECT max(generation) + 1 AS span, count(DISTINCT generation) AS found, "
@@ -58,11 +61,10 @@ def _is_damaged(database: sqlite3.Connection) -> bool:
     performance = pydantic.TypeAdapter(Performance)
     fields = vars(Performance()).keys()
     try:
-        for row in database.execute("SELECT bot_performance, opponent_performance FROM rounds"):
-            for text in row:
-                performance.validate_json(text, strict=True)
-                if json.loads(text).keys() != fields:
-                    return True
+        for (text,) in database.execute("SELECT performance FROM participants"):
+            performance.validate_json(text, strict=True)
+            if json.loads(text).keys() != fields:
+                return True
         return any(database.execute(sign).fetchone() for sign in _SIGNS_OF_DAMAGE)
     except ValueError:
         return True

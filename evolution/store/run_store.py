@@ -1,10 +1,12 @@
 """The run store: one SQLite file with a run's plan, every individual and every valid round.
 
-Each method that writes is one transaction. Nothing that was played is ever changed or deleted.
+Each method that writes is one transaction. Nothing that was played is ever deleted.
 """
 
 import contextlib
+import functools
 import hashlib
+import itertools
 import json
 import os
 import sqlite3
@@ -12,7 +14,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from isal import isal_zlib
 
@@ -20,44 +22,31 @@ from agent.bots import Bot, parse_bot
 from agent.performance import Performance
 from bridge.errors import InputError
 from bridge.support.enum_names import name_of
-from bridge.support.files import check_format, validate
-from evolution.plan import Plan, Site
-from evolution.rounds.round import Opponent, Round, RoundResult
+from evolution.plan import SCHEDULE_VERSION, Plan
+from evolution.rounds.opponents import Opponent, parse_opponent
+from evolution.rounds.round import Duel, Round, RoundResult
+from evolution.rounds.sites import Site
 from evolution.seeds import Purpose
 from evolution.store.folder import STORE_FILE, DiskFullError, connect, create_folder, write_lock
 from evolution.store.integrity import blaming_damage
-
-STORE_FORMAT = 1
+from evolution.store.schema import (
+    SCHEMA,
+    STORE_FORMAT,
+    Change,
+    Conditions,
+    format_of,
+    parse_plan,
+    read_conditions,
+    read_value,
+    write_conditions,
+    write_value,
+)
+from evolution.store.upgrade import site_for, upgrade
 
 _ID_LENGTH = 20
 _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE)
 
-_SCHEMA = """
-CREATE TABLE run (key TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE bots (id TEXT PRIMARY KEY, content BLOB NOT NULL);  -- JSON, compressed by zlib
-CREATE TABLE individuals (
-    generation INTEGER NOT NULL,
-    individual INTEGER NOT NULL,
-    bot TEXT NOT NULL REFERENCES bots,
-    fitness REAL,
-    PRIMARY KEY (generation, individual)
-) WITHOUT ROWID;
-CREATE TABLE rounds (
-    purpose TEXT NOT NULL,
-    generation INTEGER NOT NULL,
-    individual INTEGER NOT NULL,
-    repeat INTEGER NOT NULL,
-    opponent TEXT NOT NULL REFERENCES bots,
-    map TEXT NOT NULL,
-    seed INTEGER NOT NULL,
-    swapped INTEGER NOT NULL,
-    venue TEXT NOT NULL,
-    game_seconds REAL NOT NULL,
-    bot_performance TEXT NOT NULL,
-    opponent_performance TEXT NOT NULL,
-    PRIMARY KEY (purpose, generation, individual, repeat)
-) WITHOUT ROWID;
-"""
+_OF_A_PLACE = "purpose = ? AND generation = ? AND individual = ?"
 
 
 class Place(NamedTuple):
@@ -73,10 +62,13 @@ class StoredRound:
     seed: int
     swapped: bool
     result: RoundResult
+    rules_version: int | None = None
 
 
 @dataclass(frozen=True)
 class GenerationFitness:
+    """In the rounds that all of its bots played: under heats, the first heat."""
+
     best: float
     mean: float
     worst: float
@@ -89,31 +81,46 @@ class RunStore:
         self.folder = folder
         self._path = folder / STORE_FILE
         self._database = database
-        self._last_opponent: tuple[Opponent, str] | None = None
-        check_format({"format": self._get("format")}, STORE_FORMAT, self._path)
-        self.plan = validate(Plan, self._get("plan"), self._path)
-        self.site = validate(Site, self._get("site"), self._path)
+        self._bot_ids: dict[int, tuple[Opponent, str]] = {}  # by the object's id, which the entry keeps alive
+        self._player = functools.lru_cache(maxsize=16)(self._read_player)
+        self.plan = parse_plan(read_value(self._database, "plan"), self._path)
+        self.conditions = read_conditions(database, self._path)
 
     @property
     def champion(self) -> Place | None:
         """Known once the run is complete."""
-        place = self._get("champion")
+        place = read_value(self._database, "champion")
         return None if place is None else Place(**place)
 
     def set_champion(self, place: Place) -> None:
         with self._database:
-            _put(self._database, "champion", place._asdict())
+            write_value(self._database, "champion", place._asdict())
 
-    def set_site(self, site: Site) -> None:
+    @property
+    def site(self) -> Site:
+        return self.conditions.site
+
+    def set_site(self, site: Site, changes: Sequence[str] = ()) -> None:
+        """Go on there, under today's schedule. `changes` say how the next rounds differ from the stored ones.
+
+        The play-off and the judging then begin again, so that finalists are compared on like rounds.
+        """
+        marks = (*self.conditions.changes, *(Change(len(self.history()), what) for what in changes))
+        now = {"site": site_for(self.plan.site_type, site), "schedule": SCHEDULE_VERSION, "changes": marks}
+        self.conditions = self.conditions.model_copy(update=now)
         with self._database:
-            _put(self._database, "site", site.model_dump(mode="json"))
-        self.site = site
+            write_conditions(self._database, self.conditions)
+            for table in ("rounds", "participants") if changes else ():
+                self._database.execute(
+                    f"UPDATE {table} SET purpose = purpose || ? WHERE purpose IN ('playoff', 'judging')",
+                    (f" before change {len(marks)}",),
+                )
 
     def set_plan(self, plan: Plan) -> None:
         """Change the plan, which reopens a complete run."""
         with self._database:
-            _put(self._database, "plan", plan.model_dump(mode="json"))
-            _put(self._database, "champion", None)
+            write_value(self._database, "plan", plan.model_dump(mode="json"))
+            write_value(self._database, "champion", None)
         self.plan = plan
 
     def generations_begun(self) -> int:
@@ -123,9 +130,10 @@ class RunStore:
         return int(count)
 
     def add_generation(self, generation: int, bots: Sequence[Bot]) -> None:
+        self._bot_ids.clear()
         with self._database:
             rows = [(generation, individual, self._add_bot(bot)) for individual, bot in enumerate(bots)]
-            self._database.executemany("INSERT INTO individuals VALUES (?, ?, ?, NULL)", rows)
+            self._database.executemany("INSERT INTO individuals VALUES (?, ?, ?, NULL, NULL)", rows)
 
     def population(self, generation: int) -> list[Bot]:
         """Empty if the generation has not been bred."""
@@ -142,11 +150,14 @@ class RunStore:
         ).fetchone()
         return self._unpack(content)
 
-    def set_fitness(self, generation: int, fitness: Sequence[float]) -> None:
+    def set_fitness(
+        self, generation: int, fitness: Sequence[float], first_heat: Sequence[float] = ()
+    ) -> None:
+        scores = zip(fitness, first_heat or fitness, strict=True)
         with self._database:
             self._database.executemany(
-                "UPDATE individuals SET fitness = ? WHERE generation = ? AND individual = ?",
-                [(value, generation, individual) for individual, value in enumerate(fitness)],
+                "UPDATE individuals SET fitness = ?, first_heat = ? WHERE generation = ? AND individual = ?",
+                [(*pair, generation, individual) for individual, pair in enumerate(scores)],
             )
 
     def fitness(self, generation: int) -> list[float]:
@@ -159,17 +170,24 @@ class RunStore:
 
     def history(self) -> list[GenerationFitness]:
         rows = self._database.execute(
-            "SELECT max(fitness), avg(fitness), min(fitness) FROM individuals WHERE fitness NOT NULL "
+            "SELECT max(first_heat), avg(first_heat), min(first_heat) FROM individuals WHERE fitness NOT NULL "
             "GROUP BY generation ORDER BY generation"
         )
         return [GenerationFitness(*map(float, row)) for row in rows]
 
-    def fittest(self, count: int, since_generation: int) -> list[Place]:
-        """The best individuals that are different bots. Among equals, the later generation comes first."""
+    def fittest(
+        self, count: int, since_generation: int, before: int = 2**62, by_rank: bool = False
+    ) -> list[Place]:
+        """The best individuals that are different bots. Among equals, the later generation comes first.
+
+        With `by_rank` fitness counts only within a generation: winners come before any runner-up.
+        """
+        rank = "row_number() OVER (PARTITION BY generation ORDER BY fitness DESC, individual)"
+        order = rank if by_rank else "fitness DESC"
         rows = self._database.execute(
-            "SELECT bot, generation, individual FROM individuals WHERE generation >= ? AND fitness NOT NULL "
-            "ORDER BY fitness DESC, generation DESC, individual",
-            (since_generation,),
+            "SELECT bot, generation, individual FROM individuals WHERE generation >= ? AND generation < ? "
+            f"AND fitness NOT NULL ORDER BY {order}, generation DESC, individual",
+            (since_generation, before),
         )
         places: dict[str, Place] = {}
         for bot, generation, individual in rows:
@@ -179,37 +197,56 @@ class RunStore:
     def add_round(
         self, purpose: Purpose, place: Place, repeat: int, round_: Round, result: RoundResult
     ) -> None:
+        key = (name_of(purpose), *place, repeat)
+        number = 1 + self.plan.more_maps.index(round_.map) if round_.map in self.plan.more_maps else 0
+        setup = (round_.map.name if round_.map else self.site.map_name, number, round_.seed, round_.side)
+        players = [(team, *each) for team, members in enumerate(round_.teams) for each in enumerate(members)]
+        performances = result.players or (result.bot, result.opponent)
         with self._database:
-            key = (name_of(purpose), *place, repeat)
-            map_name = round_.map.name if round_.map else self.site.map_name
-            setup = (self._opponent_id(round_.opponent), map_name, round_.seed, round_.swapped)
-            performances = (json.dumps(vars(result.bot)), json.dumps(vars(result.opponent)))
             self._database.execute(
-                "INSERT INTO rounds VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (*key, *setup, result.where, result.game_seconds, *performances),
+                "INSERT INTO rounds VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (*key, *setup, result.where, result.game_seconds, self.site.rules_version),
             )
+            for (team, member, bot), performance in zip(players, performances, strict=True):
+                self._database.execute(
+                    "REPLACE INTO participants VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                    (*key, team, member, self._add_bot(bot), json.dumps(vars(performance))),
+                )
 
     def rounds(self, purpose: Purpose, place: Place) -> list[StoredRound]:
         rows = self._database.execute(
-            "SELECT repeat, seed, swapped, bot_performance, opponent_performance, game_seconds, venue "
-            "FROM rounds WHERE purpose = ? AND generation = ? AND individual = ? ORDER BY repeat",
+            "SELECT repeat, seed, side, game_seconds, venue, rules_version, team, performance "
+            f"FROM rounds NATURAL JOIN participants WHERE {_OF_A_PLACE} ORDER BY repeat, team, member",
             (name_of(purpose), *place),
         )
-        return [
-            StoredRound(
-                repeat,
-                seed,
-                bool(swapped),
-                RoundResult(_performance(bot), _performance(opponent), game_seconds, where=venue),
-            )
-            for repeat, seed, swapped, bot, opponent, game_seconds, venue in rows
-        ]
+        rounds = []
+        for (repeat, seed, side, seconds, venue, version), group in itertools.groupby(
+            rows, lambda row: row[:6]
+        ):
+            teams, texts = zip(*(row[6:] for row in group), strict=True)
+            result = RoundResult.of(list(map(_performance, texts)), teams.count(0), seconds, venue)
+            rounds.append(StoredRound(repeat, seed, bool(side), result, version))
+        return rounds
+
+    def setup(self, purpose: Purpose, place: Place, repeat: int) -> Round:
+        """A stored round as it was set up, whichever schedule chose it."""
+        rows = self._database.execute(
+            "SELECT game_seconds, seed, side, map_number, team, bot FROM rounds NATURAL JOIN participants "
+            f"WHERE {_OF_A_PLACE} AND repeat = ? ORDER BY team, member",
+            (name_of(purpose), *place, repeat),
+        ).fetchall()
+        seconds, seed, side, number = rows[0][:4]
+        by_team = itertools.groupby(rows, lambda row: row[4])
+        teams = tuple(tuple(self._player(row[5]) for row in members) for _, members in by_team)
+        rules, game_map = self.plan.experiment.game, (None, *self.plan.more_maps)[number]
+        if len(rows) == 2:
+            return Duel(cast(Bot, teams[0][0]), teams[1][0], seconds, rules, seed, bool(side), game_map)
+        return Round(teams, seconds, rules, seed, side, game_map)
 
     def repeats(self, purpose: Purpose, place: Place) -> list[int]:
         """Which of its rounds are stored."""
         rows = self._database.execute(
-            "SELECT repeat FROM rounds WHERE purpose = ? AND generation = ? AND individual = ?",
-            (name_of(purpose), *place),
+            f"SELECT repeat FROM rounds WHERE {_OF_A_PLACE}", (name_of(purpose), *place)
         )
         return [repeat for (repeat,) in rows]
 
@@ -225,11 +262,12 @@ class RunStore:
         ).fetchone()
         return rounds, seconds
 
-    def search_usage(self) -> Iterator[tuple[int, list[int]]]:
-        """The generation and the bot's rule usage of every round of the search, in order."""
+    def search_usage(self, repeats: int = 2**62) -> Iterator[tuple[int, list[int]]]:
+        """The generation and the rule usage of each bot's first so many rounds of the search, in order."""
         rows = self._database.execute(
-            "SELECT generation, bot_performance FROM rounds WHERE purpose = ? ORDER BY generation",
-            (name_of(Purpose.SEARCH),),
+            "SELECT generation, performance FROM participants "
+            "WHERE purpose = 'search' AND repeat < ? AND team = 0 ORDER BY generation",
+            (repeats,),
         )
         return ((generation, json.loads(performance)["rule_usage"]) for generation, performance in rows)
 
@@ -239,35 +277,35 @@ class RunStore:
         return tuple(venue for (venue,) in rows)
 
     def _add_bot(self, bot: Opponent) -> str:
-        content = bot.model_dump_json().encode()
-        digest = hashlib.sha256(content).hexdigest()[:_ID_LENGTH]
-        if not self._database.execute("SELECT 1 FROM bots WHERE id = ?", (digest,)).fetchone():
-            packed = isal_zlib.compress(content, level=1)  # zlib's format, in a fifth of its time
-            self._database.execute("INSERT INTO bots VALUES (?, ?)", (digest, packed))
-        return digest
+        """Round after round has the same bots, and they may be large."""
+        if id(bot) not in self._bot_ids:
+            content = bot.model_dump_json().encode()
+            digest = hashlib.sha256(content).hexdigest()[:_ID_LENGTH]
+            if not self._database.execute("SELECT 1 FROM bots WHERE id = ?", (digest,)).fetchone():
+                packed = isal_zlib.compress(content, level=1)  # zlib's format, in a fifth of its time
+                self._database.execute("INSERT INTO bots VALUES (?, ?)", (digest, packed))
+            self._bot_ids[id(bot)] = bot, digest
+        return self._bot_ids[id(bot)][1]
 
-    def _opponent_id(self, opponent: Opponent) -> str:
-        """Round after round has the same opponent, and it may be large."""
-        if self._last_opponent is None or self._last_opponent[0] is not opponent:
-            self._last_opponent = (opponent, self._add_bot(opponent))
-        return self._last_opponent[1]
+    def _read_player(self, bot_id: str) -> Opponent:
+        (content,) = self._database.execute("SELECT content FROM bots WHERE id = ?", (bot_id,)).fetchone()
+        return parse_opponent(json.loads(zlib.decompress(content)), self._path)
 
     def _unpack(self, content: bytes) -> Bot:
         return parse_bot(json.loads(zlib.decompress(content)), self._path)
 
-    def _get(self, key: str) -> Any:
-        row = self._database.execute("SELECT value FROM run WHERE key = ?", (key,)).fetchone()
-        return None if row is None else json.loads(row[0])
-
 
 def create_run(folder: Path, plan: Plan, site: Site) -> None:
+    at_first = {"schedule": SCHEDULE_VERSION, "changes": (), "reported_by_fitness": 0}
+    conditions = Conditions.model_validate({"site": site_for(plan.site_type, site), **at_first})
+
     def write_store(path: Path) -> None:
         with contextlib.closing(sqlite3.connect(path)) as database:
             with database:
-                database.executescript(f"BEGIN; {_SCHEMA}")
-                _put(database, "format", STORE_FORMAT)
-                _put(database, "plan", plan.model_dump(mode="json"))
-                _put(database, "site", site.model_dump(mode="json"))
+                database.executescript(f"BEGIN; {SCHEMA}")
+                write_value(database, "format", STORE_FORMAT)
+                write_value(database, "plan", plan.model_dump(mode="json"))
+                write_conditions(database, conditions)
             database.execute("PRAGMA journal_mode = WAL")
 
     with _explained(folder):
@@ -276,34 +314,35 @@ def create_run(folder: Path, plan: Plan, site: Site) -> None:
 
 @contextlib.contextmanager
 def read_run(folder: Path) -> Iterator[RunStore]:
-    """The run as it is at this moment. Another process may go on writing it."""
+    """The run as it is at this moment. Another process may go on writing it. An older one is not changed."""
     path = existing_store(folder)
     # Even a reader makes files beside a write-ahead database, unless it is told that nothing will change.
     archived = not os.access(folder, os.W_OK) and not Path(f"{path}-wal").exists()
-    with (
-        _explained(folder),
-        contextlib.closing(connect(path, "immutable=1" if archived else "mode=rw")) as database,
-        blaming_damage(database),
-    ):
+    with _explained(folder), contextlib.ExitStack() as stack:
+        database = stack.enter_context(
+            contextlib.closing(connect(path, "immutable=1" if archived else "mode=rw"))
+        )
+        if format_of(database, path) != STORE_FORMAT:
+            original, database = database, stack.enter_context(contextlib.closing(sqlite3.connect("")))
+            original.backup(database)
+            upgrade(database, path)
         database.executescript("PRAGMA query_only = ON; BEGIN")
-        yield RunStore(folder, database)
+        with blaming_damage(database):
+            yield RunStore(folder, database)
 
 
 @contextlib.contextmanager
 def write_run(folder: Path) -> Iterator[RunStore]:
-    """The run, for this process alone to write."""
+    """The run, for this process alone to write. An older one is upgraded."""
     path = existing_store(folder)
-    with (
-        _explained(folder),
-        write_lock(folder),
-        contextlib.closing(connect(path, "mode=rw")) as database,
-        blaming_damage(database),
-    ):
-        store = RunStore(folder, database)
-        # NORMAL survives the death of the process; only a power cut can take the last rounds, and the
-        # arena plays those again in an instant. A server's rounds are worth waiting for the disk.
-        database.execute(f"PRAGMA synchronous = {'FULL' if store.plan.live else 'NORMAL'}")
-        yield store
+    with _explained(folder), write_lock(folder), contextlib.closing(connect(path, "mode=rw")) as database:
+        upgrade(database, path)
+        with blaming_damage(database):
+            store = RunStore(folder, database)
+            # NORMAL survives the death of the process; only a power cut can take the last rounds, and the
+            # arena plays those again in an instant. A server's rounds are worth waiting for the disk.
+            database.execute(f"PRAGMA synchronous = {'FULL' if store.plan.live else 'NORMAL'}")
+            yield store
 
 
 def existing_store(folder: Path) -> Path:
@@ -327,10 +366,6 @@ def _explained(folder: Path) -> Iterator[None]:
             f"{folder / STORE_FILE}: cannot be used ({error}). Check its permissions and the free space; "
             "if the file is damaged, restore a copy or start a new run."
         ) from error
-
-
-def _put(database: sqlite3.Connection, key: str, value: object) -> None:
-    database.execute("INSERT OR REPLACE INTO run VALUES (?, ?)", (key, json.dumps(value)))
 
 
 def _performance(text: str) -> Performance:

@@ -1,10 +1,8 @@
 """Rounds in this process. Threads are enough, because a compiled round releases the GIL."""
 
 import contextlib
-import gc
 import itertools
 import os
-import sys
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from queue import Empty, SimpleQueue
@@ -12,15 +10,14 @@ from queue import Empty, SimpleQueue
 from agent.bots import StockBot
 from agent.vocabulary import Stock
 from arena.rounds import BotMatch, PreparedMap
+from bridge.game.capacities import MAX_PLAYERS
 from bridge.maps.model import Map
-from evolution.rounds.round import External, GameRules, NativeBot, Round, RoundResult
+from evolution.rounds.opponents import External, NativeBot
+from evolution.rounds.round import Duel, GameRules, Round, RoundResult
+from evolution.venues.protocol import Venue
 
 # Enough that no worker waits for the caller, and few enough that a long batch takes no memory.
 _QUEUED_PER_WORKER = 8
-# A worker needs the GIL between rounds, and Python's usual 5 ms is a third of one.
-_GIL_PATIENCE = 0.0005
-# Python's usual 700 would have it search all of numba's objects for garbage again and again while breeding.
-_OBJECTS_PER_COLLECTION = 10_000
 _SILENCE_SECONDS = 2.0
 
 
@@ -30,18 +27,22 @@ def available_cores() -> int:
 
 
 def start_match(stage: PreparedMap, round_: Round) -> BotMatch:
-    """The round before its first tick. Its bot is player 1 if the sides are swapped, and otherwise 0."""
-    if isinstance(round_.opponent, NativeBot | External):
-        raise ValueError(f"the arena has no {round_.opponent.kind} opponent; only a server has")
-    bots = [round_.opponent, round_.bot] if round_.swapped else [round_.bot, round_.opponent]
+    """The round before its first tick. Its bot is the player `round_.side`."""
+    lineup = round_.lineup(MAX_PLAYERS)
+    bots = [player for player in lineup if not isinstance(player, NativeBot | External)]
+    if len(bots) < len(lineup):
+        raise ValueError("the arena has no native or external opponent; only a server has")
     return BotMatch(stage, bots, round_.seed, round_.rules.weapon_stay, round_.rules.only_weapon)
+
+
+def result_of(match: BotMatch, round_: Round) -> RoundResult:
+    return RoundResult.from_lineup(round_, [match.performance(side) for side in range(len(round_.teams))])
 
 
 def play_in_arena(stage: PreparedMap, round_: Round) -> RoundResult:
     with contextlib.closing(start_match(stage, round_)) as match:
         match.play(round_.seconds)
-        side = int(round_.swapped)
-        return RoundResult(match.performance(side), match.performance(1 - side), round_.seconds)
+        return result_of(match, round_)
 
 
 def play_queued(
@@ -76,22 +77,17 @@ def play_queued(
             future.cancel()
 
 
-class ArenaVenue:
-    live = False
-
+class ArenaVenue(Venue):
     def __init__(self, game_map: Map, workers: int | None = None) -> None:
         self.map_name = game_map.name
-        sys.setswitchinterval(_GIL_PATIENCE)
-        gc.set_threshold(_OBJECTS_PER_COLLECTION)
         self._stage = PreparedMap(game_map)
         self._other_stages: dict[int, PreparedMap] = {}  # by the map's id, which its stage keeps alive
         self._workers = workers or available_cores()
         self._pool = ThreadPoolExecutor(self._workers, thread_name_prefix="arena")
 
     def warm_up(self) -> None:
-        """Compile or load the round in this thread, where Ctrl-C can stop it and no clock is running."""
         idle = StockBot(name=Stock.IDLE)
-        play_in_arena(self._stage, Round(idle, idle, seconds=1.0, rules=GameRules(), seed=0))
+        play_in_arena(self._stage, Duel(idle, idle, seconds=1.0, rules=GameRules(), seed=0))
 
     def play(self, rounds: Sequence[Round]) -> Generator[tuple[int, RoundResult], None, None]:
         if self._workers == 1:  # handing each round to a thread and back would cost a tenth of a short one

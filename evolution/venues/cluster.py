@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import logging
 import re
 import time
 from collections.abc import Generator, Iterator, Sequence
@@ -14,6 +13,7 @@ from bridge.errors import InputError, SmithError, UnreachableError
 from bridge.maps.model import Map
 from evolution.rounds.round import Round, RoundResult
 from evolution.venues.arena import play_in_arena, play_queued
+from evolution.venues.protocol import Venue
 
 CONNECT_SECONDS = 20.0
 WORKERLESS_SECONDS = 600.0  # room for a machine to restart
@@ -23,10 +23,8 @@ _ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[0-9A-Fa-f:.]+\]):[0-9]{
 _SAME_SMITH = "Install the same version of Smith on the scheduler and on every worker."
 
 
-class ClusterVenue:
-    """A `Venue`, connected once made."""
-
-    live = False
+class ClusterVenue(Venue):
+    """Connected once made."""
 
     def __init__(self, game_map: Map, address: str) -> None:
         self._address = address = address.strip()
@@ -36,8 +34,6 @@ class ClusterVenue:
             from distributed import Client
         except ImportError as error:
             raise InputError("--dask needs Dask. Install Smith with its extra: '.[cluster]'.") from error
-        # It logs a traceback for each failure that is explained here.
-        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         PreparedMap(game_map)  # a map that the arena cannot play is refused here, and not by each worker
         self.map_name = game_map.name
         self._had_workers_at = time.monotonic()

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 import structlog
 
 from bridge.errors import UnreachableError
-from evolution.rounds.round import Round, RoundResult, Venue
+from evolution.rounds.round import Round, RoundResult
+from evolution.venues.protocol import Venue
 
 MAX_ATTEMPTS = 5
 

@@ -3,12 +3,13 @@
 import functools
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bridge.errors import InputError
 from bridge.gamebots.address import LAST_PORT
+from evolution.rounds.server_options import ServerOptions
 from smith.options.common import (
     BOT_HELP,
     NOT_FOR_QUAKE3,
@@ -18,26 +19,27 @@ from smith.options.common import (
     SeedOption,
     SetOption,
     check_recording_can_be_saved,
-    match_changes,
     refuse,
+    warn_unused,
 )
 from smith.options.match import ExperimentOption, MatchOptions, is_run
 from smith.options.page import LOOPBACK, HostOption, NoBrowserOption, PortOption
 from smith.options.server import (
+    NO_OPTIONS,
     SERVER_HELP,
-    BridgeOption,
-    CaptureOption,
-    PogamutOption,
-    ServerOptions,
-    SpeedOption,
+    server_flags,
 )
 from smith.output.terminal import JsonOption, compile_notice
 from smith.web.launch import PageChoice, serve_until_interrupted
+
+if TYPE_CHECKING:
+    from evolution.plan import Plan
 
 USUAL_SECONDS = 180.0
 USUAL_GAME_PORT = 7777
 
 
+@server_flags()
 def challenge(
     bot_name: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)],
     name: Annotated[
@@ -66,10 +68,7 @@ def challenge(
             help=f"The server's port for players. Default: {USUAL_GAME_PORT}; in Quake III 27960.",
         ),
     ] = None,
-    bridge: BridgeOption = None,
-    pogamut: PogamutOption = None,
-    speed: SpeedOption = None,
-    capture: CaptureOption = None,
+    options: ServerOptions = NO_OPTIONS,
     port: PortOption = None,
     host: HostOption = LOOPBACK,
     no_browser: NoBrowserOption = False,
@@ -81,18 +80,15 @@ def challenge(
     in that engine, on this machine, for OpenArena's client.
     """
     setting = MatchOptions(experiment, map_name, seconds, seed, assignments)
-    server_options = ServerOptions(bridge, pogamut, speed, capture)
+    other_host = None if host == LOOPBACK else host
     if game is Game.QUAKE3:
-        refuse(NOT_FOR_QUAKE3, server=address, **server_options._asdict())
-        other_host = None if host == LOOPBACK else host
+        refuse(NOT_FOR_QUAKE3, server=address, **options._asdict())
         refuse("is for the browser. Leave it out with Quake III.", record=record, port=port, host=other_host)
+        warn_unused("no page is served", no_browser=no_browser or None)
         _in_quake3(bot_name, name or "Smith", setting, game_port, as_json)
         return
     if address is None:
-        refuse(
-            "is for a server. Add --server, or leave it out.", **server_options._asdict(), game_port=game_port
-        )
-        setting = setting._replace(seconds=USUAL_SECONDS if seconds is None else seconds)
+        refuse("is for a server. Add --server, or leave it out.", **options._asdict(), game_port=game_port)
         _in_browser(bot_name, name or "You", setting, record, PageChoice(host, port, no_browser, as_json))
         return
 
@@ -101,23 +97,33 @@ def challenge(
 
     refuse("is for the browser. On a server, `smith record --server` records a player.", record=record)
     refuse("is for the browser. Leave it out with --server.", port=port, **setting._asdict())
+    warn_unused("no page is served", host=other_host, no_browser=no_browser or None)
     challenger = Challenger(load_bot(bot_name), name or "Smith")
-    await_challengers(challenger, address, server_options, game_port or USUAL_GAME_PORT, as_json=as_json)
+    await_challengers(challenger, address, options, game_port or USUAL_GAME_PORT, as_json=as_json)
+
+
+def _plan(
+    experiment: str, setting: MatchOptions, opponent: str, **more: object
+) -> tuple["Plan", float | None]:
+    """And the length, if the command line gives one. An experiment's rounds are no measure for a person."""
+    from evolution.planning import load_match
+
+    changes = setting.changes(**more)
+    uses = ["seed", "map", "game", *changes.keys() & {"seconds"}]
+    plan = load_match(setting.experiment or experiment, changes, opponent, uses=uses)
+    return plan, plan.experiment.seconds if "seconds" in changes else None
 
 
 def _in_quake3(bot_name: str, name: str, setting: MatchOptions, port: int | None, as_json: bool) -> None:
     from agent.bots import load_bot
-    from evolution.planning import load_experiment, load_plan
-    from evolution.settings.presets import DEFAULT_PRESET
+    from evolution.planning import load_experiment
     from smith.workflows.quake3_challenge import host
     from smith.workflows.server_challenge import Challenger
 
     challenger = Challenger(load_bot(bot_name), name)
     bred_there = is_run(bot_name) and load_experiment(bot_name, {}).engine == "quake3"
-    options = {"map": setting.map, "seed": setting.seed, "seconds": setting.seconds}
-    changes = match_changes(setting.set, engine=Game.QUAKE3, opponent="idle", **options)
-    plan = load_plan(setting.experiment or (bot_name if bred_there else DEFAULT_PRESET), changes)
-    host(challenger, plan, port, setting.seconds, as_json=as_json)
+    plan, seconds = _plan(bot_name if bred_there else "smith", setting, "idle", engine=Game.QUAKE3)
+    host(challenger, plan, port, seconds, as_json=as_json)
 
 
 def _in_browser(
@@ -133,13 +139,14 @@ def _in_browser(
         if os.path.lexists(record):
             raise InputError(f"--record: {record} exists already. Choose another name.")
         check_recording_can_be_saved("--record", record)
-    bot, plan = load_bot(bot_name), setting.plan(bot_name, bot_name)
+    bot = load_bot(bot_name)
+    plan, seconds = _plan(bot_name if is_run(bot_name) else "smith", setting, "idle")
     assert plan.map is not None
     experiment = plan.experiment
     with compile_notice():
         stage = PreparedMap(plan.map)
         terms = ChallengeSettings(
-            stage, bot, short_name(bot_name), name, experiment.seconds, experiment.game, experiment.seed
+            stage, bot, short_name(bot_name), name, seconds or USUAL_SECONDS, experiment.game, experiment.seed
         )
         warm_up(terms)
     lesson = PlayRecording(plan.map, record, experiment.map if setting.map else None)

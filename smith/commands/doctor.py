@@ -11,16 +11,13 @@ from typing import Annotated
 import typer
 
 from bridge.errors import InputError, UnreachableError
+from evolution.rounds.server_options import Bridge, ServerOptions
 from smith.doctor.result import CheckResult, CheckStatus
-from smith.options.common import Game
+from smith.options.common import Game, warn_unused
 from smith.options.server import (
+    NO_OPTIONS,
     SERVER_HELP,
-    Bridge,
-    BridgeOption,
-    CaptureOption,
-    PogamutOption,
-    ServerOptions,
-    SpeedOption,
+    server_flags,
 )
 from smith.output.terminal import JsonOption, print_json, say
 
@@ -28,16 +25,14 @@ _STYLES = ((CheckStatus.WARN, "yellow"), (CheckStatus.FAIL, "red"), (CheckStatus
 _CHECK_WIDTH = 12
 
 
+@server_flags()
 def doctor(
     server: Annotated[str | None, typer.Option("--server", metavar="SERVER", help=SERVER_HELP)] = None,
     game: Annotated[
         Game | None,
         typer.Option("--game", case_sensitive=False, help="Fail if quake3 cannot be played."),
     ] = None,
-    bridge: BridgeOption = None,
-    pogamut: PogamutOption = None,
-    speed: SpeedOption = None,
-    capture: CaptureOption = None,
+    options: ServerOptions = NO_OPTIONS,
     as_json: JsonOption = False,
 ) -> None:
     """Check this machine and, with --server, a server. The output is fit for a bug report.
@@ -46,12 +41,13 @@ def doctor(
     """
     from smith.doctor.machine_checks import versions
 
-    if server is None and (speed is not None or capture is not None):
+    if server is None and (options.speed is not None or options.capture is not None):
         raise InputError("--speed and --capture are for a server. Add --server, or leave them out.")
+    if options.bridge is Bridge.DIRECT:
+        warn_unused("--bridge direct does without it", pogamut=options.pogamut)
     if not as_json:
         say(", ".join(f"{name} {version}" for name, version in versions().items()), style="bold")
     findings = []
-    options = ServerOptions(bridge, pogamut, speed, capture)
     for finding in map(_without_home, _examine(server, options, game)):
         findings.append(finding)
         if not as_json:

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from bridge.errors import InputError
+from evolution.rounds.server_options import ServerOptions
 from smith.options.common import (
     BOT_HELP,
     EXPERIMENT_HELP,
@@ -14,18 +15,13 @@ from smith.options.common import (
     SeedOption,
     SetOption,
     WorkersOption,
-    match_changes,
+    experiment_changes,
 )
 from smith.options.server import (
+    NO_OPTIONS,
     ON_A_SERVER,
-    BridgeOption,
-    CaptureOption,
-    PogamutOption,
-    RetryOption,
-    ServerOptions,
     ServersOption,
-    SpeedOption,
-    TimeoutOption,
+    server_flags,
 )
 from smith.output.terminal import JsonOption, print_json, say
 
@@ -34,6 +30,7 @@ LIVE_ROUNDS = 2
 MAX_ROUNDS = 100_000
 
 
+@server_flags(retries=True)
 def duel(
     first: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)],
     second: Annotated[str, typer.Argument(metavar="OPPONENT", help=f"Another bot. {ON_A_SERVER}")],
@@ -53,12 +50,7 @@ def duel(
     game: GameOption = None,
     workers: WorkersOption = None,
     servers: ServersOption = None,
-    bridge: BridgeOption = None,
-    pogamut: PogamutOption = None,
-    speed: SpeedOption = None,
-    capture: CaptureOption = None,
-    timeout: TimeoutOption = None,
-    retry_minutes: RetryOption = None,
+    options: ServerOptions = NO_OPTIONS,
     as_json: JsonOption = False,
 ) -> None:
     """Play two bots against each other.
@@ -66,26 +58,23 @@ def duel(
     They change sides after every round. Wins and losses are the first bot's.
     """
     from evolution.evaluation.duel import play_duel
-    from evolution.planning import load_plan
-    from evolution.rounds.round import External, NativeBot, load_opponent
+    from evolution.planning import load_match
+    from evolution.rounds.opponents import External, NativeBot, load_opponent
     from smith.output.progress import showing_progress
     from smith.output.run import matchup
     from smith.output.tables import record_lines
-    from smith.venues import VenueChoice, open_venue, survey_for, tell_duration, warm_up
+    from smith.venues import VenueChoice, open_venue, survey_for, tell_duration
 
     bot = load_opponent(first)
     if isinstance(bot, NativeBot | External):
         raise InputError(f"{first!r} can only be the opponent, on a server or in Quake III. Name it second.")
-    changes = match_changes(
-        assignments, engine=game, opponent=second, seconds=seconds, map=map_name, seed=seed
-    )
-    options = ServerOptions(bridge, pogamut, speed, capture, timeout, retry_minutes)
+    changes = experiment_changes(assignments, engine=game, seconds=seconds, map=map_name, seed=seed)
     choice = VenueChoice(workers, tuple(servers or ()), options)
-    plan = load_plan(experiment, changes, live=choice.live)
+    plan = load_match(experiment, changes, second, live=choice.live)
     total = rounds or (LIVE_ROUNDS if choice.live else ARENA_ROUNDS)
     with open_venue(choice, plan) as (venue, site):
         survey_for(venue, bot, plan.opponent)
-        warm_up(venue)
+        venue.warm_up()
         tell_duration(venue, total, plan.experiment.seconds, at_once=total)
         with showing_progress() as show:
             show("Duel", 0, total)

@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from evolution.rounds.server_options import ServerOptions
 from smith.options.common import (
     BOT_HELP,
     EXPERIMENT_HELP,
@@ -17,19 +18,15 @@ from smith.options.common import (
     experiment_changes,
 )
 from smith.options.server import (
+    NO_OPTIONS,
     ON_A_SERVER,
-    BridgeOption,
-    CaptureOption,
-    PogamutOption,
-    RetryOption,
-    ServerOptions,
     ServersOption,
-    SpeedOption,
-    TimeoutOption,
+    server_flags,
 )
 from smith.output.terminal import JsonOption
 
 
+@server_flags(retries=True)
 def evolve(
     experiment: Annotated[
         str | None,
@@ -57,12 +54,7 @@ def evolve(
     workers: WorkersOption = None,
     dask: DaskOption = None,
     servers: ServersOption = None,
-    bridge: BridgeOption = None,
-    pogamut: PogamutOption = None,
-    speed: SpeedOption = None,
-    capture: CaptureOption = None,
-    timeout: TimeoutOption = None,
-    retry_minutes: RetryOption = None,
+    options: ServerOptions = NO_OPTIONS,
     as_json: JsonOption = False,
 ) -> None:
     """Evolve a bot, and choose a champion.
@@ -94,7 +86,6 @@ def evolve(
         from_run=earlier,
         **{"rule_base.file": rule_base},
     )
-    options = ServerOptions(bridge, pogamut, speed, capture, timeout, retry_minutes)
     choice = VenueChoice(workers, tuple(servers or ()), options, dask=dask)
     plan = load_plan(experiment, changes, live=choice.live)
     folder = start_run(plan, choice, out, name=Path(experiment).stem or "run", hours=hours)

@@ -13,7 +13,7 @@ from smith.options.common import (
     SeedOption,
     SetOption,
     WorkersOption,
-    match_changes,
+    experiment_changes,
 )
 from smith.output.terminal import JsonOption, print_json, say
 from smith.output.wording import counted
@@ -44,23 +44,22 @@ def ladder(
 
     from agent.bots import load_bot
     from evolution.evaluation.ladder import Entrant, play_round_robin, standings_of
-    from evolution.planning import load_plan
+    from evolution.planning import load_match
+    from evolution.rounds.sites import ArenaSite
     from smith.output.ladder import print_standings, standing_json
     from smith.output.progress import showing_progress
-    from smith.venues import VenueChoice, open_venue, warm_up
+    from smith.venues import VenueChoice, open_venue
 
-    changes = match_changes(assignments, seconds=seconds, map=map_name, seed=seed)
-    entrants = {
-        name: Entrant(load_bot(name), load_plan(experiment, changes | {"opponent": name})) for name in names
-    }
-    plan = entrants[names[0]].plan
-    if plan.experiment.engine == "quake3":
+    changes = experiment_changes(assignments, seconds=seconds, map=map_name, seed=seed)
+    bots, plan = {name: load_bot(name) for name in names}, load_match(experiment, changes, "idle")
+    entrants = {name: Entrant(bot, plan.model_copy(update={"opponent": bot})) for name, bot in bots.items()}
+    if plan.site_type is not ArenaSite:
         raise InputError(
             f"{experiment}: engine: a ladder is played in the arena. "
             "For Quake III, use `smith duel --game quake3`."
         )
     with open_venue(VenueChoice(workers), plan) as (venue, site):
-        warm_up(venue)
+        venue.warm_up()
         with showing_progress() as show:
             standings = standings_of(play_round_robin(entrants, venue, rounds, show))
     length, seed = plan.experiment.seconds, plan.experiment.seed
@@ -69,7 +68,7 @@ def ladder(
         print_json({**setting, "ladder": list(map(standing_json, standings))})
         return
     each = f"Each pair played {counted(rounds, 'round')} of {length:g} s."
-    say(f"{len(names)} bots on the map {site.map_name}, {plan.experiment.place}. {each}", style="bold")
+    say(f"{len(names)} bots on the map {site.map_name}, {site.describe()}. {each}", style="bold")
     print_standings(standings)
 
 

@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from bridge.errors import InputError
+from evolution.rounds.server_options import ServerOptions
+from smith.options.common import warn_unused
 from smith.options.server import (
-    BridgeOption,
-    CaptureOption,
-    PogamutOption,
+    NO_OPTIONS,
     ServerOption,
-    ServerOptions,
-    SpeedOption,
+    server_flags,
 )
 from smith.output.terminal import JsonOption, print_json, say
 from smith.output.wording import counted
@@ -92,12 +91,14 @@ def import_(
 ) -> None:
     """Write a map as a complete map file that you can edit."""
     from bridge.maps.file import save_map
-    from bridge.maps.importing import import_map
+    from bridge.maps.importing import NAVMESH_SUFFIX, import_map
     from bridge.maps.load import find_map
 
     source = find_map(name)
     out = out or Path(f"{source.stem}.json")
     imported = import_map(source, points, seed)
+    if seed and source.suffix.lower() != NAVMESH_SUFFIX:
+        warn_unused("a map file has its own starts and items", seed=seed)
     _check_out(out, force)
     save_map(imported.map, out)
     if as_json:
@@ -113,6 +114,7 @@ def import_(
 
 
 @app.command()
+@server_flags()
 def survey(
     address: ServerOption,
     out: Annotated[
@@ -120,10 +122,7 @@ def survey(
     ] = None,
     fresh: Annotated[bool, typer.Option("--fresh", help="Trace again, even if the map is known.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace the map file if it exists.")] = False,
-    bridge: BridgeOption = None,
-    pogamut: PogamutOption = None,
-    speed: SpeedOption = None,
-    capture: CaptureOption = None,
+    options: ServerOptions = NO_OPTIONS,
     as_json: JsonOption = False,
 ) -> None:
     """Find the floors and walls of a server's map by traces, and remember them."""
@@ -133,7 +132,7 @@ def survey(
 
     if out:
         _check_out(out, force)
-    with open_directly(address, ServerOptions(bridge, pogamut, speed, capture)) as server:
+    with open_directly(address, options) as server:
         found = survey_with_progress(server, fresh=fresh)
     if out:
         save_map(arena_map(found), out)

@@ -7,15 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bridge.errors import InputError
+from evolution.rounds.server_options import Bridge, ServerOptions
 from smith.options.common import BOT_HELP
 from smith.options.server import (
-    Bridge,
-    BridgeOption,
-    CaptureOption,
-    PogamutOption,
+    NO_OPTIONS,
     ServerOption,
-    ServerOptions,
-    SpeedOption,
+    server_flags,
 )
 from smith.output.terminal import JsonOption, compile_notice, note, print_json, say
 from smith.output.wording import counted
@@ -25,6 +22,7 @@ if TYPE_CHECKING:
     from evolution.venues.server.bot_client import BotClient
 
 
+@server_flags()
 def play(
     bot_name: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)],
     address: ServerOption,
@@ -33,10 +31,7 @@ def play(
     ] = None,
     name: Annotated[str, typer.Option("--name", metavar="NAME", help="Its name in the game.")] = "Smith",
     seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**63 - 1, help="For its own choices.")] = 0,
-    bridge: BridgeOption = None,
-    pogamut: PogamutOption = None,
-    speed: SpeedOption = None,
-    capture: CaptureOption = None,
+    options: ServerOptions = NO_OPTIONS,
     as_json: JsonOption = False,
 ) -> None:
     """Join a match on a server and play. The match is left as it is: nobody is added or restarted."""
@@ -54,9 +49,9 @@ def play(
 
     if seconds is not None and not seconds > 0:
         raise InputError(f"--seconds: {seconds:g} is no time to play in. Give more than 0, or leave it out.")
-    bot = load_bot(bot_name)
+    bot, speed = load_bot(bot_name), options.speed
     with contextlib.ExitStack() as stack:
-        access = stack.enter_context(open_access(address, ServerOptions(bridge, pogamut, speed, capture)))
+        access = stack.enter_context(open_access(address, options))
         with compile_notice():
             warm_up()
         floors = survey_with_progress(access.server).map.floors if needs_floors(bot) else ()

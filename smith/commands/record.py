@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bridge.errors import InputError
+from evolution.rounds.server_options import ServerOptions
 from smith.options.common import (
     BOT_HELP,
     EXPERIMENT_HELP,
@@ -15,17 +16,15 @@ from smith.options.common import (
     SeedOption,
     SetOption,
     check_recording_can_be_saved,
+    experiment_changes,
     is_recording,
-    match_changes,
     refuse,
+    warn_unused,
 )
 from smith.options.server import (
+    NO_OPTIONS,
     SERVER_HELP,
-    BridgeOption,
-    CaptureOption,
-    PogamutOption,
-    ServerOptions,
-    SpeedOption,
+    server_flags,
 )
 from smith.output.terminal import JsonOption, compile_notice
 
@@ -36,6 +35,7 @@ if TYPE_CHECKING:
 DEFAULT_FILE = Path(f"recording{RECORDING_SUFFIX}")
 
 
+@server_flags()
 def record(
     sources: Annotated[
         list[str] | None,
@@ -75,10 +75,7 @@ def record(
         str | None,
         typer.Option(metavar="NAME", help="Whom to record on the server. Default: its only player."),
     ] = None,
-    bridge: BridgeOption = None,
-    pogamut: PogamutOption = None,
-    speed: SpeedOption = None,
-    capture: CaptureOption = None,
+    options: ServerOptions = NO_OPTIONS,
     as_json: JsonOption = False,
 ) -> None:
     """Record play as a rule base for `smith evolve grid --rule-base`.
@@ -86,14 +83,20 @@ def record(
     Several sources are joined into one file. One recording alone, without --out, is only described.
     """
     from agent.recordings.file import joined, load_recording, save_recording
-    from evolution.planning import load_plan
+    from evolution.planning import load_match
+    from evolution.rounds.sites import Quake3Site
+    from evolution.settings.paths import bot_location
     from smith.output.recording import report_recording
 
-    # The experiment's own opponent plays no part, and may be one that only a server has.
-    changes = match_changes(assignments, engine=game, opponent="idle", map=map_name, seed=seed)
-    plan = load_plan(experiment, changes)
-    options = ServerOptions(bridge, pogamut, speed, capture)
-    if plan.experiment.engine == "quake3":
+    plays = address is None and not (sources and all(map(is_recording, sources)))
+    uses = ["grid.size", "grid.width", "grid.rules"]
+    uses += ["rule_base.fights_only"] if condense else []
+    uses += ["seed"] if plays or condense else []
+    uses += ["map", "game", "rule_base.against", "rule_base.seconds"] if plays else []
+    uses += ["rule_base.teacher"] if plays and not sources else []
+    changes = experiment_changes(assignments, engine=game, map=map_name, seed=seed)
+    plan = load_match(experiment, changes, "idle", uses=uses)
+    if plan.site_type is Quake3Site:
         refuse(NOT_FOR_QUAKE3, server=address, player=player, **options._asdict())
     if address is not None:
         arena_only = "does not go with --server. Record a --player first; join or condense later."
@@ -105,7 +108,10 @@ def record(
         )
         return
     refuse("is for recording on a server. Add --server, or leave it out.", player=player, **options._asdict())
-    names = sources or [plan.experiment.rule_base.teacher]
+    if not plays:
+        warn_unused("no bot is recorded", opponent=opponent, seconds=seconds)
+    names = sources or [bot_location(plan.experiment.rule_base.teacher)]
+    opponent = opponent or bot_location(plan.experiment.rule_base.against)
     only_describes = len(names) == 1 and is_recording(names[0]) and out is None and condense is None
     file = Path(names[0]) if only_describes else _free_file(out or DEFAULT_FILE, force)
     with compile_notice():
@@ -147,8 +153,8 @@ def _free_file(file: Path, force: bool) -> Path:
 
 def _record_bot(name: str, opponent: str | None, plan: "Plan", seconds: float | None) -> "Recording":
     from bridge.support.files import validate
-    from evolution.search.grid.rule_base import record_teacher
     from evolution.search.grid.settings import RuleBaseSettings
+    from evolution.teacher import record_teacher
 
     given = {"teacher": name, "against": opponent, "seconds": seconds}
     fields = dict(plan.experiment.rule_base) | {

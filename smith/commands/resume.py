@@ -2,20 +2,17 @@ from typing import Annotated
 
 import typer
 
+from evolution.rounds.server_options import ServerOptions
 from smith.options.common import DaskOption, HoursOption, RunArgument, WorkersOption, experiment_changes
 from smith.options.server import (
-    BridgeOption,
-    CaptureOption,
-    PogamutOption,
-    RetryOption,
-    ServerOptions,
+    NO_OPTIONS,
     ServersOption,
-    SpeedOption,
-    TimeoutOption,
+    server_flags,
 )
 from smith.output.terminal import JsonOption
 
 
+@server_flags(retries=True)
 def resume(
     folder: RunArgument,
     generations: Annotated[
@@ -32,12 +29,7 @@ def resume(
     workers: WorkersOption = None,
     dask: DaskOption = None,
     servers: ServersOption = None,
-    bridge: BridgeOption = None,
-    pogamut: PogamutOption = None,
-    speed: SpeedOption = None,
-    capture: CaptureOption = None,
-    timeout: TimeoutOption = None,
-    retry_minutes: RetryOption = None,
+    options: ServerOptions = NO_OPTIONS,
     as_json: JsonOption = False,
 ) -> None:
     """Continue a run that stopped, or make one longer."""
@@ -54,7 +46,6 @@ def resume(
         check_same_experiment(folder, wanted)
         if generations is None and "generations" in changes:
             generations = wanted.generations
-    options = ServerOptions(bridge, pogamut, speed, capture, timeout, retry_minutes)
     choice = VenueChoice(workers, tuple(servers or ()), options, dask=dask)
     resume_run(folder, choice, generations, hours)
     leave_report(folder)

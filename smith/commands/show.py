@@ -4,10 +4,10 @@ from typing import Annotated
 import typer
 
 from bridge.errors import InputError
-from smith.options.common import BOT_HELP, EXPERIMENT_HELP
+from smith.options.common import BOT_HELP, EXPERIMENT_HELP, warn_unused
 from smith.output.terminal import JsonOption, print_json, say
 
-MOST_PICTURES = 100
+USUAL_PICTURES, MOST_PICTURES = 6, 100
 
 
 def show(
@@ -17,7 +17,7 @@ def show(
     ] = None,
     top: Annotated[
         int, typer.Option(metavar="N", min=1, max=MOST_PICTURES, help="How many grid rules to draw.")
-    ] = 6,
+    ] = USUAL_PICTURES,
     experiment: Annotated[
         str | None,
         typer.Option(metavar="E", help=f"Count grid rules' use in rounds of this. {EXPERIMENT_HELP}"),
@@ -29,13 +29,16 @@ def show(
     Of grid rules, the most used are drawn. For a run folder their use is counted in its judging rounds,
     and for a bot file in a few rounds in the arena.
     """
-    from agent.bots import GridBot, HybridBot, load_bot
+    from agent.bots import load_bot
     from smith.output.bot import explanation, print_explanation
 
     bot = load_bot(name)
-    if not isinstance(bot, GridBot | HybridBot):
+    if bot.grid is None:
         if out is not None:
             raise InputError(f"--out {out}: only grid rules are drawn, and {name} has none. Leave it out.")
+        warn_unused(
+            f"{name} has no grid rules", experiment=experiment, top=None if top == USUAL_PICTURES else top
+        )
         if as_json:
             print_json(explanation(bot))
         else:

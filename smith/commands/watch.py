@@ -7,16 +7,14 @@ from typing import Annotated
 import typer
 
 from bridge.errors import InputError
+from evolution.rounds.server_options import ServerOptions
 from smith.options.common import BOT_HELP, MapOption, SecondsOption, SeedOption, SetOption, refuse
 from smith.options.match import ExperimentOption, MatchOptions, is_run
 from smith.options.page import LOOPBACK, HostOption, NoBrowserOption, PortOption
 from smith.options.server import (
+    NO_OPTIONS,
     SERVER_HELP,
-    BridgeOption,
-    CaptureOption,
-    PogamutOption,
-    ServerOptions,
-    SpeedOption,
+    server_flags,
 )
 from smith.output.terminal import JsonOption, compile_notice, note
 from smith.web.launch import PageChoice, serve_until_interrupted
@@ -32,6 +30,7 @@ def _counting_option(help_text: str, *names: str) -> typer.models.OptionInfo:
     return option
 
 
+@server_flags()
 def watch(
     first: Annotated[
         str | None, typer.Argument(metavar="[BOT]", help=f"{BOT_HELP} A run folder alone shows the run.")
@@ -52,10 +51,7 @@ def watch(
     seed: SeedOption = None,
     assignments: SetOption = None,
     address: Annotated[str | None, typer.Option("--server", metavar="SERVER", help=SERVER_HELP)] = None,
-    bridge: BridgeOption = None,
-    pogamut: PogamutOption = None,
-    speed: SpeedOption = None,
-    capture: CaptureOption = None,
+    options: ServerOptions = NO_OPTIONS,
     port: PortOption = None,
     host: HostOption = LOOPBACK,
     no_browser: NoBrowserOption = False,
@@ -64,7 +60,6 @@ def watch(
     """Watch a duel, a run or a server's match in the browser, with the bot's mind beside it."""
     page = PageChoice(host, port, no_browser, as_json)
     setting = MatchOptions(experiment, map_name, seconds, seed, assignments)
-    server_options = ServerOptions(bridge, pogamut, speed, capture)
     place = {"generation": generation, "individual": individual}
     if address is not None:
         if first is not None:
@@ -74,9 +69,9 @@ def watch(
         refuse(
             "is for the arena. Leave it out with --server.", round=round_number, **place, **setting._asdict()
         )
-        _watch_server(address, server_options, page)
+        _watch_server(address, options, page)
         return
-    refuse("is for a server. Add --server, or leave it out.", **server_options._asdict())
+    refuse("is for a server. Add --server, or leave it out.", **options._asdict())
     if first is not None and second is None and is_run(first):
         refuse("cannot change a stored round. Name an opponent too, for a new one.", **setting._asdict())
         _watch_run(Path(first), generation, individual, round_number, page)

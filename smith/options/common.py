@@ -5,6 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
+import structlog
 import typer
 
 from bridge.errors import InputError
@@ -80,12 +81,19 @@ def experiment_changes(assignments: list[str] | None, **options: object) -> dict
     from evolution.settings.toml import parse_changes
 
     given = {key: value for key, value in options.items() if value is not None}
-    return parse_changes(assignments or ()) | given
+    changes = parse_changes(assignments or ())
+    for key in changes.keys() & given.keys():
+        if changes[key] != given[key]:
+            structlog.get_logger().warning(
+                f"Not used: --set {key}, because another option gives {given[key]}."
+            )
+    return changes | given
 
 
-def match_changes(assignments: list[str] | None, **options: object) -> dict[str, Any]:
-    """The same for a command that breeds nothing, so that the first generation's files need not exist."""
-    return experiment_changes(assignments, seed_bots=[], from_run="", **options)
+def warn_unused(reason: str, **options: object) -> None:
+    """Name those of these options that were given."""
+    if given := [f"--{name.replace('_', '-')}" for name, value in options.items() if value is not None]:
+        structlog.get_logger().warning(f"Not used: {', '.join(given)}, because {reason}.")
 
 
 def refuse(reason: str, **options: object) -> None:

@@ -2,11 +2,11 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
-from smith.options.common import EXPERIMENT_HELP, match_changes
+from smith.options.common import EXPERIMENT_HELP, experiment_changes
 
 if TYPE_CHECKING:
     from evolution.plan import Plan
@@ -30,13 +30,14 @@ class MatchOptions(NamedTuple):
     set: list[str] | None
 
     def plan(self, bot_name: str, opponent_name: str) -> "Plan":
-        from evolution.planning import load_plan
+        from evolution.planning import load_match
         from evolution.settings.presets import DEFAULT_PRESET
 
-        changes = match_changes(
-            self.set, opponent=opponent_name, seconds=self.seconds, map=self.map, seed=self.seed
-        )
-        return load_plan(self.experiment or (bot_name if is_run(bot_name) else DEFAULT_PRESET), changes)
+        experiment = self.experiment or (bot_name if is_run(bot_name) else DEFAULT_PRESET)
+        return load_match(experiment, self.changes(), opponent_name)
+
+    def changes(self, **more: object) -> dict[str, Any]:
+        return experiment_changes(self.set, seconds=self.seconds, map=self.map, seed=self.seed, **more)
 
 
 def is_run(name: str) -> bool:

@@ -1,23 +1,21 @@
 """The options of every command that plays on a server."""
 
+import functools
+import inspect
 import math
-from enum import StrEnum
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any
 
 import typer
+
+from evolution.rounds.server_options import Bridge, ServerOptions
 
 SERVER_HELP = "A GameBots2004 server, real or mock: HOST[:BOT_PORT[:CONTROL_PORT[:OBSERVER_PORT]]]."
 ON_A_SERVER = "On a server also native:SKILL, the game's own bot, or external, whoever is there."
 SLOWEST, FASTEST = 0.1, 50.0  # what the game accepts
 DEFAULT_RETRY_MINUTES = 60.0
 LONGEST_TIMEOUT = 3600.0
-
-
-class Bridge(StrEnum):
-    AUTO = "auto"
-    POGAMUT = "pogamut"
-    DIRECT = "direct"
 
 
 def _check_speed(speed: float | None) -> float | None:
@@ -76,12 +74,32 @@ RetryOption = Annotated[
 ]
 
 
-class ServerOptions(NamedTuple):
-    """Each field is named as its option is. None is an option that was not given."""
+NO_OPTIONS = ServerOptions()
+_FLAGS = {"bridge": BridgeOption, "pogamut": PogamutOption, "speed": SpeedOption, "capture": CaptureOption}
+_RETRY_FLAGS = {"timeout": TimeoutOption, "retry_minutes": RetryOption}
 
-    bridge: Bridge | None = None
-    pogamut: Path | None = None
-    speed: float | None = None
-    capture: Path | None = None
-    timeout: float | None = None
-    retry_minutes: float | None = None
+
+def server_flags(*, retries: bool = False) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """A decorator that spells a command's parameter `options` out as one flag for each field."""
+    flags = [
+        inspect.Parameter(name, inspect.Parameter.POSITIONAL_OR_KEYWORD, default=None, annotation=flag)
+        for name, flag in (_FLAGS | _RETRY_FLAGS if retries else _FLAGS).items()
+    ]
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        own = inspect.signature(command).parameters.values()
+        signature = inspect.Signature(
+            [new for old in own for new in (flags if old.name == "options" else [old])]
+        )
+
+        @functools.wraps(command)
+        def with_flags(*arguments: Any, **keywords: Any) -> None:
+            given = signature.bind(*arguments, **keywords).arguments
+            options = ServerOptions(**{flag.name: given.pop(flag.name, None) for flag in flags})
+            command(**given, options=options)
+
+        with_flags.__signature__ = signature  # type: ignore[attr-defined]
+        with_flags.__annotations__ = {name: each.annotation for name, each in signature.parameters.items()}
+        return with_flags
+
+    return decorate

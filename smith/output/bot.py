@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
-from agent.bots import Bot, GridBot, HybridBot, SmithBot, StockBot
+from agent.bots import Bot, BotWithStrategy, StockBot
 from agent.rules.truth_table import conditions_of, situations
 from agent.vocabulary import Stock
 from bridge.support.enum_names import name_of
@@ -29,7 +29,7 @@ def explanation(bot: Bot) -> dict[str, Any]:
     content = bot.model_dump(mode="json")
     if isinstance(bot, StockBot):
         return content | {"description": " ".join(_STOCK_HABITS[bot.name].splitlines())}
-    if isinstance(bot, GridBot):
+    if bot.strategy is None:
         return content
     return content | {
         "situations": [
@@ -52,7 +52,7 @@ def print_explanation(name: str, bot: Bot, usage: Sequence[int] = ()) -> None:
         if not bot.server_aim:
             say("It does without the server's aim: it turns to its enemy and fires along its view.")
         return
-    if isinstance(bot, GridBot):
+    if bot.strategy is None:
         say(f"{name}: {counted(len(bot.grid.rules), 'grid rule')}, {technique}.", style="bold")
         return
     say(f"{name}: {counted(len(bot.rules), 'rule')}, {technique}.\n", style="bold")
@@ -63,7 +63,7 @@ def print_explanation(name: str, bot: Bot, usage: Sequence[int] = ()) -> None:
         say(line)
 
 
-def _print_situations(bot: SmithBot | HybridBot) -> None:
+def _print_situations(bot: BotWithStrategy) -> None:
     conditions = conditions_of(bot)
     table = plain_table(*map(name_of, conditions), "Rule", "Do", numbers=("Rule",))
     unused = set(range(len(bot.rules)))

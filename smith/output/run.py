@@ -8,10 +8,11 @@ from typing import Any
 
 from rich.table import Table
 
-from agent.bots import CHAMPION_FILE, HybridBot, Limits, SmithBot
+from agent.bots import CHAMPION_FILE, Limits
 from bridge.maps.load import DEFAULT_MAP
-from evolution.plan import Plan, Site
+from evolution.plan import Plan
 from evolution.rounds.round import GameRules
+from evolution.rounds.sites import ArenaSite, Quake3Site, Site
 from evolution.store.run_store import GenerationFitness
 from evolution.summary import Champion, Summary, summarise
 from smith.output.tables import limit_lines, plain_table, record_lines, rules_table
@@ -33,6 +34,10 @@ def report_run(folder: Path, *, as_json: bool) -> None:
     if summary.generations:
         say()
         say(_history_table(summary.generations))
+        if note := heats_note(summary):
+            say(note)
+    for change in summary.changes:
+        say(change.describe(summary.plan))
     if summary.champion:
         _print_champion(summary, summary.champion)
         if (folder / REPORT_FILE).is_file():
@@ -44,8 +49,7 @@ def report_run(folder: Path, *, as_json: bool) -> None:
 
 def matchup(plan: Plan, site: Site) -> str:
     """Against whom and where."""
-    place = f"on {', '.join(site.servers)}" if site.servers else plan.experiment.place
-    return f"against {plan.experiment.opponent} on the map {site.map_name}, {place}"
+    return f"against {plan.experiment.opponent} on the map {site.map_name}, {site.describe()}"
 
 
 def run_json(summary: Summary) -> dict[str, Any]:
@@ -67,7 +71,19 @@ def run_json(summary: Summary) -> dict[str, Any]:
         "more_records": {name: asdict(each) for name, each in champion.more_records.items()}
         if champion
         else {},
+        "changes": [change._asdict() for change in summary.changes],
     }
+
+
+def heats_note(summary: Summary) -> str:
+    """Which rounds the generations' figures are of, where not all bots played alike."""
+    if len(summary.plan.heats) == 1:
+        return ""
+    if (older := summary.reported_by_fitness) == 0:
+        return "The figures are of each generation's first heat, which every bot played."
+    return (
+        f"Up to generation {older} an earlier release counted all heats, so the mean and the worst read low."
+    )
 
 
 def run_state(summary: Summary) -> str:
@@ -89,7 +105,7 @@ def _history_table(generations: Sequence[GenerationFitness]) -> Table:
 
 def _print_champion(summary: Summary, champion: Champion) -> None:
     say(f"\nThe champion, from generation {champion.place.generation + 1}: {champion.file}", style="bold")
-    if isinstance(champion.bot, SmithBot | HybridBot):
+    if champion.bot.strategy is not None:
         say()
         say(rules_table(champion.bot, champion.record.rule_usage))
         if champion.bot.limits != Limits():
@@ -111,8 +127,8 @@ def _print_next_steps(summary: Summary) -> None:
     usual_game = experiment.map == DEFAULT_MAP and experiment.game == GameRules()
     same_game = () if usual_game else ("--experiment", folder)
     # Only the arena's rounds can be replayed, but a new one can be played there.
-    in_quake3 = experiment.engine == "quake3"
-    new_round = ("hunter",) if summary.plan.live or in_quake3 else ()
+    in_quake3 = isinstance(summary.site, Quake3Site)
+    new_round = () if isinstance(summary.site, ArenaSite) else ("hunter",)
     other = "hunter" if experiment.opponent == "veteran" else "veteran"
     steps = {
         "Watch it in the arena" if in_quake3 else "Watch it play": command_line("watch", folder, *new_round),

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from rich import box
 from rich.table import Table
 
-from agent.bots import HybridBot, Rule, SmithBot
+from agent.bots import BotWithStrategy, Rule
+from agent.performance import Usage
 from agent.vocabulary import Condition
 from bridge.support.enum_names import name_of
 from evolution.stats.scorecard import CONFIDENCE, Scorecard, Totals
@@ -20,9 +21,9 @@ def plain_table(*headings: str, numbers: Sequence[str] = ()) -> Table:
     return table
 
 
-def rules_table(bot: SmithBot | HybridBot, usage: Sequence[int] = ()) -> Table:
+def rules_table(bot: BotWithStrategy, usage: Sequence[int] = ()) -> Table:
     """`usage` is how often each rule fired, where that is known."""
-    decisions = sum(usage[: len(bot.rules)])  # a hybrid's grid rules follow
+    decisions = sum(Usage.of(bot, usage).rules)
     table = plain_table("Rule", "When", "Do", *(["Fired"] if decisions else []), numbers=("Rule", "Fired"))
     for index, rule in enumerate(bot.rules):
         fired = [percentage(usage[index] / decisions) if usage[index] else "never"] if decisions else []
@@ -31,7 +32,7 @@ def rules_table(bot: SmithBot | HybridBot, usage: Sequence[int] = ()) -> Table:
     return table
 
 
-def limit_lines(bot: SmithBot | HybridBot) -> list[str]:
+def limit_lines(bot: BotWithStrategy) -> list[str]:
     """What its conditions mean, where a limit decides that."""
     limits, asked = bot.limits, sorted({condition for rule in bot.rules for condition in rule.when})
     weapons = ", ".join(map(name_of, limits.good_weapons)) or "none"

@@ -12,7 +12,6 @@ from typing import NamedTuple
 from agent.bots import Bot
 from evolution.evaluation.schedule import Schedule
 from evolution.seeds import Purpose
-from evolution.settings.experiment import Experiment
 from evolution.stats.scorecard import Scorecard
 from evolution.store.run_store import Place, RunStore, StoredRound, read_run
 from evolution.summary import Summary, summary_of
@@ -65,8 +64,8 @@ def _read(folder: Path, name: str) -> ReportData:
 
 
 def _where(store: RunStore) -> str:
-    if not store.plan.live:
-        return store.plan.experiment.place
+    if not store.site.servers:
+        return store.site.describe()
     servers = store.venues() or store.site.servers
     return f"on the server{'s' if len(servers) > 1 else ''} {', '.join(servers)}"
 
@@ -82,15 +81,12 @@ def _featured_bot(store: RunStore, last_generation: int) -> FeaturedBot:
 
 
 def _lengths(store: RunStore) -> list[Lengths]:
-    """A round has a count for each rule, and those are far quicker to read than the bots."""
-    lengths = []
-    for _, rounds in itertools.groupby(store.search_usage(), key=itemgetter(0)):
-        usages = [_measured_part(usage, store.plan.experiment) for _, usage in rounds]
+    """From the first heat, where each bot counts once. Its counts are far quicker to read than the bots."""
+    lengths, experiment = [], store.plan.experiment
+    grid_rules = experiment.grid.rules if experiment.evolves_grids else 0
+    for _, rounds in itertools.groupby(store.search_usage(experiment.repeats), key=itemgetter(0)):
+        usages = [usage[: len(usage) - grid_rules] or usage for _, usage in rounds]
         held = [len(usage) for usage in usages]
         fired = fmean(len(usage) - usage.count(0) for usage in usages)
         lengths.append(Lengths(max(held), fmean(held), min(held), fired))
     return lengths
-
-
-def _measured_part(usage: list[int], experiment: Experiment) -> list[int]:
-    return usage[: -experiment.grid.rules] if experiment.method == "hybrid" else usage

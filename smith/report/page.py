@@ -9,9 +9,10 @@ import jinja2
 import structlog
 
 from bridge.support.files import write_atomically
+from evolution.search.methods import METHODS
 from evolution.stats.scorecard import CONFIDENCE
 from smith.output import wording
-from smith.output.run import run_state
+from smith.output.run import heats_note, run_state
 from smith.output.tables import limit_lines
 from smith.output.terminal import compile_notice, note
 from smith.report import REPORT_FILE, positions, rules, settings
@@ -54,6 +55,8 @@ def templates() -> jinja2.Environment:
         limit_lines=limit_lines,
         rules=rules,
         run_state=run_state,
+        heats_note=heats_note,
+        METHODS=METHODS,
         settings=settings,
         trail=positions,
     )

@@ -28,16 +28,11 @@ class Trail:
 
 def follow(summary: Summary, portrait: FeaturedBot) -> Trail | str:
     """The trail, or else why there is none."""
-    plan, version = summary.plan, summary.site.rules_version
-    if plan.map is None:
-        return "These rounds were played on a server, where a seed does not repeat a round."
-    if plan.experiment.engine == "quake3":
-        return "These rounds were played in Quake III, and only the arena's can be followed."
-    if version != RULES_VERSION:
-        return (
-            f"These rounds were played under version {version} of the arena's rules. "
-            f"This Smith has version {RULES_VERSION}, so it cannot repeat them."
-        )
+    plan = summary.plan
+    for stored in portrait.rounds:
+        if obstacle := summary.site.why_not_replayable(stored.rules_version, RULES_VERSION):
+            return obstacle
+    assert plan.map is not None
     if not portrait.usual:
         return "This bot has met only the further opponents or maps so far."
     stage, seconds = PreparedMap(plan.map), portrait.rounds[0].result.game_seconds

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from agent.bots import Bot, GridBot, GridRule, HybridBot, SmithBot
+from agent.bots import Bot, GridRule
+from agent.performance import Usage
 from agent.vocabulary import CELL_SIGNS, HIDDEN, OPPONENT
 from bridge.support.enum_names import name_of
 from evolution.evaluation.rule_usage import UsedRule, used_grid_rules
@@ -39,9 +40,9 @@ class GridPicture:
 
 
 def rule_rows(bot: Bot, usage: Sequence[int]) -> list[RuleRow]:
-    if not isinstance(bot, SmithBot | HybridBot):
+    if bot.strategy is None:
         return []
-    counts = usage[: len(bot.rules)]  # a hybrid's grid rules follow
+    counts = Usage.of(bot, usage).rules
     return [
         RuleRow(
             number,
@@ -56,7 +57,7 @@ def rule_rows(bot: Bot, usage: Sequence[int]) -> list[RuleRow]:
 
 def fired_grid_rules(bot: Bot, usage: Sequence[int]) -> list[UsedRule] | None:
     """Most used first. None if the bot has no grid rules."""
-    return used_grid_rules(bot, usage) if isinstance(bot, GridBot | HybridBot) else None
+    return used_grid_rules(bot, usage) if bot.grid is not None else None
 
 
 def grid_picture(used: UsedRule, server_aim: bool) -> GridPicture:

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bridge.support.files import Model
-from evolution.settings.experiment import UNUSED_BY, Experiment
+from evolution.settings.experiment import Experiment
+from evolution.settings.keys import section_of
+from evolution.settings.unused import unused_settings
 from smith.report.data import ReportData
 
 # Fitness means the same in two runs only if these agree. A section stands for all its settings.
@@ -22,11 +24,12 @@ def settings_of(run: ReportData) -> list[SettingRow]:
     """Those that had an effect on it."""
     plan = run.summary.plan
     experiment = plan.experiment
+    unused = unused_settings(experiment, plan.site_type).keys() | {"format"}
     if plan.live:
         experiment = experiment.model_copy(update={"map": run.summary.site.map_name})
-    unused = {"format", "playoff" if plan.live else "live_playoff", *UNUSED_BY[experiment.method]}
+        unused.remove("map")
     settings = _settings(experiment, Experiment(method=experiment.method))
-    return [setting for setting in settings if _section(setting.key) not in unused]
+    return [setting for setting in settings if setting.key not in unused]
 
 
 def differences(runs: Sequence[ReportData]) -> dict[str, list[str | None]]:
@@ -38,15 +41,16 @@ def differences(runs: Sequence[ReportData]) -> dict[str, list[str | None]]:
 
 def unlike_yardsticks(runs: Sequence[ReportData]) -> list[str]:
     """What keeps one run's fitness from being compared with another's."""
-    unlike = [key for key in differences(runs) if _section(key) in _YARDSTICK]
+    unlike = [key for key in differences(runs) if section_of(key) in _YARDSTICK]
     # A name can stand for another map or bot from one run to the next.
     for key in ("map", "opponent"):
         first, *others = (getattr(run.summary.plan, key) for run in runs)
         if key not in unlike and any(other != first for other in others):
             unlike.append(key)
-    if len({run.summary.site.rules_version for run in runs}) > 1:
-        elsewhere = any(run.summary.site.rules_version is None for run in runs)
-        unlike.append("where they were played" if elsewhere else "arena rules")
+    if len({run.summary.site.kind for run in runs}) > 1:
+        unlike.append("where they were played")
+    elif len({run.summary.site.rules_version for run in runs}) > 1:
+        unlike.append("arena rules")
     return unlike
 
 
@@ -58,11 +62,6 @@ def _settings(model: Model, defaults: Model, prefix: str = "") -> Iterator[Setti
             yield from _settings(value, default, f"{key}.")
         else:
             yield SettingRow(prefix + key, _text(values[key]), field.description or "", value != default)
-
-
-def _section(key: str) -> str:
-    section, _, _ = key.partition(".")
-    return section
 
 
 def _text(value: object) -> str:

@@ -1,8 +1,9 @@
 """A bot's mind, for the page: its rules once, and its latest decision with every frame."""
 
-from agent.bots import Bot, GridBot, GridRule, HybridBot, SmithBot, StockBot
+from agent.bots import Bot, GridRule, StockBot
 from agent.grid.perception import Grid, perceive, picture_of
 from agent.mind import NO_RULE, Mind, rule_usage
+from agent.performance import Usage
 from agent.vocabulary import CELL_SIGNS, Stock
 from arena.players.perception import sees_player
 from arena.rounds import PreparedMap
@@ -29,8 +30,8 @@ class MindView:
     def __init__(self, bot: Bot, player: int) -> None:
         self.player = player
         self._bot = bot
-        self._rules = bot.rules if isinstance(bot, SmithBot | HybridBot) else ()
-        self._policy = bot.grid if isinstance(bot, GridBot | HybridBot) else None
+        self._rules = bot.strategy.rules if bot.strategy else ()
+        self._policy = bot.grid
         self._conditions = sorted({condition for rule in self._rules for condition in rule.when})
         side, width = (self._policy.side, self._policy.width) if self._policy else (USUAL_SIDE, USUAL_WIDTH)
         self._grid = new(Grid, side=side, width=width)
@@ -47,7 +48,7 @@ class MindView:
         return {
             "type": "bot",
             "kind": self._bot.kind,
-            "habits": explanation(self._bot)["description"] if isinstance(self._bot, StockBot) else "",
+            "habits": explanation(self._bot)["description"] if self._bot.kind == "stock" else "",
             "conditions": [name_of(condition) for condition in self._conditions],
             "rules": [
                 {"when": {name_of(key): rule.when[key] for key in sorted(rule.when)}, "do": name_of(rule.do)}
@@ -63,7 +64,7 @@ class MindView:
             "player": self.player,
             "holds": [bool(mind.situation >> each & 1) for each in self._conditions] if decided else None,
             "rule": int(mind.fired_rule) if decided else None,
-            "usage": rule_usage(mind)[: len(self._rules)],
+            "usage": Usage.of(self._bot, rule_usage(mind)).rules,
             "action": _action(mind.action),
             "grid": self._grid_now(world, stage),
             "match": self._grid_match(mind),

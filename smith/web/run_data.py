@@ -1,6 +1,6 @@
 """All that the page reads from a run store. Each reading is brief, and never holds up the run."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from arena.rounds import RULES_VERSION
@@ -62,7 +62,7 @@ def read_progress(folder: Path) -> RunState:
             planned=store.plan.experiment.generations,
             running=is_being_written(folder),
             champion=store.champion,
-            obstacle=_obstacle(store),
+            obstacle=_obstacle(store, store.site.rules_version),
         )
 
 
@@ -88,7 +88,7 @@ def choice_of(
 
 def read_round(folder: Path, choice: Choose) -> Chosen:
     with read_run(folder) as store:
-        if obstacle := _obstacle(store):
+        if obstacle := _obstacle(store, store.site.rules_version):
             raise InputError(f"{folder}: {obstacle}")
         fitness = store.fitness(choice.generation)
         if not fitness:
@@ -103,38 +103,25 @@ def read_round(folder: Path, choice: Choose) -> Chosen:
         if choice.round >= len(played):
             raise _beyond(folder, "round", choice.round, len(played), "that individual")
         purpose, _, stored = played[choice.round]
+        if obstacle := _obstacle(store, stored.rules_version):
+            raise InputError(f"{folder}: {obstacle}")
         plan = store.plan
         assert plan.map is not None
-        planned, opponent_name = Schedule(store).of(store.bot(place), purpose, place, stored.repeat)
+        planned, opponent_name = Schedule(store).stored(purpose, place, stored.repeat)
         return Chosen(
             place=place,
             index=choice.round,
             rounds=[Listed(f"{word} {each.repeat + 1}", each.result) for _, word, each in played],
             fitness=fitness,
-            round=replace(planned, seed=stored.seed, swapped=stored.swapped),
+            round=planned,
             map=planned.map or plan.map,
             opponent_name=opponent_name,
         )
 
 
-def _obstacle(store: RunStore) -> str:
-    if store.plan.live:
-        return (
-            "This run's rounds are played on a server, where a seed does not repeat them. "
-            "See them as they happen with `smith watch --server`."
-        )
-    if store.plan.experiment.engine == "quake3":
-        return (
-            "This run's rounds are played in Quake III, which this page cannot show. Meet its champion "
-            "there with `smith challenge --game quake3`, or name an opponent to see it in the arena."
-        )
-    if store.site.rules_version != RULES_VERSION:
-        return (
-            f"This run was played under version {store.site.rules_version} of the arena's rules, and these "
-            f"are version {RULES_VERSION}, so its rounds cannot be replayed. To see its champion in a new "
-            "round, name an opponent after the folder."
-        )
-    return ""
+def _obstacle(store: RunStore, played_under: int | None) -> str:
+    why = store.site.why_not_replayable(played_under, RULES_VERSION)
+    return why and f"{why} To see its champion in a new round, name an opponent after the folder."
 
 
 def _beyond(folder: Path, noun: str, index: int, count: int, holder: str) -> InputError:

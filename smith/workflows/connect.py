@@ -17,7 +17,7 @@ from bridge.gamebots.link import Join
 from bridge.pogamut import Installation, NotInstalledError, find_installation
 from bridge.pogamut.restarting_jvm import RestartingJvm
 from bridge.space.geometry import TINY
-from smith.options.server import Bridge, ServerOptions
+from evolution.rounds.server_options import Bridge, ServerOptions
 from smith.output.terminal import note
 
 CLOCK_SLACK = 5.0  # game seconds, for batches that came before play began

@@ -9,18 +9,19 @@ from pathlib import Path
 from agent.bots import CHAMPION_FILE, save_bot
 from bridge.errors import InputError, UnreachableError
 from evolution.evaluation.finalists import save_best_so_far
-from evolution.plan import Plan, Site
-from evolution.rounds.round import Venue
-from evolution.run import Progress, check_site, finish_run, set_generations
+from evolution.plan import Plan
+from evolution.rounds.sites import ArenaSite, Site
+from evolution.run import Progress, check_site, continue_at, finish_run, set_generations
 from evolution.seeds import Purpose
 from evolution.settings.compare import check_same_experiment
 from evolution.store.folder import STORE_FILE, DiskFullError, FolderTakenError, append_to_log, check_free
 from evolution.store.run_store import RunStore, create_run, write_run
+from evolution.venues.protocol import Venue
 from smith.output.progress import showing_progress
 from smith.output.run import matchup
 from smith.output.terminal import note
 from smith.output.wording import command_line, counted
-from smith.venues import VenueChoice, open_venue, ready_for, survey_for, tell_duration, warm_up
+from smith.venues import VenueChoice, open_venue, ready_for, survey_for, tell_duration
 from smith.workflows.time_limit import TimeIsUpError, TimeLimit
 
 RUNS_FOLDER = Path("runs")
@@ -57,7 +58,7 @@ def resume_run(
                 save_bot(store.bot(store.champion), folder / CHAMPION_FILE)
             note("This run is complete. --generations makes it longer.")
             return
-        if choice.live and not store.plan.live and store.plan.experiment.engine == "ut2004":
+        if choice.live and isinstance(store.site, ArenaSite):
             raise InputError(
                 f"{folder}: this run was begun in the arena, so it cannot go on with --server. To breed from "
                 f"its bots there, use `smith evolve --from {folder} --server ...`."
@@ -66,7 +67,7 @@ def resume_run(
             check_site(store, site)
             if generations is not None:
                 set_generations(store, generations)
-            store.set_site(site)
+            continue_at(store, site)
             _play(store, venue, "resumed", time_limit)
 
 
@@ -81,14 +82,14 @@ def _create_numbered_run(name: str, plan: Plan, site: Site) -> Path:
 
 def _play(store: RunStore, venue: Venue, event: str, time_limit: TimeLimit) -> None:
     experiment = store.plan.experiment
-    append_to_log(
-        store.folder, event, generations=experiment.generations, **store.site.model_dump(mode="json")
-    )
+    site = store.site.model_dump(include={"map_name", "rules_version", "servers"})
+    site["server_options"] = store.site.server_options
+    append_to_log(store.folder, event, generations=experiment.generations, **site)
     size = f"{counted(experiment.generations, 'generation')} of {experiment.population} bots"
     note(f"{store.folder}: {size}, rounds of {experiment.search_seconds:g} s, seed {experiment.seed}")
     note(f"Evolving {matchup(store.plan, store.site)}.")
     survey_for(venue, store.plan.opponent, *store.plan.more_opponents, evolves_grids=experiment.evolves_grids)
-    warm_up(venue)
+    venue.warm_up()
     tell_duration(venue, *_rounds_left(store), experiment.population * experiment.repeats)
     try:
         with showing_progress() as show:

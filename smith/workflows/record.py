@@ -5,9 +5,9 @@ import math
 
 from agent.recordings.file import Recording, recording_of
 from bridge.errors import InputError, UnreachableError
+from evolution.rounds.server_options import ServerOptions
 from evolution.venues.server.recorded_frames import frames_of
 from evolution.venues.server.recorder import PlayerRecorder, find_player
-from smith.options.server import ServerOptions
 from smith.output.progress import showing_progress
 from smith.output.terminal import note
 from smith.workflows.connect import open_directly

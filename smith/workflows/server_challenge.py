@@ -11,9 +11,9 @@ from agent.bots import Bot
 from bridge.errors import UnreachableError
 from bridge.gamebots.address import Address
 from bridge.gamebots.control import game_speed
+from evolution.rounds.server_options import Bridge, ServerOptions
 from evolution.venues.server.bot_client import BotClient, join_settings_of, warm_up
 from evolution.venues.server.loadout import Loadout, needs_floors
-from smith.options.server import Bridge, ServerOptions
 from smith.output.terminal import compile_notice, note, print_json, say
 from smith.output.wording import counted
 from smith.workflows.connect import Access, open_access, warn_of_speed

@@ -3,8 +3,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 CALLER = """
 from bridge.jit import entry_point, on_first_compile
 {importing}
@@ -13,44 +11,44 @@ from bridge.jit import entry_point, on_first_compile
 def ask():
     return answer()
 
-with on_first_compile(lambda: print("compiling")):
+with on_first_compile(lambda: print("compiling", end=" ")):
     print(ask())
 """
-# How the caller reaches the callee, and the file that the callee is in.
+# By package: how its caller reaches the callee, and the file that the callee is in.
 WAYS = {
-    "absolute": ("from toy.callee import answer", "toy/callee.py"),
-    "relative": ("from .callee import answer", "toy/callee.py"),
-    "re-exported": ("from toy.inner import answer", "toy/inner/callee.py"),
-    "indented": ("if True:\n    from toy.callee import answer", "toy/callee.py"),
-    "beside the package": ("from callee import answer", "callee.py"),
+    "absolute": ("from absolute.callee import answer", "absolute/callee.py"),
+    "relative": ("from .callee import answer", "relative/callee.py"),
+    "exported": ("from exported.inner import answer", "exported/inner/callee.py"),
+    "indented": ("if True:\n    from indented.callee import answer", "indented/callee.py"),
+    "outside": ("from callee import answer", "callee.py"),
 }
 
 
-def run_toy(folder, answer, cache, way="absolute"):
-    importing, callee = WAYS[way]
-    if not (folder / "toy").exists():
-        (folder / "toy/inner").mkdir(parents=True)
-        (folder / "toy/inner/__init__.py").write_text("from .callee import answer\n")
-        (folder / "toy/caller.py").write_text(CALLER.format(importing=importing))
-    text = f"from bridge.jit import compiled\n@compiled\ndef answer():\n    return {answer}\n"
-    (folder / callee).write_text(text)
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2]), "SMITH_CACHE": str(cache)}
-    command = [sys.executable, "-B", "-c", "import toy.caller"]
-    return subprocess.check_output(command, cwd=folder, env=environment, text=True).split()
+def run_callers(folder, answer, cache):
+    """What each printed. Each has a root of its own, so that only its own callee can renew its cache."""
+    for way, (importing, callee) in WAYS.items():
+        package = folder / way / way
+        if not package.exists():
+            (package / "inner").mkdir(parents=True)
+            (package / "__init__.py").touch()
+            (package / "inner/__init__.py").write_text("from .callee import answer\n")
+            (package / "caller.py").write_text(CALLER.format(importing=importing))
+        text = f"from bridge.jit import compiled\n@compiled\ndef answer():\n    return {answer}\n"
+        (folder / way / callee).write_text(text)
+    roots = [Path(__file__).parents[2], *(folder / way for way in WAYS)]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, roots)), "SMITH_CACHE": str(cache)}
+    command = [sys.executable, "-B", "-c", "; ".join(f"import {way}.caller" for way in WAYS)]
+    printed = subprocess.check_output(command, cwd=roots[0], env=environment, text=True)
+    return dict(zip(WAYS, printed.splitlines(), strict=True))
 
 
-def test_the_cache_is_used_while_nothing_changes(tmp_path):
-    assert run_toy(tmp_path, 1, tmp_path / "cache") == ["compiling", "1"]
-    assert run_toy(tmp_path, 1, tmp_path / "cache") == ["1"]
-
-
-@pytest.mark.parametrize("way", WAYS)
-def test_a_change_to_a_callee_in_another_file_is_compiled(tmp_path, way):
-    assert run_toy(tmp_path, 1, tmp_path / "cache", way) == ["compiling", "1"]
-    assert run_toy(tmp_path, 2, tmp_path / "cache", way) == ["compiling", "2"]
+def test_the_cache_is_used_until_a_callee_in_another_file_changes(tmp_path):
+    assert run_callers(tmp_path, 1, tmp_path / "cache") == dict.fromkeys(WAYS, "compiling 1")
+    assert run_callers(tmp_path, 1, tmp_path / "cache") == dict.fromkeys(WAYS, "1")
+    assert run_callers(tmp_path, 2, tmp_path / "cache") == dict.fromkeys(WAYS, "compiling 2")
 
 
 def test_it_compiles_where_the_cache_cannot_be_written(tmp_path):
     (tmp_path / "a file").touch()
-    assert run_toy(tmp_path, 1, tmp_path / "a file" / "cache") == ["compiling", "1"]
+    assert run_callers(tmp_path, 1, tmp_path / "a file" / "cache") == dict.fromkeys(WAYS, "compiling 1")
     assert not list(tmp_path.rglob("*.nbi"))

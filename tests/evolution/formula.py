@@ -6,12 +6,12 @@ import zlib
 from dataclasses import replace
 
 from agent.performance import Performance
-from evolution.plan import Site
 from evolution.rounds.round import RoundResult
+from evolution.rounds.sites import ArenaSite
 from evolution.run import finish_run
 from evolution.store.run_store import write_run
 
-SITE = Site(map_name="duel", rules_version=1)
+SITE = ArenaSite(map_name="duel", rules_version=1)
 
 
 def merit(bot):
@@ -50,5 +50,8 @@ def query(folder, statement):
 
 
 def contents(folder):
-    tables = [sorted(query(folder, f"SELECT * FROM {table}")) for table in ("run", "individuals", "rounds")]
+    tables = [
+        sorted(query(folder, f"SELECT * FROM {table}"))
+        for table in ("run", "individuals", "rounds", "participants")
+    ]
     return tables, (folder / "champion.json").read_text()

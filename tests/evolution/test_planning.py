@@ -5,11 +5,12 @@ import tomllib
 import pytest
 
 from agent.bots import load_bot
+from arena.rounds import RULES_VERSION
 from bridge.errors import InputError
 from bridge.maps.load import BUILT_IN_FOLDER, load_map
-from evolution.plan import Site
 from evolution.planning import load_experiment, load_plan
-from evolution.rounds.round import External, NativeBot
+from evolution.rounds.opponents import External, NativeBot
+from evolution.rounds.sites import ArenaSite
 from evolution.settings.experiment import Experiment
 from evolution.settings.toml import experiment_text, parse_changes
 from evolution.store.run_store import create_run
@@ -58,7 +59,7 @@ def test_paths_on_the_command_line_are_relative_to_the_working_folder(lab, tmp_p
 
 def test_a_run_folder_is_an_experiment_that_needs_no_outside_file(lab, tmp_path):
     plan = load_plan(str(lab), {})
-    create_run(tmp_path / "run", plan, Site(map_name="columns"))
+    create_run(tmp_path / "run", plan, ArenaSite(map_name="columns", rules_version=RULES_VERSION))
     shutil.rmtree(lab.parent)
     assert load_plan(str(tmp_path / "run"), {}) == plan
     changed = load_plan(str(tmp_path / "run"), {"opponent": "idle", "seed_bots": []})

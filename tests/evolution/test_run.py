@@ -8,8 +8,8 @@ import pytest
 
 from agent.bots import Rule, SmithBot, load_bot
 from bridge.errors import InputError, UnreachableError
-from evolution.plan import Site
 from evolution.planning import load_plan
+from evolution.rounds.sites import ArenaSite
 from evolution.run import check_site, set_generations
 from evolution.seeds import Purpose
 from evolution.store.folder import create_folder
@@ -138,9 +138,9 @@ def test_seed_bots_open_the_first_generation_and_settings_reach_every_bot(tmp_pa
     }
 
 
-def test_another_version_of_the_rules_is_refused_by_name(new_run):
-    with read_run(new_run()) as store, pytest.raises(InputError, match=r"rules_version: .* 1 .*version 2"):
-        check_site(store, Site(map_name="duel", rules_version=2))
+def test_another_map_is_refused_by_name(new_run):
+    with read_run(new_run()) as store, pytest.raises(InputError, match=r"map: .*'duel'.*'columns'"):
+        check_site(store, ArenaSite(map_name="columns", rules_version=1))
 
 
 def test_a_run_has_one_writer_and_any_number_of_readers(new_run):
@@ -180,8 +180,8 @@ def test_of_two_runs_created_at_once_the_second_is_refused(tmp_path):
 
 def test_a_newer_store_is_refused_by_name(new_run):
     folder = new_run()
-    query(folder, "UPDATE run SET value = '2' WHERE key = 'format'")
-    with pytest.raises(InputError, match=r"run\.sqlite: format 2 is newer"):
+    query(folder, "UPDATE run SET value = '3' WHERE key = 'format'")
+    with pytest.raises(InputError, match=r"run\.sqlite: format 3 is newer"):
         summarise(folder)
 
 

@@ -1,11 +1,11 @@
 import shutil
 
 import pytest
+from evolution.live.player import warm_up
 
 from arena.mock.network import serving
 from arena.mock.server import MockServer
 from bridge.maps.load import load_map
-from evolution.live.player import warm_up
 from tests.released.samples import SAMPLES
 
 

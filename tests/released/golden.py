@@ -8,10 +8,11 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
+from bridge.kinds import Weapon
+
 from agent.bots import STOCK_NAMES, load_bot, parse_bot, shipped_bots
 from agent.vocabulary import Behaviour, Condition
 from arena.rounds import RULES_VERSION, Stage, play_round
-from bridge.kinds import Weapon
 from bridge.maps.load import BUILT_IN_MAPS, load_map
 from tests.released.samples import read_json
 

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from agent.recording import load_recording
+from smith.web.run_show import RunShow
 
 from agent.bots import load_bot
-from agent.recording import load_recording
 from bridge.maps.load import load_map
 from evolution.seeds import Purpose
 from evolution.store import Place, read_run, write_run
-from smith.web.run_show import RunShow
 from smith.web.server import serve_page
 from tests.released.pages import fetch, listen
 from tests.released.samples import PROMISED, SAMPLES, losses, read_json

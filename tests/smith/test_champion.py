@@ -31,7 +31,7 @@ def test_an_unfinished_run_has_a_bot_and_a_heat_map(smith, tmp_path, monkeypatch
     assert not smith("evolve", "champion", *SMALL, "--out", "run", "--json").json["complete"]
     assert load_bot("run").kind == "smith"
     smith("report", "run")
-    assert "There is no heat map" not in (tmp_path / "run/report.html").read_text(encoding="utf-8")
+    assert "<image " in (tmp_path / "run/report.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("name", ["champion", "chimera", "grid", "hybrid", "quake3"])

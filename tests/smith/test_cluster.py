@@ -25,7 +25,7 @@ RUN = (
 
 @pytest.fixture
 def cluster(tmp_path):
-    """Starts a scheduler, and returns its address and the processes of so many workers."""
+    """Starts a scheduler, and returns its address, the processes of so many workers, and itself."""
     with contextlib.ExitStack() as stack:
 
         def start(count):
@@ -43,24 +43,27 @@ def cluster(tmp_path):
                 stack.callback(worker.kill)
             if count:
                 scheduler.wait_for_workers(count, timeout=START_SECONDS)
-            return address, workers
+            return address, workers, scheduler
 
         yield start
 
 
 def stored(folder):
     with contextlib.closing(sqlite3.connect(folder / "run.sqlite")) as database:
-        tables = [database.execute(f"SELECT * FROM {name}").fetchall() for name in ("individuals", "rounds")]
+        tables = [
+            database.execute(f"SELECT * FROM {name}").fetchall()
+            for name in ("individuals", "rounds", "participants")
+        ]
     return tables, (folder / "champion.json").read_text()
 
 
-def kill_after(rounds, worker, monkeypatch):
+def after_rounds(rounds, act, monkeypatch):
     add_round, counter = RunStore.add_round, iter(range(1, 10_000))
 
     def add_and_count(*arguments):
         add_round(*arguments)
         if next(counter) == rounds:
-            worker.kill()
+            act()
 
     monkeypatch.setattr(RunStore, "add_round", add_and_count)
 
@@ -69,12 +72,12 @@ def test_a_cluster_gives_the_same_run_as_one_machine_whatever_becomes_of_its_wor
     smith, cluster, tmp_path, monkeypatch
 ):
     assert smith("evolve", "--out", "alone", *RUN).status == 0
-    address, (first, second) = cluster(2)
+    address, (first, second), _ = cluster(2)
     assert smith("evolve", "--out", "two", *RUN, "--dask", address, "--json").json["complete"]
     assert stored(tmp_path / "two") == stored(tmp_path / "alone")
 
     with monkeypatch.context() as patch:
-        kill_after(9, first, patch)
+        after_rounds(9, first.kill, patch)
         assert smith("evolve", "--out", "one", *RUN, "--dask", address, "--json").json["complete"]
     assert first.wait(START_SECONDS) != 0
     assert stored(tmp_path / "one") == stored(tmp_path / "alone")
@@ -87,7 +90,7 @@ def test_a_cluster_gives_the_same_run_as_one_machine_whatever_becomes_of_its_wor
     assert not (tmp_path / "other").exists()
 
     with monkeypatch.context() as patch:
-        kill_after(9, second, patch)
+        after_rounds(9, second.kill, patch)
         patch.setattr(cluster_venue, "WORKERLESS_SECONDS", 0)
         stopped = smith("evolve", "--out", "none", *RUN, "--dask", address)
     assert stopped.status == 3
@@ -96,17 +99,13 @@ def test_a_cluster_gives_the_same_run_as_one_machine_whatever_becomes_of_its_wor
     assert stored(tmp_path / "none") == stored(tmp_path / "alone")
 
 
-def test_a_round_that_the_scheduler_drops_is_status_3(smith, cluster, monkeypatch):
-    address, _ = cluster(0)
-    monkeypatch.setattr(distributed.Client, "wait_for_workers", lambda *_, **__: None)
-    monkeypatch.setattr(distributed.Client, "nthreads", lambda client: client.cancel(waiting(client)) or {})
-    outcome = smith("evolve", *RUN, "--dask", address)
+def test_a_scheduler_that_ends_during_a_run_is_status_3(smith, cluster, monkeypatch):
+    address, _, scheduler = cluster(1)
+    monkeypatch.setattr(cluster_venue, "CONNECT_SECONDS", 3)
+    after_rounds(1, scheduler.close, monkeypatch)
+    outcome = smith("evolve", *RUN, "--population", 40, "--dask", address)
     assert outcome.status == 3
     assert f"Lost the Dask scheduler at {address}" in outcome.err
-
-
-def waiting(client):
-    return [distributed.Future(key, client) for key in list(client.futures) if "play" in str(key)]
 
 
 def test_a_worker_that_joins_late_with_other_rules_plays_no_round():

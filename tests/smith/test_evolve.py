@@ -13,14 +13,18 @@ import pytest
 
 from agent.bots import load_bot
 from arena.rounds import RULES_VERSION, PreparedMap, play_round
+from bridge.errors import InputError
 from bridge.maps.load import BUILT_IN_FOLDER
 from evolution.seeds import Purpose
 from evolution.store.run_store import Place, read_run
+from smith.web.protocol import Choose
+from smith.web.run_data import read_round
+from tests.evolution.formula import query
 
 PLAYOFF = ("--set", "playoff.finalists=2", "--set", "playoff.rounds=2", "--set", "playoff.judging_rounds=4")
 SHORT = ("--generations", 2, "--population", 4, "--seconds", 30, *PLAYOFF)
 LONGER = ("--generations", 5, "--population", 6, "--set", "playoff.finalists=3", "--set", "playoff.rounds=6")
-LONGER += ("--set", "playoff.judging_rounds=24")
+LONGER += ("--set", "playoff.judging_rounds=100")
 PATIENCE = 600
 
 
@@ -30,7 +34,11 @@ def stored_rounds(folder):
 
 
 def outcome_of(folder):
-    return stored_rounds(folder), Path(folder, "champion.json").read_text()
+    return (
+        stored_rounds(folder),
+        query(Path(folder), "SELECT * FROM participants"),
+        Path(folder, "champion.json").read_text(),
+    )
 
 
 def wait_for_rounds(process, folder, count):
@@ -47,7 +55,11 @@ def wait_for_rounds(process, folder, count):
 def test_evolve_reports_the_search_and_leaves_a_champion(smith):
     report = smith("evolve", *SHORT, "--json").json
     assert (report["complete"], report["rounds"], report["game_seconds"]) == (True, 8, 240)
-    assert [row["best"] >= row["mean"] >= row["worst"] for row in report["generations"]] == [True, True]
+    with read_run(Path("runs/smith-1")) as store:
+        played = [store.rounds(Purpose.SEARCH, Place(1, individual))[0].result.bot for individual in range(4)]
+    fitness = [2 * bot.kills - bot.deaths for bot in played]
+    assert len(set(fitness)) > 1
+    assert report["generations"][1] == {"best": max(fitness), "mean": sum(fitness) / 4, "worst": min(fitness)}
     assert report["record"]["rounds"] == 4
     assert load_bot(report["champion"]) == load_bot("runs/smith-1")
     assert smith("status", "runs/smith-1", "--json").json == report
@@ -96,8 +108,9 @@ def test_a_run_killed_again_and_again_ends_as_if_left_alone(smith, start_smith):
         process.wait()
         status = smith("status", "run", "--json").json
         assert status["rounds"] >= min(count, 30)
-        assert not status["running"]
+        assert (status["running"], status["complete"]) == (False, False)
         command = ("resume", "run")
+    assert 30 + 3 * 6 < len(stored_rounds("run")) < len(stored_rounds("calm"))
     assert smith(*command, "--json").json["complete"]
     assert outcome_of("run") == outcome_of("calm")
 
@@ -141,13 +154,30 @@ def test_resuming_a_complete_run_plays_nothing_and_restores_a_lost_champion(smit
     assert outcome_of("run") == before
 
 
-def test_resume_refuses_other_rules_and_changes_nothing(smith, monkeypatch):
-    report = smith("evolve", *SHORT, "--out", "run", "--json").json
-    monkeypatch.setattr("smith.venues.RULES_VERSION", RULES_VERSION + 1)
-    refused = smith("resume", "run", "--generations", 3)
-    assert refused.status == 2
-    assert f"rules_version: this run was played under version {RULES_VERSION}" in refused.err
-    assert smith("status", "run", "--json").json == report
+def test_resume_goes_on_under_new_rules_says_so_and_marks_the_generation(smith, monkeypatch):
+    before = smith("evolve", *SHORT, "--out", "run", "--json").json
+    for module in ("smith.venues", "smith.report.positions", "smith.web.run_data"):
+        monkeypatch.setattr(f"{module}.RULES_VERSION", RULES_VERSION + 1)
+    resumed = smith("resume", "run", "--generations", 3, "--json")
+    mark = f"From generation 3 on, the rules version is {RULES_VERSION + 1}, and was {RULES_VERSION}."
+    assert mark in resumed.err
+    assert resumed.json["generations"][:2] == before["generations"]
+    assert [change["generation"] for change in resumed.json["changes"]] == [2]
+    assert mark in smith("status", "run").out
+    page = Path("run/report.html").read_text(encoding="utf-8")
+    assert (mark in page, page.count('<path class="mark"'), "<image " in page) == (True, 1, True)
+    with read_run(Path("run")) as store:
+        finals = store.rounds(Purpose.PLAYOFF, store.champion) + store.rounds(Purpose.JUDGING, store.champion)
+    assert [stored.rules_version for stored in finals] == [RULES_VERSION + 1] * 6
+    assert read_round(Path("run"), Choose(generation=2)).rounds
+    with pytest.raises(InputError, match=f"under version {RULES_VERSION} of the arena's rules"):
+        read_round(Path("run"), Choose(generation=0, individual=individual_outside_the_finals(0)))
+    assert len(smith("resume", "run", "--generations", 4, "--json").json["changes"]) == 1
+
+
+def individual_outside_the_finals(generation):
+    with read_run(Path("run")) as store:
+        return next(each for each in range(4) if not store.rounds(Purpose.PLAYOFF, Place(generation, each)))
 
 
 def test_nothing_is_ever_overwritten(smith):

@@ -67,7 +67,6 @@ def test_a_rule_base_that_cannot_serve_is_refused_with_the_cause(smith):
         refusal = evolve(smith, "grid", "run", "--rule-base", name)
         assert (refusal.status, Path("run").exists()) == (2, False)
         assert f"{name}: {cause}" in refusal.err
-    assert "'chimera' has no use for this" in smith("evolve", "--rule-base", "good.npz").err
 
 
 def test_a_recording_is_reported_joined_and_described(smith):

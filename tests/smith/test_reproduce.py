@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 import structlog
 
-from evolution.plan import Site
+from arena.rounds import RULES_VERSION
 from evolution.planning import load_experiment, load_plan
 from evolution.reproduction import design, held_out, run
+from evolution.rounds.sites import ArenaSite
 from evolution.search.grid.settings import GridSettings
 from evolution.settings.toml import differences
 from evolution.store.folder import write_lock
@@ -129,7 +130,7 @@ def test_a_run_left_in_the_folder_must_be_the_trial_in_all_that_its_method_uses(
         plan, folder = trial.plan(), out / "runs" / trial.name
         shutil.rmtree(folder, ignore_errors=True)
         changed = plan.model_copy(update={"experiment": plan.experiment.model_copy(update=changes)})
-        create_run(folder, changed, Site(map_name="columns"))
+        create_run(folder, changed, ArenaSite(map_name="columns", rules_version=RULES_VERSION))
         return smith(*SHORT)
 
     assert "seed is 2 in this run, and the reproduction needs 1" in outcome_with(seed=2).err

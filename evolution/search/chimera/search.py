@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from agent.bots import Bot, SmithBot
 from evolution.plan import Plan
 from evolution.search.chimera.algorithm import Chimera, Genome
+from evolution.search.protocol import UsageOf
 from evolution.settings.experiment import Experiment
 
 
@@ -26,7 +27,7 @@ class SmithSearch:
         self._bots = [self._bot(genome) for genome in self._genomes]
         return list(self._bots)
 
-    def tell(self, bots: Sequence[Bot], fitness: Sequence[float]) -> None:
+    def tell(self, bots: Sequence[Bot], fitness: Sequence[float], usage: UsageOf | None = None) -> None:
         genomes = self._genomes if bots == self._bots else [self._genome(bot) for bot in bots]
         self._chimera.tell(genomes, fitness)
 

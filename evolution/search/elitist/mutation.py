@@ -9,7 +9,7 @@ from random import Random
 from types import MappingProxyType
 from typing import NamedTuple
 
-from agent.bots import Limits, Rule
+from agent.bots import Limits, Rule, Strategy
 from agent.vocabulary import Condition
 from evolution.search.genome import Vocabulary
 
@@ -34,11 +34,6 @@ SPANS: Mapping[Condition, Span] = MappingProxyType(
 STEPS = (-3, -2, -1, 1, 2, 3)
 WEAPON_CONDITIONS = (Condition.GOOD_WEAPON, Condition.ENEMY_ARMED)
 FOUND_WEAPONS = Limits().good_weapons
-
-
-class Strategy(NamedTuple):
-    rules: tuple[Rule, ...]
-    limits: Limits
 
 
 def tidied(rules: Iterable[Rule]) -> tuple[Rule, ...]:

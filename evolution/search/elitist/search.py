@@ -1,29 +1,25 @@
 """The elitist search: the fittest few live on, and the rest of a generation are small variations of them."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from random import Random
-from typing import TypeAlias
 
-from agent.bots import Bot, HybridBot, SmithBot
+from agent.bots import Bot, SmithBot, Strategy
 from agent.vocabulary import Behaviour
 from evolution.plan import Plan
-from evolution.search.elitist.mutation import Strategy, Variation, tidied
+from evolution.search.elitist.mutation import Variation, tidied
+from evolution.search.protocol import UsageOf
 from evolution.seeds import Purpose, derive_seed
-
-# How often each rule fired, by generation and individual.
-Usage: TypeAlias = Callable[[int, int], Sequence[int]]
 
 ANOTHER_MUTATION = 0.35  # the chance, after each
 TRIES = 20  # at a child that is new; a tiny vocabulary may have none
 
 
 class ElitistSearch:
-    def __init__(self, plan: Plan, usage: Usage) -> None:
+    def __init__(self, plan: Plan) -> None:
         self._experiment = plan.experiment
         self._settings = plan.experiment.elitist
         self._founders = plan.seed_bots
-        self._usage = usage
         self._generation = 0
         self._parents: list[Strategy] = []  # fittest first
 
@@ -37,15 +33,16 @@ class ElitistSearch:
         technique = dict(self._experiment.bot)
         return [SmithBot(rules=each.rules, limits=each.limits, **technique) for each in strategies]
 
-    def tell(self, bots: Sequence[Bot], fitness: Sequence[float]) -> None:
+    def tell(self, bots: Sequence[Bot], fitness: Sequence[float], usage: UsageOf | None = None) -> None:
         # At least half of a generation is new, however small it is.
         wanted = min(self._settings.parents, len(bots) // 2)
         habits: Counter[Behaviour] = Counter()
         self._parents = []
         for individual in sorted(range(len(bots)), key=lambda each: -fitness[each]):
-            bot, usage = bots[individual], self._usage(self._generation, individual)
-            assert isinstance(bot, SmithBot)
-            parent, habit = self._as_parent(bot, usage), _most_used_action(bot, usage)
+            strategy = bots[individual].strategy
+            assert strategy is not None
+            counts = usage(individual) if usage else [1] * len(strategy.rules)
+            parent, habit = self._as_parent(strategy, counts), _most_used_action(strategy, counts)
             if parent not in self._parents and habits[habit] < self._settings.most_alike:
                 self._parents.append(parent)
                 habits[habit] += 1
@@ -53,12 +50,12 @@ class ElitistSearch:
                 break
         self._generation += 1
 
-    def _as_parent(self, bot: SmithBot, usage: Sequence[int]) -> Strategy:
-        fired = (rule for rule, count in zip(bot.rules, usage, strict=True) if count or not rule.when)
-        return Strategy(tuple(fired) if self._settings.prune else bot.rules, bot.limits)
+    def _as_parent(self, strategy: Strategy, usage: Sequence[int]) -> Strategy:
+        fired = (rule for rule, count in zip(strategy.rules, usage, strict=True) if count or not rule.when)
+        return strategy._replace(rules=tuple(fired)) if self._settings.prune else strategy
 
     def _adopted(self, bot: Bot) -> Strategy:
-        assert isinstance(bot, SmithBot | HybridBot)
+        assert bot.strategy is not None
         limits = bot.limits if self._settings.evolve_limits else self._experiment.limits
         return Strategy(tidied(bot.rules), limits)
 
@@ -89,8 +86,8 @@ class ElitistSearch:
         return Variation(self._experiment.vocabulary, self._settings.evolve_limits, dice)
 
 
-def _most_used_action(bot: SmithBot, usage: Sequence[int]) -> Behaviour:
+def _most_used_action(strategy: Strategy, usage: Sequence[int]) -> Behaviour:
     decisions: Counter[Behaviour] = Counter()
-    for rule, count in zip(bot.rules, usage, strict=True):
+    for rule, count in zip(strategy.rules, usage, strict=True):
         decisions[rule.do] += count
     return max(decisions, key=decisions.__getitem__)

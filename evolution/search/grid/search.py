@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agent.bots import Bot, GridBot, GridPolicy, HybridBot, SmithBot
+from agent.bots import Bot, GridBot, GridPolicy, HybridBot
 from agent.grid.table import GridTable
 from evolution.plan import Plan
 from evolution.search.chimera.algorithm import Genome
 from evolution.search.chimera.search import new_chimera
 from evolution.search.grid.operators import crossed, mutated
 from evolution.search.grid.rule_base import RuleBase
+from evolution.search.protocol import UsageOf
 from evolution.seeds import Purpose, derive_seed
 
 
@@ -40,7 +41,7 @@ class GridSearch:
         children = [self._child(place) for place in places[len(self._parents) :]]
         return [parent.bot for parent in self._parents] + children
 
-    def tell(self, bots: Sequence[Bot], fitness: Sequence[float]) -> None:
+    def tell(self, bots: Sequence[Bot], fitness: Sequence[float], usage: UsageOf | None = None) -> None:
         count = round(len(bots) * self._experiment.grid.parent_share)
         ranked = sorted(zip(bots, fitness, strict=True), key=lambda pair: -pair[1])
         fittest = ranked[: min(max(count, 1), len(bots) - 1)]
@@ -50,7 +51,7 @@ class GridSearch:
     def _founder(self, place: int, rule_base: RuleBase) -> Bot:
         dice = self._dice(place)
         seed_bot = self._plan.seed_bots[place] if place < len(self._plan.seed_bots) else None
-        table = _table_of(seed_bot) if isinstance(seed_bot, GridBot | HybridBot) else rule_base.draw(dice)
+        table = _table_of(seed_bot) if seed_bot and seed_bot.grid else rule_base.draw(dice)
         return self._first_bot(self._policy(table), seed_bot, dice)
 
     def _child(self, place: int) -> Bot:
@@ -92,7 +93,7 @@ class HybridSearch(GridSearch):
         self._vocabulary = plan.experiment.vocabulary
 
     def _first_bot(self, grid: GridPolicy, seed_bot: Bot | None, dice: np.random.Generator) -> Bot:
-        if isinstance(seed_bot, SmithBot | HybridBot):
+        if seed_bot and seed_bot.strategy:
             return self._hybrid(self._vocabulary.genome_of(seed_bot), grid)
         return self._hybrid(self._chimera.random_genome(_chimera_dice(dice)), grid)
 
@@ -108,7 +109,7 @@ class HybridSearch(GridSearch):
 
 
 def _table_of(bot: Bot) -> GridTable:
-    assert isinstance(bot, GridBot | HybridBot)
+    assert bot.grid is not None
     return GridTable.of(bot.grid.rules)
 
 

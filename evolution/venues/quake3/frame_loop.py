@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from agent.mind import Mind, think
+from arena.state import Tally
 from bridge.game.weapons_and_items import Weapon
 from bridge.jit import compiled, entry_point
 from bridge.navigation.atlas import Atlas
@@ -13,14 +14,6 @@ from bridge.quake3.perception import add_event, hear_of_blow, observe
 from bridge.records import Array, Record
 from bridge.space.walls import Walls
 from bridge.world import NOBODY, EventKind, Observation
-
-
-class Tally(Record):
-    kills: int
-    deaths: int
-    suicides: int
-    damage_dealt: int
-    damage_taken: int
 
 
 class Quake3Seat(Record):

@@ -14,8 +14,8 @@ from bridge.quake3.messages import FRAME, SEATS, Reply, Report, Request, Task, a
 from bridge.quake3.weapons import counterpart
 from bridge.records import new
 from bridge.space.walls import build_walls
-from bridge.support.rng import new_rng
-from evolution.rounds.round import External, NativeBot, Opponent
+from bridge.support.rng import stream_seed
+from evolution.rounds.opponents import External, NativeBot, Opponent
 from evolution.venues.quake3.frame_loop import MatchState, answer
 
 USUAL_SKILL = 4
@@ -54,14 +54,14 @@ class Match:
     def __init__(self, room: Quake3Map, players: Sequence[Opponent], weapon: Weapon, seed: int) -> None:
         self._table = new(MatchState, weapon=weapon)
         self._setting = array_of(self._table), array_of(room.walls), array_of(room.atlas)
-        engine_seed = int(new_rng(seed, _ENGINE_STREAM).state) % _ENGINE_SEEDS
+        engine_seed = stream_seed(seed, _ENGINE_STREAM) % _ENGINE_SEEDS
         self._request = new(Request, seed=engine_seed, weapon=counterpart(weapon).number)
         for slot, player in enumerate(players):
             if not isinstance(player, NativeBot | External):
                 seat = self._table.seats[slot]
                 seat.driven = self._request.driven[slot] = True
                 seat.frames_per_decision = max(1, round(player.decision_period / FRAME))
-                prepare_mind(seat.mind, player, int(new_rng(seed, slot).state), weapon)
+                prepare_mind(seat.mind, player, stream_seed(seed, slot), weapon)
 
     def warm_up(self) -> None:
         """Compile or load the bots' code. Nobody is alive in an empty report, so nothing happens."""

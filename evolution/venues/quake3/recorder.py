@@ -17,7 +17,7 @@ from bridge.records import new, new_array
 from bridge.space.geometry import TO_THE_RIGHT
 from bridge.space.walls import Walls
 from bridge.world import Observation
-from evolution.rounds.round import Opponent
+from evolution.rounds.opponents import Opponent
 from evolution.venues.quake3.match import Match, Quake3Map, entrants_for
 
 REPORTS_PER_FRAME = round(GRID_PERIOD / FRAME)

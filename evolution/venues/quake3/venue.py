@@ -10,18 +10,18 @@ from agent.performance import Performance
 from agent.vocabulary import Stock
 from bridge.quake3.engine import Engine, EngineBot, EngineError
 from bridge.quake3.installation import find_installation
+from bridge.quake3.messages import SEATS
 from bridge.quake3.weapons import counterpart
 from evolution.plan import Plan
 from evolution.rounds.round import Round, RoundResult
 from evolution.venues.arena import available_cores, play_queued
+from evolution.venues.protocol import Venue
 from evolution.venues.quake3.match import Match, Quake3Map, entrants_for
 
 WHERE = "quake3"
 
 
-class Quake3Venue:
-    live = False
-
+class Quake3Venue(Venue):
     def __init__(self, plan: Plan, workers: int | None = None) -> None:
         """It starts the first engine, so whatever stands in the way of play shows here."""
         assert plan.map is not None
@@ -39,7 +39,6 @@ class Quake3Venue:
         self._pool = ThreadPoolExecutor(self._workers, thread_name_prefix="quake3")
 
     def warm_up(self) -> None:
-        """Compile or load the bots in this thread, where Ctrl-C can stop it and no clock is running."""
         Match(self._map, [self._idler], self._weapon, seed=0).warm_up()
 
     def play(self, rounds: Sequence[Round]) -> Generator[tuple[int, RoundResult], None, None]:
@@ -58,15 +57,14 @@ class Quake3Venue:
             self._free.pop().close()
 
     def _play(self, round_: Round) -> RoundResult:
-        side = int(round_.swapped)
-        players = [round_.opponent, round_.bot] if round_.swapped else [round_.bot, round_.opponent]
+        players = round_.lineup(SEATS)
         match = Match(self._map, players, round_.rules.only_weapon, round_.seed)
         try:
             with self._engine_for(entrants_for(players)) as engine:
                 match.play(engine, round_.seconds)
         except EngineError as error:
             return RoundResult(Performance(), Performance(), 0.0, fault=str(error), where=WHERE)
-        return RoundResult(match.performance(side), match.performance(1 - side), round_.seconds, where=WHERE)
+        return RoundResult.from_lineup(round_, [match.performance(side) for side in range(SEATS)], WHERE)
 
     @contextlib.contextmanager
     def _engine_for(self, entrants: tuple[EngineBot, ...]) -> Generator[Engine, None, None]:

@@ -24,7 +24,7 @@ from bridge.navigation.atlas import Atlas, build_atlas
 from bridge.records import new
 from bridge.space.floors import lay_floors
 from bridge.world import Observation
-from evolution.venues.server.fault_detection import FaultDetector
+from evolution.venues.server.fault_detection import Clock, FaultDetector
 from evolution.venues.server.loadout import NO_LOADOUT, Loadout, WeaponSupply
 
 POLL = 0.2  # real seconds between looks at whether to give up
@@ -49,7 +49,11 @@ def warm_up() -> None:
 class BotClient:
     """In the match from when it is made until `leave`. It can play any bot that has its `terms`."""
 
-    def __init__(self, server: Server, join: Join, name: str, terms: JoinSettings) -> None:
+    def __init__(
+        self, server: Server, join: Join, name: str, terms: JoinSettings, clock: Clock = time.monotonic
+    ) -> None:
+        """`clock` is the real time by which a lapse is judged."""
+        self._clock = clock
         self.name = name
         self.terms = terms
         self.server = server
@@ -92,7 +96,7 @@ class BotClient:
     ) -> None:
         """Make ready for a round that begins with the next restart. Faults count from now on."""
         self.prepare(bot, seed, seconds, equipment)
-        self.umpire.begin(rivals, time.monotonic())
+        self.umpire.begin(rivals, self._clock())
         self._awaits_restart = True
 
     def play(self, give_up: threading.Event) -> None:
@@ -105,7 +109,7 @@ class BotClient:
             if self.perception.server_time > heard_until and not self._awaits_restart:
                 missed = self.perception.skipped_batches
                 spacing = self.perception.time / max(1, missed + self.decisions)
-                self.umpire.hear_batch(missed, spacing, time.monotonic())
+                self.umpire.hear_batch(missed, spacing, self._clock())
             commands = () if self._awaits_restart or self._counts_at_end else self._decide()
         if self._counts_at_end:
             self.umpire.hear_bell(self.decisions)

@@ -1,10 +1,13 @@
 """Whether a round is still a fair test, as far as one bot can tell (docs/faults.md)."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from typing import TypeAlias
 
 from bridge.gamebots.codec import Message
 from bridge.gamebots.damaged_lines import GARBLED, matters
+
+Clock: TypeAlias = Callable[[], float]  # real seconds
 
 LAPSE = 1.0  # real seconds without a batch heard
 AFTERMATH = 0.5  # real seconds after a lapse, in which the batches that it held back are still arriving

@@ -11,8 +11,9 @@ from bridge.errors import UnreachableError
 from bridge.gamebots.connection import RefusedError, Server
 from bridge.gamebots.control import Control, Occupant
 from bridge.gamebots.link import Join
-from evolution.rounds.round import External, NativeBot, Opponent
+from evolution.rounds.opponents import External, NativeBot, Opponent
 from evolution.venues.server.bot_client import BotClient, join_settings_of
+from evolution.venues.server.fault_detection import Clock
 
 NATIVE_NAME = "Smith_native"
 OUR_NAMES = re.compile(r"Smith_\d+")
@@ -23,7 +24,8 @@ TIME_TO_LEAVE = 2.0  # real seconds, for the bots of a run that has just ended
 class Lineup:
     """Our bots stay from round to round. A native bot stays for one."""
 
-    def __init__(self, server: Server, join: Join, control: Control) -> None:
+    def __init__(self, server: Server, join: Join, control: Control, clock: Clock = time.monotonic) -> None:
+        self._clock = clock
         self.players: list[BotClient] = []
         self._server = server
         self._join = join
@@ -89,7 +91,7 @@ class Lineup:
     def _add(self, bot: Bot) -> BotClient:
         taken = {player.name for player in self.players}
         name = next(name for number in itertools.count(1) if (name := f"Smith_{number}") not in taken)
-        self.players.append(BotClient(self._server, self._join, name, join_settings_of(bot)))
+        self.players.append(BotClient(self._server, self._join, name, join_settings_of(bot), self._clock))
         return self.players[-1]
 
     def _remove(self, player: BotClient) -> None:

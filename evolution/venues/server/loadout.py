@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from agent.bots import GridBot, HybridBot
 from bridge.game.constants import WEAPONS
 from bridge.game.weapons_and_items import ItemKind, Weapon
 from bridge.gamebots.class_names import PICKUP_CLASSES
@@ -10,7 +9,7 @@ from bridge.gamebots.codec import Message, message
 from bridge.gamebots.connection import RefusedError
 from bridge.gamebots.inventory import Inventory
 from bridge.maps.model import Floor
-from evolution.rounds.round import Opponent
+from evolution.rounds.opponents import Opponent
 
 MOST_REQUESTS_UNMET = 200  # in a row. A server refuses in silence
 
@@ -24,7 +23,7 @@ NO_LOADOUT = Loadout()
 
 
 def needs_floors(*players: Opponent) -> bool:
-    return any(isinstance(player, GridBot | HybridBot) for player in players)
+    return any(player.grid is not None for player in players)
 
 
 class WeaponSupply:

@@ -13,6 +13,7 @@ from bridge.game.constants import GAME_SECONDS_PER_SECOND
 from bridge.gamebots.connection import RefusedError, Server
 from bridge.survey.run import Survey
 from evolution.rounds.round import Round, RoundResult
+from evolution.venues.protocol import Venue
 from evolution.venues.server.bot_client import POLL, warm_up
 from evolution.venues.server.venue import SETTLE, ServerVenue
 from evolution.venues.server.worker import Job, JobReport, ServerWorker
@@ -20,8 +21,8 @@ from evolution.venues.server.worker import Job, JobReport, ServerWorker
 CLOSING_SECONDS = 5.0  # real time to put the servers back as they were. A silent one would take longer
 
 
-class ServerPool:
-    """A `Venue`. Each server takes the next round when it is free, and a spoiled round goes back in line.
+class ServerPool(Venue):
+    """Each server takes the next round when it is free, and a spoiled round goes back in line.
 
     It gives up, with UnreachableError, only when every server has failed for `retry_seconds`.
     """
@@ -56,6 +57,9 @@ class ServerPool:
     def survey(self) -> Survey:
         """Before any round is played. The other servers then find it in the cache."""
         return next(worker.venue for worker in self._workers if worker.venue).survey()
+
+    def estimate(self, rounds: int, seconds: float, at_once: int) -> tuple[float, int]:
+        return self.real_seconds(rounds, seconds, at_once), len(self.speeds)
 
     def real_seconds(self, rounds: int, seconds: float, at_once: int) -> float:
         """About how long so many rounds will take, if each `at_once` of them must end before more begin."""

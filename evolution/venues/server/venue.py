@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import structlog
 
-from agent.bots import Bot
 from agent.performance import Performance
 from bridge.errors import UnreachableError
 from bridge.game.constants import GAME_SECONDS_PER_SECOND
@@ -18,11 +17,13 @@ from bridge.gamebots.connection import RefusedError, Server
 from bridge.gamebots.control import NORMAL_SPEED, Control
 from bridge.gamebots.direct import DirectLink
 from bridge.gamebots.link import Join
-from bridge.support.rng import new_rng
+from bridge.support.rng import stream_seed
 from bridge.survey.run import Survey, survey_server
-from evolution.rounds.round import External, NativeBot, Round, RoundResult
+from evolution.rounds.opponents import External, NativeBot
+from evolution.rounds.round import Round, RoundResult
+from evolution.venues.protocol import Venue
 from evolution.venues.server.bot_client import BotClient, warm_up, warn_of_thinning
-from evolution.venues.server.fault_detection import SpoiledError
+from evolution.venues.server.fault_detection import Clock, SpoiledError
 from evolution.venues.server.lineup import Lineup
 from evolution.venues.server.loadout import Loadout, needs_floors
 from evolution.venues.server.scoring import performance_of, performance_of_others
@@ -44,8 +45,8 @@ class PreparedRound(NamedTuple):
     fighters: set[str]  # the ids of all who are meant to fight
 
 
-class ServerVenue:
-    """A `Venue`, connected once made.
+class ServerVenue(Venue):
+    """Connected once made.
 
     A fault during a round gives an invalid result, and the next round connects afresh. A server that cannot
     be made ready for a round raises UnreachableError. `ServerPool` adds the waiting and the retrying.
@@ -59,7 +60,9 @@ class ServerVenue:
         join: Join = DirectLink,
         speed: float | None = None,
         surveyor: Callable[[Server], Survey] = survey_server,
+        clock: Clock = time.monotonic,
     ) -> None:
+        self._clock = clock
         self._server = server
         self._join = join
         self._speed = speed
@@ -113,14 +116,13 @@ class ServerVenue:
             self._control.set_weapon_stay(round_.rules.weapon_stay)
             others = lineup.make_room(round_.opponent, allow_guests=round_.rules.allow_guests)
             self._has_joined = True
-            sides = slice(None, None, -1 if round_.swapped else 1)
-            bots = _our_bots(round_)[sides]
+            bots = [bot for bot in round_.lineup(2) if not isinstance(bot, NativeBot | External)]
             players = lineup.seat(bots)
             fighters = lineup.field(round_.opponent, others)
             for side, (player, bot) in enumerate(zip(players, bots, strict=True)):
-                seed = int(new_rng(round_.seed, side).state)
+                seed = stream_seed(round_.seed, side)
                 player.prepare_round(bot, seed, round_.seconds, fighters - {player.id}, equipment)
-        return PreparedRound(round_, players[sides], fighters)
+        return PreparedRound(round_, players[round_.side :] + players[: round_.side], fighters)
 
     def fight(self, bout: PreparedRound, abandoned: Callable[[], bool] = lambda: False) -> RoundResult:
         where = str(self._server.address)
@@ -167,7 +169,10 @@ class ServerVenue:
             return Loadout(floors, round_.rules.only_weapon)
         if round_.rules.only_weapon is not Weapon.NONE and not self._warned_of_pickups:
             self._warned_of_pickups = True
-            log.warning("Only Smith's own bots can be held to one weapon, so all play with the map's pickups")
+            log.warning(
+                "Not used: game.only_weapon, because only Smith's own bots can be held to one weapon. "
+                "All play with the map's pickups."
+            )
         return Loadout(floors)
 
     def _fight(
@@ -254,7 +259,7 @@ class ServerVenue:
         return lineup
 
     def _open_lineup(self) -> Lineup:
-        self._lineup = Lineup(self._server, self._join, self._control)
+        self._lineup = Lineup(self._server, self._join, self._control, self._clock)
         if self._speed is not None:
             self._control.set_speed(self._speed)
         return self._lineup
@@ -264,12 +269,6 @@ class ServerVenue:
         if lineup:
             lineup.leave()
         self._control.close()
-
-
-def _our_bots(round_: Round) -> list[Bot]:
-    return (
-        [round_.bot] if isinstance(round_.opponent, NativeBot | External) else [round_.bot, round_.opponent]
-    )
 
 
 def _score(players: Sequence[BotClient], *, had_guests: bool) -> tuple[Performance, Performance]:

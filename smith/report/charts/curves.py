@@ -29,6 +29,7 @@ class Chart:
     quantity: str
     curves: list[Curve]
     band: tuple[Curve, Curve] | None = None  # the space between these is shaded
+    marks: Sequence[int] = ()  # the generations that were the first under new rules
 
 
 def fitness_chart(run: ReportData) -> Chart:
@@ -36,7 +37,10 @@ def fitness_chart(run: ReportData) -> Chart:
     best = _curve("Best", GREEN, (each.best for each in history))
     mean = _curve("Mean", BLUE, (each.mean for each in history))
     worst = _curve("Worst", ORANGE, (each.worst for each in history))
-    return Chart("Fitness", [best, replace(mean, bold=True), worst], band=(best, worst))
+    marks = sorted(
+        {change.generation + 1 for change in run.summary.changes if change.generation < len(history)}
+    )
+    return Chart("Fitness", [best, replace(mean, bold=True), worst], band=(best, worst), marks=marks)
 
 
 def length_chart(run: ReportData) -> Chart:

@@ -14,7 +14,7 @@ from arena.rounds import PreparedMap
 from bridge.errors import InputError
 from bridge.game.constants import TICK
 from bridge.records import new
-from evolution.rounds.round import GameRules, Round
+from evolution.rounds.round import Duel, GameRules
 from evolution.seeds import Purpose, derive_seed
 from evolution.venues.arena import start_match
 from smith.output.terminal import note
@@ -45,7 +45,7 @@ class ChallengeMatch:
         self.stage = terms.stage
         self.names = {HUMAN: terms.player_name, BOT: terms.bot_name}
         self.last_tick = round(terms.seconds / TICK)
-        round_ = Round(StockBot(name=Stock.IDLE), terms.bot, terms.seconds, terms.rules, terms.seed)
+        round_ = Duel(StockBot(name=Stock.IDLE), terms.bot, terms.seconds, terms.rules, terms.seed)
         self.match = start_match(terms.stage, round_)
         self.human = Human(terms.stage, self.match.world, HUMAN)
         self.kills: list[Kill] = []

@@ -8,7 +8,8 @@ from agent.bots import Bot, StockBot
 from agent.vocabulary import Stock
 from arena.rounds import BotMatch, PreparedMap
 from bridge.game.constants import TICK
-from evolution.rounds.round import External, NativeBot, Round
+from evolution.rounds.opponents import External, NativeBot
+from evolution.rounds.round import Round
 from evolution.venues.arena import start_match
 from smith.web.kill_feed import Kill, KillFeed, feed
 from smith.web.mind_view import MindView
@@ -35,7 +36,7 @@ class Replay:
     def __init__(self, bill: ReplaySpec) -> None:
         self.bill = bill
         self.last_tick = round(bill.round.seconds / TICK)
-        self.own_side = int(bill.round.swapped)
+        self.own_side = bill.round.side
         opponent = bill.round.opponent
         assert not isinstance(opponent, NativeBot | External)
         self.names = {self.own_side: bill.bot_name, 1 - self.own_side: bill.opponent_name}

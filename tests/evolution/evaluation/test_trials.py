@@ -68,14 +68,14 @@ def test_the_plan_knows_how_many_rounds_will_be_played(whole):
     summary = summarise(folder)
     assert summary.rounds == summary.plan.search_rounds == 3 * A_GENERATION
     assert len(played) == summary.plan.all_rounds
-    assert Counter(round_.seconds for round_ in played) == {300: 3 * A_GENERATION, 600: 2 * 4 + 2 * 3}
+    assert Counter(round_.seconds for round_ in played) == {300: 3 * A_GENERATION, 600: 2 * 8 + 2 * 3}
 
 
 def test_a_generation_shares_its_rounds_and_the_next_has_new_seeds(whole):
     rows = query(
         whole[0],
-        "SELECT DISTINCT generation, repeat, seed, swapped, map, opponent FROM rounds "
-        "WHERE purpose = 'search'",
+        "SELECT DISTINCT generation, repeat, seed, side, map, bot FROM rounds NATURAL JOIN participants "
+        "WHERE purpose = 'search' AND team = 1",
     )
     assert len(rows) == len({seed for _, _, seed, *_ in rows}) == 3 * 8
 

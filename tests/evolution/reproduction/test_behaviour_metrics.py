@@ -5,7 +5,7 @@ from arena.rounds import PreparedMap
 from bridge.maps.load import load_map
 from evolution.planning import load_plan
 from evolution.reproduction.behaviour_metrics import Tracks, conduct_of, play_and_track
-from evolution.rounds.round import load_opponent
+from evolution.rounds.opponents import load_opponent
 from evolution.seeds import Purpose
 from evolution.venues.arena import play_in_arena, start_match
 

@@ -1,3 +1,4 @@
+import functools
 from random import Random
 
 import pytest
@@ -9,8 +10,8 @@ from bridge.errors import InputError
 from evolution.planning import load_plan
 from evolution.search.elitist.mutation import Variation
 from evolution.search.genome import Vocabulary
-from evolution.search.grid.rule_base import with_rule_base
-from evolution.search.protocol import new_search
+from evolution.search.methods import METHODS
+from evolution.teacher import with_rule_base
 
 WORDS = {"vocabulary.conditions": ["ahead", "low_ammo"], "vocabulary.actions": ["camp", "charge"]}
 THREE_RULES = SmithBot(
@@ -29,14 +30,9 @@ def search_of(preset="champion", usage=None, **changes):
 
 
 def watched(plan, usage=None):
-    search = new_search(with_rule_base(plan), lambda _, index: usage or [1] * len(told[index].rules))
-    told, tell = [], search.tell
-
-    def remembering(bots, fitness):
-        told[:] = bots
-        tell(bots, fitness)
-
-    search.tell = remembering
+    search = METHODS[plan.experiment.method].new_search(with_rule_base(plan))
+    if usage:
+        search.tell = functools.partial(search.tell, usage=lambda _: usage)
     return search
 
 

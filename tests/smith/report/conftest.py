@@ -14,6 +14,8 @@ SMALL = (
     *("--set", "playoff.finalists=1", "--set", "playoff.rounds=1", "--set", "playoff.judging_rounds=4"),
 )
 FEW_GRIDS = ("--set", "grid.rules=20", "--set", "rule_base.seconds=60", "--seconds", "30")
+# A hybrid's grid rules fire only while it engages.
+MORE = {"grid": FEW_GRIDS, "hybrid": (*FEW_GRIDS, "--set", "vocabulary.actions=engage", "--map", "columns")}
 
 
 @pytest.fixture(scope="session")
@@ -23,7 +25,7 @@ def evolved(tmp_path_factory):
 
     def folder_of(preset):
         if not (runs / preset).exists():
-            options = SMALL if preset == "smith" else SMALL + FEW_GRIDS
+            options = SMALL + MORE.get(preset, ())
             assert main(["evolve", preset, *options, "--out", str(runs / preset)]) == 0
             structlog.reset_defaults()
         return runs / preset

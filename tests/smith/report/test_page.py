@@ -13,8 +13,16 @@ from evolution.store.run_store import write_run
 from smith.report import positions
 
 NO_CHAMPION = "DELETE FROM run WHERE key = 'champion'; DELETE FROM rounds WHERE purpose != 'search';"
-IN_THE_THIRD_GENERATION = f"{NO_CHAMPION} UPDATE individuals SET fitness = NULL WHERE generation = 2;"
-JUST_BEGUN = f"{NO_CHAMPION} DELETE FROM rounds; UPDATE individuals SET fitness = NULL;"
+IN_THE_THIRD_GENERATION = (
+    f"{NO_CHAMPION} UPDATE individuals SET fitness = NULL, first_heat = NULL WHERE generation = 2;"
+)
+JUST_BEGUN = f"{NO_CHAMPION} DELETE FROM rounds; UPDATE individuals SET fitness = NULL, first_heat = NULL;"
+ON_A_SERVER = {
+    "plan.map": None,
+    "site.kind": "server",
+    "site.servers": ["127.0.0.1:3000"],
+    "site.options": {},
+}
 
 
 class Page(HTMLParser):
@@ -62,7 +70,7 @@ def test_every_grid_rule_that_fired_is_drawn(smith, evolved, preset):
     page, fired = Page(evolved(preset) / "report.html"), len(usage) - usage.count(0)
     assert f"{fired} of its 20 grid rules fired in 4 unseen rounds" in page.text
     assert page.tags.count("figure") == fired
-    assert fired or preset == "hybrid"  # a hybrid may never choose to engage
+    assert fired
 
 
 def test_the_page_needs_nothing_else_and_names_stay_text(smith, copied):
@@ -98,22 +106,22 @@ def test_a_run_with_no_generation_yet_has_a_page_but_no_plot(smith, copied):
 
 
 @pytest.mark.parametrize(
-    ("changes", "reason"),
+    ("damage", "reason"),
     [
-        ({"plan.map": None}, "on a server, where a seed does not repeat a round"),
-        ({"site.rules_version": 0}, "under version 0 of the arena's rules"),
-        ({"plan.opponent.name": "idle"}, "did not end as they are stored"),
+        ({"changes": ON_A_SERVER}, "on a server, where a seed does not repeat a round"),
+        ({"sql": "UPDATE rounds SET rules_version = 0"}, "under version 0 of the arena's rules"),
+        ({"sql": "UPDATE rounds SET seed = seed / 2"}, "did not end as they are stored"),
     ],
 )
-def test_rounds_that_cannot_be_repeated_get_a_reason_and_no_heat_map(smith, copied, changes, reason):
-    smith("report", copied(changes=changes))
+def test_rounds_that_cannot_be_repeated_get_a_reason_and_no_heat_map(smith, copied, damage, reason):
+    smith("report", copied(**damage))
     page = Page("run/report.html")
     assert reason in page.text
     assert "image" not in page.tags
 
 
 def test_figures_from_a_server_say_so(smith, copied):
-    live = {"plan.map": None, "site.rules_version": None, "site.map_name": "DM-Unseen"}
+    live = ON_A_SERVER | {"site.map_name": "DM-Unseen"}
     smith("report", copied(sql="UPDATE rounds SET venue = '127.0.0.1:3000'", changes=live))
     text = Page("run/report.html").text
     assert text.count("Measured on the server 127.0.0.1:3000") == 4

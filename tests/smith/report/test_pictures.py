@@ -23,7 +23,7 @@ from smith.report.data import read_runs
 from smith.report.rules import grid_picture
 
 
-@pytest.mark.parametrize("preset", ["smith", "grid", "hybrid"])
+@pytest.mark.parametrize("preset", ["smith", "champion", "grid", "hybrid"])
 def test_lengths_are_those_of_the_stored_bots(evolved, preset):
     (run,) = read_runs([evolved(preset)])
     with read_run(evolved(preset)) as store:
@@ -37,7 +37,7 @@ def test_lengths_are_those_of_the_stored_bots(evolved, preset):
 def test_the_trail_is_the_champions_own_on_either_side(evolved):
     (run,) = read_runs([evolved("smith")])
     found, plan = positions.follow(run.summary, run.portrait), run.summary.plan
-    stage, places, deaths = positions.Stage(plan.map), [], []
+    stage, places, deaths = positions.PreparedMap(plan.map), [], []
     for repeat in range(4):
         match = start_match(stage, plan.round(run.portrait.bot, Purpose.JUDGING, repeat=repeat))
         body = match.world.bodies[repeat % 2]

@@ -14,7 +14,7 @@ from arena.rounds import PreparedMap
 from bridge.gamebots.address import Address
 from bridge.gamebots.connection import Server
 from bridge.maps.load import load_map
-from evolution.rounds.round import GameRules, Round
+from evolution.rounds.round import Duel, GameRules
 from smith.web.recording import PlayRecording
 from smith.web.views.challenge import ChallengeView
 from smith.web.views.mock import HostServer, MockView
@@ -31,7 +31,7 @@ FIGHTER = SmithBot.model_validate(
 
 
 def duel(stage, bot=FIGHTER, name="fighter"):
-    round_ = Round(bot, load_bot("hunter"), 600.0, GameRules(), seed=5)
+    round_ = Duel(bot, load_bot("hunter"), 600.0, GameRules(), seed=5)
     return functools.partial(
         ReplayView, ReplaySpec(stage, round_, name, "hunter", f"{name} against hunter", "")
     )

@@ -4,8 +4,9 @@ import pytest
 
 from agent.bots import GridBot, load_bot
 from bridge.errors import InputError
-from evolution.rounds.round import GameRules, Round
+from evolution.rounds.round import Duel, GameRules
 from evolution.seeds import Purpose
+from evolution.settings.toml import with_changes
 from evolution.store.run_store import Place, read_run, write_run
 from evolution.venues.arena import play_in_arena
 from smith.web.kill_feed import PlayerScore, deaths_between
@@ -18,7 +19,7 @@ END = {"do": "seek", "tick": 10**9}
 
 
 def duel(stage, bot, seconds=120.0, **options):
-    round_ = Round(bot, load_bot("hunter"), seconds, GameRules(), seed=5, **options)
+    round_ = Duel(bot, load_bot("hunter"), seconds, GameRules(), seed=5, **options)
     return ReplaySpec(stage, round_, "ours", "hunter", "", "")
 
 
@@ -90,7 +91,7 @@ def test_every_stored_round_replays_to_its_stored_score(run_folder, tell):
 
 def test_a_replay_that_differs_from_the_store_says_so(run_copy, tell):
     with write_run(run_copy) as store:
-        experiment = store.plan.experiment.model_copy(update={"seconds": 2.0})
+        experiment = with_changes(store.plan.experiment, {"game.only_weapon": "minigun"})
         store.set_plan(store.plan.model_copy(update={"experiment": experiment}))
     assert not tell(RunView(run_copy))["run"]["chosen"]["exact"]
 
@@ -101,7 +102,7 @@ def test_a_run_under_other_rules_shows_its_curve_but_no_round(run_copy, tell):
     shown = tell(RunView(run_copy))
     assert "version 0 of the arena's rules" in shown["notice"]["text"]
     assert (len(shown["run"]["history"]), "frame" in shown) == (3, False)
-    with pytest.raises(InputError, match="cannot be replayed"):
+    with pytest.raises(InputError, match="cannot repeat them"):
         RunView(run_copy, Choose(generation=0))
 
 

@@ -7,13 +7,15 @@ from agent.performance import Performance
 from bridge.errors import InputError
 from evolution.planning import load_experiment, load_plan
 from evolution.rounds.round import RoundResult
-from evolution.search.protocol import new_search
+from evolution.search.methods import METHODS
+from evolution.teacher import with_rule_base
 
 SMALL = {"grid.rules": 8, "grid.size": 9, "rule_base.seconds": 30.0}
 
 
 def search_of(preset="grid", **changes):
-    return new_search(load_plan(preset, SMALL | {key.replace("__", "."): v for key, v in changes.items()}))
+    plan = load_plan(preset, SMALL | {key.replace("__", "."): v for key, v in changes.items()})
+    return METHODS[plan.experiment.method].new_search(with_rule_base(plan))
 
 
 def bred(search):

@@ -11,13 +11,14 @@ from agent.bots import GridBot, GridPolicy, GridRule, load_bot
 from bridge.game.weapons_and_items import Weapon
 from bridge.maps.load import load_map
 from evolution.planning import load_plan
-from evolution.rounds.round import GameRules, NativeBot, Round
+from evolution.rounds.opponents import NativeBot
+from evolution.rounds.round import Duel, GameRules
 from evolution.venues.quake3.recorder import record_frames
 from evolution.venues.quake3.venue import Quake3Venue
 from evolution.venues.retry import play_until_valid
 
 RULES = GameRules(only_weapon=Weapon.LIGHTNING_GUN)
-ROUND = Round(load_bot("teacher"), NativeBot(skill=4), 20.0, RULES, seed=1)
+ROUND = Duel(load_bot("teacher"), NativeBot(skill=4), 20.0, RULES, seed=1)
 
 
 def open_venue():

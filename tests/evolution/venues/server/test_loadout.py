@@ -14,7 +14,8 @@ from bridge.gamebots.address import Address
 from bridge.gamebots.codec import line_of
 from bridge.gamebots.connection import Server
 from bridge.gamebots.inventory import Inventory
-from evolution.rounds.round import GameRules, NativeBot, Round
+from evolution.rounds.opponents import NativeBot
+from evolution.rounds.round import Duel, GameRules
 from evolution.venues.server.bot_client import warm_up
 from evolution.venues.server.loadout import MOST_REQUESTS_UNMET, WeaponSupply
 from evolution.venues.server.venue import ServerVenue
@@ -60,7 +61,7 @@ def test_a_grid_bot_sees_the_surveyed_walls_and_is_kept_in_ammunition(monkeypatc
     with venue_on_mock() as (venue, game):
         given, give = [], game.give
         monkeypatch.setattr(game, "give", lambda player, item: (given.append(item), give(player, item)))
-        ((_, result),) = venue.play([Round(wall_watcher(), IDLE, 150.0, FLAK_ONLY, seed=0)])
+        ((_, result),) = venue.play([Duel(wall_watcher(), IDLE, 150.0, FLAK_ONLY, seed=0)])
     usage = result.bot.rule_usage
     assert sum(usage[::2]) == 0 < sum(usage[1::2])
     assert {(kind.name, weapon) for kind, weapon in given} == {("WEAPON", FLAK), ("AMMO", FLAK)}
@@ -68,9 +69,7 @@ def test_a_grid_bot_sees_the_surveyed_walls_and_is_kept_in_ammunition(monkeypatc
 
 def test_against_the_games_own_bot_all_play_with_the_maps_pickups_and_are_told_once(survey_cache):
     with venue_on_mock() as (venue, game), capture_logs() as logs:
-        assert all(
-            result.valid for _, result in venue.play([Round(IDLE, NativeBot(), 2.0, FLAK_ONLY, 0)] * 2)
-        )
+        assert all(result.valid for _, result in venue.play([Duel(IDLE, NativeBot(), 2.0, FLAK_ONLY, 0)] * 2))
         assert not game.player_named("Smith_1").body.owns[FLAK]
     assert sum("the map's pickups" in line["event"] for line in logs) == 1
     assert not list(survey_cache.iterdir())  # nobody had a grid

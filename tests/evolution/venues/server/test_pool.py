@@ -10,14 +10,14 @@ from agent.performance import Performance
 from bridge.errors import InputError, UnreachableError
 from bridge.gamebots.address import parse_address
 from bridge.gamebots.connection import RefusedError, Server
-from evolution.rounds.round import GameRules, Round, RoundResult
+from evolution.rounds.round import Duel, GameRules, RoundResult
 from evolution.venues.retry import play_until_valid
 from evolution.venues.server import worker
 from evolution.venues.server.pool import ServerPool
 from evolution.venues.server.worker import Backoff
 
 LONG = 120.0
-ROUNDS = [Round(load_bot("idle"), load_bot("idle"), 7.5, GameRules(), seed) for seed in range(6)]
+ROUNDS = [Duel(load_bot("idle"), load_bot("idle"), 7.5, GameRules(), seed) for seed in range(6)]
 
 
 class Scripted:

@@ -1,5 +1,4 @@
 import contextlib
-import math
 import re
 import time
 from dataclasses import replace
@@ -18,7 +17,8 @@ from bridge.gamebots.connection import Connection, Port, Server
 from bridge.gamebots.direct import DirectLink
 from bridge.gamebots.link import JoinSettings
 from bridge.maps.load import load_map
-from evolution.rounds.round import External, GameRules, NativeBot, Round
+from evolution.rounds.opponents import External, NativeBot
+from evolution.rounds.round import Duel, GameRules
 from evolution.venues.server import fault_detection, lineup
 from evolution.venues.server.bot_client import warm_up
 from evolution.venues.server.venue import ServerVenue
@@ -26,7 +26,7 @@ from evolution.venues.server.venue import ServerVenue
 SPEED = 100
 PATIENCE = 120  # the mock's first tick may have to compile
 HUNTER, VETERAN, IDLE = map(load_bot, ("hunter", "veteran", "idle"))
-BRIEF = Round(HUNTER, IDLE, seconds=2.0, rules=GameRules(), seed=1)
+BRIEF = Duel(HUNTER, IDLE, seconds=2.0, rules=GameRules(), seed=1)
 
 
 class Rig:
@@ -37,7 +37,10 @@ class Rig:
         self.server = Server(Address("127.0.0.1", *self.network.ports), patience=PATIENCE)
         self.sabotage = None
         self.links = []
-        self.venue = stack.enter_context(contextlib.closing(ServerVenue(self.server, self.join)))
+        self.real_time = 0.0  # as the bots are told it, so that a loaded machine makes no lapses
+        self.venue = stack.enter_context(
+            contextlib.closing(ServerVenue(self.server, self.join, clock=lambda: self.real_time))
+        )
 
     def join(self, server, name, terms):
         link = DirectLink(server, name, terms)
@@ -87,10 +90,7 @@ class Rig:
 
 
 @pytest.fixture
-def rig(monkeypatch):
-    # A loaded machine makes lapses of its own. test_umpire.py has these rules, on a clock that it sets.
-    monkeypatch.setattr(fault_detection, "LAPSE", math.inf)
-    monkeypatch.setattr(fault_detection, "FEW_MISSED", math.inf)
+def rig():
     warm_up()
     with contextlib.ExitStack() as stack:
         yield lambda *residents: Rig(stack, residents)
@@ -207,14 +207,13 @@ def test_an_injected_fault_spoils_the_round(rig, fault, opponent, reason):
     assert re.search(reason, mock.play(opponent=opponent, seconds=6000.0).fault)
 
 
-def test_a_lapse_spoils_the_round(rig, monkeypatch):
+def test_a_lapse_spoils_the_round(rig):
     def stand_still(mock):
         until = mock.game.time + 5
-        time.sleep(2 * fault_detection.LAPSE)
         while mock.game.time < until:
             time.sleep(0.01)
+        mock.real_time += 2 * fault_detection.LAPSE
 
-    monkeypatch.setattr(fault_detection, "LAPSE", 0.05)
     mock = rig()
     mock.sabotage = stand_still
     assert "out of touch" in mock.play(seconds=600.0).fault

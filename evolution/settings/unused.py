@@ -1,0 +1,77 @@
+"""The settings that have no effect, and telling the user of those that they gave."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+
+import structlog
+
+from agent.vocabulary import Condition
+from bridge.support.enum_names import name_of
+from evolution.rounds.sites import Site
+from evolution.search.methods import METHODS
+from evolution.settings.experiment import UNUSED_BY, Experiment
+from evolution.settings.keys import Settings, flattened, section_of
+from evolution.settings.presets import PRESETS
+
+# What a command that breeds nothing takes from an experiment.
+MATCH_SETTINGS = ("seed", "seconds", "map", "game")
+_ALWAYS_USED = ("format", "method", "engine")  # the last two choose the defaults
+
+
+def unused_settings(
+    experiment: Experiment, site_type: type[Site] | None, uses: Collection[str] | None = None
+) -> dict[str, str]:
+    """Why each is not used, by dotted key. `uses` are the settings and sections that a command reads."""
+    asked = {name_of(condition) for condition in experiment.vocabulary.conditions}
+    asked |= (
+        {"good_weapons"}
+        if asked & {name_of(Condition.GOOD_WEAPON), name_of(Condition.ENEMY_ARMED)}
+        else set()
+    )
+    idle_limits = (f"limits.{name}" for name, _ in experiment.limits if name not in asked)
+    recording = (
+        f"rule_base.{name}" for name in ("teacher", "against", "seconds") if experiment.rule_base.file
+    )
+    of_breeding = {
+        **dict.fromkeys(idle_limits, "the condition is not in vocabulary.conditions"),
+        **dict.fromkeys(recording, "rule_base.file gives the recording"),
+        **METHODS[experiment.method].ignores,
+        **{section: _wrong_method(experiment, section) for section in UNUSED_BY[experiment.method]},
+    }
+    reasons = {**(of_breeding if uses is None else {}), **(site_type.ignores if site_type else {})}
+    unused = {}
+    for key in flattened(experiment.model_dump()):
+        if uses is not None and not {key, section_of(key)} & {*uses, *_ALWAYS_USED}:
+            unused[key] = f"this command takes only {', '.join(uses)} from an experiment"
+        elif reason := reasons.get(section_of(key)) or reasons.get(key):
+            unused[key] = reason
+    return unused
+
+
+def chosen_in_file(content: Settings, experiment: Experiment) -> list[str]:
+    """The keys of a file, without those that still hold what `smith init` wrote for the nearest preset."""
+    values = flattened(content)
+    if "format" not in values and len(values) < len(flattened(experiment.model_dump())) / 2:
+        return list(values)  # it was written by hand
+    own = {"method": experiment.method, "engine": experiment.engine}
+    presets = (
+        Experiment.model_validate({**preset, **more}) for preset in PRESETS.values() for more in ({}, own)
+    )
+    printed = (
+        flattened(preset.model_dump(mode="json", exclude=set(UNUSED_BY[preset.method]))) for preset in presets
+    )
+    return min(([key for key in values if each.get(key) != values[key]] for each in printed), key=len)
+
+
+def warn_of_unused(given: Iterable[str], unused: Mapping[str, str]) -> None:
+    by_reason = defaultdict(list)
+    for key in dict.fromkeys(given):
+        if key in unused:
+            by_reason[unused[key]].append(key)
+    for reason, keys in by_reason.items():
+        structlog.get_logger().warning(f"Not used: {', '.join(keys)}, because {reason}.")
+
+
+def _wrong_method(experiment: Experiment, section: str) -> str:
+    users = " or ".join(name for name, method in METHODS.items() if section in method.sections)
+    return f"the method is {experiment.method}, and [{section}] is for {users}"

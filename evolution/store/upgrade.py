@@ -1,0 +1,111 @@
+"""Bringing a run's database from an older format to today's, one format at a time.
+
+A step never changes once it is released. So it spells out its tables and values, and takes none from today's.
+"""
+
+import math
+import sqlite3
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, JsonValue
+
+from bridge.support.files import Model
+from evolution.rounds.sites import Quake3Site, ServerSite, Site
+from evolution.store.schema import STORE_FORMAT, format_of, read_value, write_value
+
+_KEY = "purpose, generation, individual, repeat"
+
+
+class Format1Site(Model):
+    """A site as format 1 stored it. Programs may still give one to `create_run`."""
+
+    map_name: str
+    rules_version: int | None = None
+    servers: tuple[str, ...] = ()
+    server_options: dict[str, JsonValue] = Field(default_factory=dict)
+
+
+def upgrade(database: sqlite3.Connection, path: Path) -> None:
+    """Each step is one transaction, so a run that is interrupted stays whole in one format or the next."""
+    for old in range(format_of(database, path), STORE_FORMAT):
+        with database:
+            database.execute("BEGIN")
+            try:
+                _STEPS[old](database)
+            except (
+                ArithmeticError,
+                AttributeError,
+                LookupError,
+                RecursionError,
+                TypeError,
+                ValueError,
+            ) as error:
+                raise sqlite3.DatabaseError(f"it is not a whole run of format {old}: {error!r}") from error
+            write_value(database, "format", old + 1)
+
+
+def site_for(site_type: type[Site], site: Site | Format1Site) -> Site:
+    if isinstance(site, Site):
+        return site
+    fields = _site_2(site.model_dump(), live=site_type is ServerSite, in_quake3=site_type is Quake3Site)
+    return site_type.model_validate(fields)
+
+
+def _site_2(site: dict[str, Any], *, live: bool, in_quake3: bool) -> dict[str, Any]:
+    options, shared = (
+        site["server_options"],
+        {key: site[key] for key in ("map_name", "rules_version", "servers")},
+    )
+    if in_quake3:
+        return shared | {"kind": "quake3", "engine_version": options.get("engine", "not known")}
+    return shared | ({"kind": "server", "options": options} if live else {"kind": "arena"})
+
+
+def _from_1(database: sqlite3.Connection) -> None:
+    """A round was a duel, in one row. A generation was reported by its fitness, and goes on being so."""
+    plan, site = read_value(database, "plan"), read_value(database, "site")
+    experiment, site["rules_version"] = plan["experiment"], site["rules_version"] or 1
+    in_quake3 = experiment["engine"] == "quake3"
+    write_value(database, "site", _site_2(site, live=plan["map"] is None, in_quake3=in_quake3))
+    write_value(database, "schedule", 1)
+    write_value(database, "changes", [])
+    scored = database.execute("SELECT count(DISTINCT generation) FROM individuals WHERE fitness NOT NULL")
+    write_value(database, "reported_by_fitness", scored.fetchone()[0])
+    # Two maps can have one name, so which was played is worked out as format 1's schedule did.
+    trials = experiment["trials"]
+    heats = min(trials["heats"], math.ceil(math.log2(experiment["population"])))
+    named = 1 + len(plan["more_opponents"])
+    values = {
+        "stride": experiment["repeats"] * 2 ** (heats - 1),
+        "in_search": named + trials["self_play"] + trials["hall_of_fame"],
+        "in_playoff": named,
+        "maps": 1 + len(plan["more_maps"]),
+        "version": site["rules_version"],
+    }
+    for statement in f"""
+        ALTER TABLE individuals ADD first_heat REAL;
+        UPDATE individuals SET first_heat = fitness;
+        ALTER TABLE rounds RENAME TO duels;
+        CREATE TABLE rounds (
+            purpose TEXT NOT NULL, generation INTEGER NOT NULL, individual INTEGER NOT NULL,
+            repeat INTEGER NOT NULL, map TEXT NOT NULL, map_number INTEGER NOT NULL, seed INTEGER NOT NULL,
+            side INTEGER NOT NULL, venue TEXT NOT NULL, game_seconds REAL NOT NULL, rules_version INTEGER,
+            PRIMARY KEY ({_KEY})) WITHOUT ROWID;
+        CREATE TABLE participants (
+            purpose TEXT NOT NULL, generation INTEGER NOT NULL, individual INTEGER NOT NULL,
+            repeat INTEGER NOT NULL, team INTEGER NOT NULL, member INTEGER NOT NULL,
+            bot TEXT NOT NULL REFERENCES bots, performance TEXT NOT NULL,
+            PRIMARY KEY ({_KEY}, team, member)) WITHOUT ROWID;
+        INSERT INTO rounds SELECT {_KEY}, map,
+            CASE purpose WHEN 'search' THEN (generation * :stride + repeat) / :in_search % :maps
+                WHEN 'playoff' THEN repeat / :in_playoff % :maps ELSE 0 END,
+            seed, swapped, venue, game_seconds, :version FROM duels;
+        INSERT INTO participants SELECT {_KEY}, 0, 0, bot, bot_performance
+            FROM duels LEFT JOIN individuals USING (generation, individual);
+        INSERT INTO participants SELECT {_KEY}, 1, 0, opponent, opponent_performance FROM duels;
+        DROP TABLE duels""".split(";"):
+        database.execute(statement, values)
+
+
+_STEPS = {1: _from_1}

@@ -13,6 +13,7 @@ from bridge.gamebots.address import Address
 from bridge.gamebots.capture import RECEIVED, SENT, Capture
 from bridge.gamebots.codec import MAX_LINE, GarbledError, Message, MessageReader, encode, message, plain
 from bridge.gamebots.damaged_lines import stand_in
+from bridge.support.cleanup import on_failure
 
 PATIENCE = 20.0  # real seconds
 READ_SIZE = 65536
@@ -63,11 +64,8 @@ class Connection:
         self._reader = MessageReader()
         self._uncaptured = b""
         self._socket = self._connect(numbers[port])
-        try:
+        with on_failure(self.close):
             self._check_greeting(port)
-        except BaseException:
-            self.close()
-            raise
 
     def send(self, commands: Sequence[Message]) -> None:
         """In one write, so that the server reads them in one tick."""

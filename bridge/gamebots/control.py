@@ -9,6 +9,7 @@ from bridge.errors import UnreachableError
 from bridge.gamebots.codec import Message, cast_float, message
 from bridge.gamebots.connection import Connection, Port, RefusedError, Server
 from bridge.gamebots.handshake import GameInfo, is_fighter, read_game
+from bridge.support.cleanup import on_failure
 
 NORMAL_SPEED = 1.0
 PACE_SAMPLE = 0.3  # real seconds
@@ -24,11 +25,8 @@ class Control:
 
     def __init__(self, server: Server) -> None:
         self._connection = Connection(server, Port.CONTROL, "control")
-        try:
+        with on_failure(self.close):
             self.game = self._ask_game()
-        except BaseException:
-            self.close()
-            raise
 
     def players(self) -> list[Occupant]:
         """Everyone in the match but spectators."""

@@ -8,6 +8,7 @@ from bridge.errors import UnreachableError
 from bridge.gamebots.codec import Message, message
 from bridge.gamebots.connection import Connection, Port, Server
 from bridge.gamebots.link import JoinSettings, ask_for_period, check_period
+from bridge.support.cleanup import on_failure
 
 
 class DirectLink:
@@ -17,13 +18,10 @@ class DirectLink:
 
     def __init__(self, server: Server, name: str, terms: JoinSettings) -> None:
         self._connection = Connection(server, Port.BOT, name)
-        try:
+        with on_failure(self._connection.close):
             self.handshake = self._connection.handshake()
             self.handshake += self._enter(name, terms.skill)
             self._set_period(terms.decision_period)
-        except BaseException:
-            self._connection.close()
-            raise
 
     def exchange(self, commands: Sequence[Message], timeout: float) -> list[Message]:
         connection = self._connection

@@ -14,6 +14,7 @@ from bridge.pogamut.errors import JavaError
 from bridge.pogamut.java import Jdk
 from bridge.pogamut.process import JavaProcess
 from bridge.pogamut.shim import environment_with
+from bridge.support.cleanup import on_failure
 
 START_SECONDS = 30.0
 ANSWER_SECONDS = 15.0
@@ -61,11 +62,8 @@ class Jvm:
         command = [str(jdk.java), *jdk.flags, *flags, "smith.gateway.Gateway", str(os.getpid())]
         token = secrets.token_hex()
         self._process = JavaProcess(command, environment_with(class_path), folder or class_path[0])
-        try:
+        with on_failure(self._process.stop):
             self.port = self._process.open_gateway(token, start_seconds)
-        except BaseException:
-            self._process.stop()
-            raise
         self.pid = self._process.pid
         # With memory management any garbage collection in Python could block on a stalled JVM.
         parameters = GatewayParameters(

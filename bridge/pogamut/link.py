@@ -9,6 +9,7 @@ from bridge.gamebots.codec import Message, encode, plain
 from bridge.gamebots.connection import Connection, Port, Server
 from bridge.gamebots.link import JoinSettings, ask_for_period, check_period
 from bridge.pogamut.host import JOIN_SECONDS, Pogamut
+from bridge.support.cleanup import on_failure
 
 POLL = 0.1  # real seconds. An answer that no batch follows is handed over only when a wait ends
 
@@ -26,13 +27,10 @@ class PogamutLink:
         self._unread: list[Message] = []
         host, port = server.address.host, server.address.bot_port
         self._bot = pogamut.join(host, port, name, terms.skill, timeout=max(server.patience, JOIN_SECONDS))
-        try:
+        with on_failure(self.close):
             self.handshake = self._bot.handshake()
             self._record(RECEIVED, self.handshake)
             self._set_period(terms.decision_period)
-        except BaseException:
-            self.close()
-            raise
 
     def exchange(self, commands: Sequence[Message], timeout: float) -> list[Message]:
         unread, self._unread = self._unread, []

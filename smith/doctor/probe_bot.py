@@ -7,6 +7,7 @@ from bridge.gamebots.codec import Message, Triple, facing_of, message
 from bridge.gamebots.connection import Connection, Port, Server
 from bridge.gamebots.handshake import read_handshake
 from bridge.gamebots.link import ask_for_period, check_period
+from bridge.support.cleanup import on_failure
 
 NAME = "Smith_doctor"
 FAR = 10_000.0
@@ -40,13 +41,10 @@ class ProbeBot:
     def __init__(self, server: Server) -> None:
         self.connection = Connection(server, Port.BOT, NAME)
         self.heard: list[Message] = []
-        try:
+        with on_failure(self.connection.close):
             self.heard += self.connection.handshake()
             self.ask([message("INIT", Name=NAME, ManualSpawn=False, AutoTrace=False)], "INITED")
             self.handshake = read_handshake(self.heard)
-        except BaseException:
-            self.connection.close()
-            raise
 
     @property
     def deaths(self) -> int:

@@ -23,6 +23,7 @@ from bridge.maps.model import Map
 from bridge.navigation.atlas import Atlas, build_atlas
 from bridge.records import new
 from bridge.space.floors import lay_floors
+from bridge.support.cleanup import on_failure
 from bridge.world import Observation
 from evolution.venues.server.fault_detection import Clock, FaultDetector
 from evolution.venues.server.loadout import NO_LOADOUT, Loadout, WeaponSupply
@@ -58,13 +59,10 @@ class BotClient:
         self.terms = terms
         self.server = server
         self._link = join(server, name, terms)
-        try:
+        with on_failure(self._link.close):
             handshake = read_handshake(self._link.handshake)
             self._atlas: Atlas | None = build_atlas(handshake.map)
             self.umpire = FaultDetector(name, paused=read_game(self._link.handshake).paused)
-        except BaseException:
-            self._link.close()
-            raise
         self.id = handshake.own_id
         self.map = handshake.map
         self.perception = Perception(handshake)

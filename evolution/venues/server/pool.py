@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from bridge.errors import InputError, UnreachableError
 from bridge.game.constants import GAME_SECONDS_PER_SECOND
 from bridge.gamebots.connection import RefusedError, Server
+from bridge.support.cleanup import on_failure
 from bridge.survey.run import Survey
 from evolution.rounds.round import Round, RoundResult
 from evolution.venues.protocol import Venue
@@ -40,11 +41,8 @@ class ServerPool(Venue):
         self._has_played = False
         self._threads: list[threading.Thread] = []
         self._workers = [ServerWorker(server, connect, retry_seconds, self._closing) for server in servers]
-        try:
+        with on_failure(self.close):
             self.map_name = self._open_workers()
-        except BaseException:
-            self.close()
-            raise
 
     @property
     def speeds(self) -> list[float]:

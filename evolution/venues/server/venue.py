@@ -17,6 +17,7 @@ from bridge.gamebots.connection import RefusedError, Server
 from bridge.gamebots.control import NORMAL_SPEED, Control
 from bridge.gamebots.direct import DirectLink
 from bridge.gamebots.link import Join
+from bridge.support.cleanup import on_failure
 from bridge.support.rng import stream_seed
 from bridge.survey.run import Survey, survey_server
 from evolution.rounds.opponents import External, NativeBot
@@ -80,11 +81,8 @@ class ServerVenue(Venue):
                 frags=game.frag_limit,
                 minutes=game.time_limit,
             )
-        try:
+        with on_failure(self._disconnect):
             self._open_lineup()
-        except BaseException:
-            self._disconnect()
-            raise
 
     def warm_up(self) -> None:
         warm_up()

@@ -16,6 +16,7 @@ from bridge.gamebots.codec import GarbledError, facing_of, message
 from bridge.gamebots.connection import Connection, Port, Server
 from bridge.gamebots.handshake import read_map, skip
 from bridge.maps.model import Map
+from bridge.support.cleanup import on_failure
 from bridge.support.enum_names import name_of
 from bridge.survey.probe import describe
 from bridge.survey.run import recall_survey
@@ -151,14 +152,11 @@ class Spectator:
 
     def _connect(self) -> None:
         self._connection = Connection(self._server, Port.CONTROL, "spectator")
-        try:
+        with on_failure(self._connection.close):
             description = describe(self._connection)
             self._connection.send([message("STARTPLRS", Humans=True, GBBots=True, UnrealBots=True)])
             survey = recall_survey(description)  # making one would load the server with traces
             game_map = survey.map if survey else read_map(description)
-        except BaseException:
-            self._connection.close()
-            raise
         detail = (
             game_map.name if survey else f"{game_map.name} · paths only: `smith map survey` finds the walls"
         )

@@ -1,6 +1,5 @@
 """The fitness chart as a picture file of its own."""
 
-import io
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,8 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import MaxNLocator
 
-from bridge.support.files import write_atomically
-from smith.image_files.map import DOTS_PER_INCH, INK
+from smith.image_files.map import INK, save_figure
 from smith.report.charts.curves import BLUE, Chart, fitness_chart, fitness_formula, mean_fitness_chart
 from smith.report.data import ReportData
 
@@ -32,9 +30,7 @@ def save_plot(runs: Sequence[ReportData], path: Path) -> None:
         f"{chart.quantity} per generation", (0, 1), (0, 8), xycoords=caption, textcoords="offset points"
     )
     title.set(fontsize=14, fontweight="bold", color=INK)
-    picture = io.BytesIO()
-    figure.savefig(picture, format=path.suffix.removeprefix(".").lower(), dpi=DOTS_PER_INCH)
-    write_atomically(path, picture.getvalue())
+    save_figure(figure, path, path.suffix)
 
 
 def _caption(run: ReportData) -> str:

@@ -1,6 +1,5 @@
 """Grid rules as pictures. `rules_figure` serves any page that wants them."""
 
-import io
 import math
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,9 +14,8 @@ from matplotlib.patches import Patch, Wedge
 from agent.bots import GridPolicy, GridRule
 from agent.grid.table import GridTable
 from agent.vocabulary import HIDDEN, OPPONENT
-from bridge.support.files import write_atomically
 from evolution.evaluation.rule_usage import UsedRule
-from smith.image_files.map import DOTS_PER_INCH, FLOOR, INK, START
+from smith.image_files.map import FLOOR, INK, START, save_figure
 from smith.output.grid_rules import step_words, turn_words
 
 SHADOW, ENEMY, FIRE, TURN = "#8d96a5", "#d6246e", "#e8590c", "#2b9a48"
@@ -29,9 +27,7 @@ STEP_LENGTH, TURN_RADIUS, SHOT_LENGTH = 0.5, 0.7, 0.95
 
 
 def save_rules_picture(grid: GridPolicy, rules: Sequence[UsedRule], title: str, path: Path) -> None:
-    picture = io.BytesIO()
-    rules_figure(grid, rules, title).savefig(picture, format="png", dpi=DOTS_PER_INCH)
-    write_atomically(path, picture.getvalue())
+    save_figure(rules_figure(grid, rules, title), path, ".png")
 
 
 def rules_figure(grid: GridPolicy, rules: Sequence[UsedRule], title: str = "") -> Figure:

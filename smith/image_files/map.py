@@ -2,7 +2,7 @@
 
 import io
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -68,8 +68,12 @@ def save_picture(map: Map, path: Path) -> None:
     label_items(axes, map)
     axes.set_title(map.name, loc="left", fontsize=16, fontweight="bold", color=INK, parse_math=False)
     axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, labelspacing=1.1, borderaxespad=0)
+    save_figure(figure, path, ".png", bbox_inches="tight", pad_inches=0.25)
+
+
+def save_figure(figure: Figure, path: Path, suffix: str, **options: Any) -> None:
     picture = io.BytesIO()
-    figure.savefig(picture, format="png", dpi=DOTS_PER_INCH, bbox_inches="tight", pad_inches=0.25)
+    figure.savefig(picture, format=suffix.removeprefix(".").lower(), dpi=DOTS_PER_INCH, **options)
     write_atomically(path, picture.getvalue())
 
 

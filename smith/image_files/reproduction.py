@@ -1,16 +1,14 @@
 """The grid paper's figures 3 and 5 as a picture file, above what the same runs are worth on unseen rounds."""
 
-import io
 from pathlib import Path
 
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from bridge.support.files import write_atomically
 from evolution.reproduction.design import Weighting
 from evolution.reproduction.results import Results
 from smith.image_files.fitness import MARGIN_INCHES, MUTED, draw_chart
-from smith.image_files.map import DOTS_PER_INCH, INK
+from smith.image_files.map import INK, save_figure
 from smith.output.reproduction import extent
 from smith.report.charts.paper_charts import best_fitness, unseen_lead
 
@@ -36,6 +34,4 @@ def save_reproduction_plot(results: Results, path: Path) -> None:
     figure.legend(legend.legend_handles, labels, loc="outside lower center", ncols=len(labels), frameon=False)
     title = f"The six grid experiments in the arena: means over {extent(results)}"
     figure.suptitle(title, fontsize=14, fontweight="bold", color=INK)
-    picture = io.BytesIO()
-    figure.savefig(picture, format=path.suffix.removeprefix(".").lower(), dpi=DOTS_PER_INCH)
-    write_atomically(path, picture.getvalue())
+    save_figure(figure, path, path.suffix)

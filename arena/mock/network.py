@@ -9,7 +9,6 @@ import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Self
 
 import structlog
 
@@ -59,7 +58,7 @@ def _listen(host: str, port: int) -> socket.socket:
     raise InputError(f"Ports {port} to {last} on {host} are all busy. Use --port 0 to take any free ones.")
 
 
-class Network:
+class Network(contextlib.AbstractContextManager["Network"]):
     """Listens once it is made. `speed` multiplies the tick rate, so no batch is lost to it."""
 
     def __init__(
@@ -92,9 +91,6 @@ class Network:
             self.close()
             raise
         self.ports = Ports(*(listener.getsockname()[1] for listener in self._listeners))
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

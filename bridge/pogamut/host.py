@@ -5,7 +5,7 @@ import contextlib
 import threading
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from bridge.errors import InputError, UnreachableError
 from bridge.gamebots.codec import ENCODING, Message, MessageReader, encode, plain
@@ -101,7 +101,7 @@ class DrivenBot(Client):
 AnyClient = TypeVar("AnyClient", bound=Client)
 
 
-class Pogamut:
+class Pogamut(contextlib.AbstractContextManager["Pogamut"]):
     """A JVM with Pogamut in it. Starts when made, and ends with `close` or its `with` block.
 
     `folder` is its working folder, where other people's bots look for their `navmesh` folder.
@@ -113,9 +113,6 @@ class Pogamut:
         self._installation = installation
         self._clients: list[Client] = []
         self._clients_lock = threading.Lock()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

@@ -1,11 +1,12 @@
 """A JVM behind a py4j gateway, in which every call has a deadline. It knows nothing of Pogamut."""
 
+import contextlib
 import os
 import secrets
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 from py4j.java_gateway import GatewayClient, GatewayParameters, JavaClass, JavaGateway
 from py4j.protocol import Py4JAuthenticationError, Py4JJavaError, Py4JNetworkError, is_fatal_error
@@ -46,7 +47,7 @@ class _TimedClient(GatewayClient):  # type: ignore[misc]
         return answer
 
 
-class Jvm:
+class Jvm(contextlib.AbstractContextManager["Jvm"]):
     """Starts when made and ends with `close` or its `with` block. Several threads may call it at once."""
 
     def __init__(
@@ -72,9 +73,6 @@ class Jvm:
         self._client = _TimedClient(parameters)
         self._gateway = JavaGateway(gateway_parameters=parameters)
         self._gateway.set_gateway_client(self._client)
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

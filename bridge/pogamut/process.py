@@ -2,7 +2,6 @@
 
 import contextlib
 import subprocess
-import sys
 import threading
 from collections import deque
 from collections.abc import Mapping, Sequence
@@ -21,9 +20,7 @@ DRAIN_SECONDS = 1.0
 class JavaProcess:
     def __init__(self, command: Sequence[str], environment: Mapping[str, str], folder: Path) -> None:
         # Outside our process group Ctrl-C reaches Python alone, which then stops things in order.
-        own_group = 0
-        if sys.platform == "win32":
-            own_group = subprocess.CREATE_NEW_PROCESS_GROUP
+        own_group = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)  # Windows alone has it
         try:
             self._process = subprocess.Popen(
                 command,

@@ -49,9 +49,6 @@ class GameProcess:
         self._on_line = on_line
         # Without -nohomedir the game would save its settings in the user's home folder.
         command = [str(program), "server", url, f"-port={game_port}", "-nohomedir"]
-        own_group = 0
-        if sys.platform == "win32":
-            own_group = subprocess.CREATE_NEW_PROCESS_GROUP
         self._watchdog = subprocess.Popen(
             [sys.executable, "-I", "-S", watchdog.__file__, *command],
             cwd=program.parent,
@@ -59,7 +56,7 @@ class GameProcess:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             start_new_session=True,
-            creationflags=own_group,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # Windows alone has it
         )
         self._reader = threading.Thread(target=self._read, name="game-log", daemon=True)
         self._reader.start()

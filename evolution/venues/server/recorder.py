@@ -56,12 +56,10 @@ class PlayerRecorder:
         self._trace_numbers = itertools.count()
         self._traces: dict[str, tuple[Sighting, Pose]] = {}
         with contextlib.ExitStack() as stack:
-            self._control = stack.enter_context(
-                contextlib.closing(Connection(server, Port.CONTROL, "stream"))
-            )
-            self._observer = stack.enter_context(
-                contextlib.closing(Connection(server, Port.OBSERVER, "observer"))
-            )
+            self._control = Connection(server, Port.CONTROL, "stream")
+            stack.callback(self._control.close)
+            self._observer = Connection(server, Port.OBSERVER, "observer")
+            stack.callback(self._observer.close)
             self.observed = self._attach()  # False for a bot of the game's own
             self._control.handshake()
             self._control.send([EVERYONE])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from arena.mock.connection import ClientConnection
 from arena.mock.messages.class_descriptions import ItemClass
+from arena.mock.nav_points import lifted
 from arena.state import Body
 from bridge.game.constants import (
     DEFAULT_BATCH_PERIOD,
@@ -80,13 +81,11 @@ class MockPlayer:
 
     @property
     def location(self) -> Triple:
-        position = self.body.position
-        return position.real, position.imag, self.body.z
+        return lifted(self.body.position, self.body.z)
 
     @property
     def velocity(self) -> Triple:
-        velocity = self.body.velocity
-        return velocity.real, velocity.imag, self.body.z_velocity
+        return lifted(self.body.velocity, self.body.z_velocity)
 
     @property
     def rotation(self) -> Rotator:

@@ -13,6 +13,7 @@ from bridge.support.cleanup import on_failure
 
 NORMAL_SPEED = 1.0
 PACE_SAMPLE = 0.3  # real seconds
+EVERYONE = message("STARTPLRS", Humans=True, GBBots=True, UnrealBots=True)
 
 
 class Occupant(NamedTuple):
@@ -75,8 +76,7 @@ class Control:
 
     def measure_pace(self) -> float:
         """Game seconds to a real one, roughly. Zero if the game is paused."""
-        everyone = message("STARTPLRS", Humans=True, GBBots=True, UnrealBots=True)
-        self._request([everyone])
+        self._request([EVERYONE])
         game_start, real_start = self._clock(), time.monotonic()
         time.sleep(PACE_SAMPLE)
         pace = (self._clock() - game_start) / (time.monotonic() - real_start)

@@ -1,6 +1,5 @@
 """The small numbers by which a bot knows players, for the ids by which a server does."""
 
-import itertools
 from collections.abc import Iterable
 
 from bridge.game.capacities import MAX_SEEN_PLAYERS
@@ -14,7 +13,6 @@ class PlayerIds:
 
     def __init__(self, player_ids: Iterable[str]) -> None:
         self._numbers: dict[str, int] = {}
-        self._ids: dict[int, str] = {}
         self._unmet: list[str] = []
         for player_id in player_ids:
             self.number_of(player_id)
@@ -24,12 +22,11 @@ class PlayerIds:
         if player_id in self._unmet:
             self._unmet.remove(player_id)
         if player_id not in self._numbers:
-            if len(self._ids) == MAX_SEEN_PLAYERS and self._unmet:
+            if len(self._numbers) == MAX_SEEN_PLAYERS and self._unmet:
                 self.remove(self._unmet[0])
-            if player_id in ("", NO_ID) or len(self._ids) == MAX_SEEN_PLAYERS:
+            if player_id in ("", NO_ID) or len(self._numbers) == MAX_SEEN_PLAYERS:
                 return NOBODY
-            number = next(number for number in itertools.count() if number not in self._ids)
-            self._numbers[player_id], self._ids[number] = number, player_id
+            self._numbers[player_id] = min(set(range(MAX_SEEN_PLAYERS)) - set(self._numbers.values()))
         return self._numbers[player_id]
 
     def expect(self, player_id: str) -> None:
@@ -38,10 +35,9 @@ class PlayerIds:
             self._unmet.append(player_id)
 
     def id_of(self, number: int) -> str | None:
-        return self._ids.get(number)
+        return next((player_id for player_id, known in self._numbers.items() if known == number), None)
 
     def remove(self, player_id: str) -> None:
         if player_id in self._unmet:
             self._unmet.remove(player_id)
-        if player_id in self._numbers:
-            del self._ids[self._numbers.pop(player_id)]
+        self._numbers.pop(player_id, None)

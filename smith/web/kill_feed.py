@@ -76,11 +76,9 @@ class KillFeed:
         for notice in body.notices[: body.notice_count]:
             if notice.news == ServerEventKind.DIED:
                 killer, weapon = int(notice.attacker), Weapon(notice.weapon)
-        by = (
-            Named(killer, names[killer])
-            if killer is not None and killer != victim and killer in names
-            else None
-        )
+        by = None
+        if killer is not None and killer != victim and killer in names:
+            by = Named(killer, names[killer])
         return Kill(int(self._world.tick), Named(victim, names[victim]), by, weapon)
 
 

@@ -14,14 +14,13 @@ from bridge.errors import InputError, UnreachableError
 from bridge.game.constants import EYE_HEIGHT, TICK
 from bridge.gamebots.codec import GarbledError, Message, cast_bool, facing_of, message
 from bridge.gamebots.connection import Connection, Port, Server
-from bridge.gamebots.control import Control, Occupant
+from bridge.gamebots.control import EVERYONE, Control, Occupant
 from bridge.gamebots.handshake import skip
 from evolution.venues.server.recorded_frames import Pose, PoseHistory, Sighting
 
 POLL = 0.02  # real seconds
 OBSERVER_PERIOD = TICK / 2  # so that no rounding can make it two ticks
 OWN_STATE_ALONE = message("CONF", Update=OBSERVER_PERIOD, Game=False, See=False, Special=False)
-EVERYONE = message("STARTPLRS", Humans=True, GBBots=True, UnrealBots=True)
 
 
 class GoneError(UnreachableError):

@@ -12,8 +12,9 @@ from bridge.errors import UnreachableError
 from bridge.game.constants import TICK
 from bridge.gamebots import codec
 from bridge.gamebots.class_names import weapon_of
-from bridge.gamebots.codec import GarbledError, facing_of, message
+from bridge.gamebots.codec import GarbledError, facing_of
 from bridge.gamebots.connection import Connection, Port, Server
+from bridge.gamebots.control import EVERYONE
 from bridge.gamebots.handshake import read_map, skip
 from bridge.maps.model import Map
 from bridge.support.cleanup import on_failure
@@ -154,7 +155,7 @@ class Spectator:
         self._connection = Connection(self._server, Port.CONTROL, "spectator")
         with on_failure(self._connection.close):
             description = describe(self._connection)
-            self._connection.send([message("STARTPLRS", Humans=True, GBBots=True, UnrealBots=True)])
+            self._connection.send([EVERYONE])
             survey = recall_survey(description)  # making one would load the server with traces
             game_map = survey.map if survey else read_map(description)
         detail = (

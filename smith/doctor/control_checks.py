@@ -7,7 +7,7 @@ import math
 from bridge.game.constants import BODY_HALF_HEIGHT, TURN_RATE
 from bridge.gamebots.codec import message
 from smith.doctor.probe_bot import Batch, ProbeBot
-from smith.doctor.result import CheckResult, CheckStatus, judged
+from smith.doctor.result import CheckResult, CheckStatus, failed, judged
 
 REPORT = "Please report this, with the file that --capture writes."
 TRY_SECONDS = 1.5  # game seconds for each thing asked of the body
@@ -40,9 +40,7 @@ def check_moving(patient: ProbeBot) -> CheckResult:
             detail = f"Ran {progress:.0f} units sideways, facing {error:.0f} degrees off its focus."
             cure = f"Bots will not face where they mean to while they run. {REPORT}"
             return judged("move", error < FACING_TOLERANCE, detail, cure, CheckStatus.WARN, focus_error=error)
-    return CheckResult(
-        "move", CheckStatus.FAIL, f"Came only {progress:.0f} units nearer to its goal. {REPORT}"
-    )
+    return failed("move", f"Came only {progress:.0f} units nearer to its goal. {REPORT}")
 
 
 def check_turning(patient: ProbeBot) -> CheckResult:
@@ -52,9 +50,7 @@ def check_turning(patient: ProbeBot) -> CheckResult:
     batches = patient.batches(first, TRY_SECONDS)
     error = _degrees_between(batches[-1].facing, wanted)
     if error >= FACING_TOLERANCE:
-        return CheckResult(
-            "turn", CheckStatus.FAIL, f"Ended {error:.0f} degrees from where it should face. {REPORT}"
-        )
+        return failed("turn", f"Ended {error:.0f} degrees from where it should face. {REPORT}")
     rate, expected = _fastest_turn([start, *batches]), math.degrees(TURN_RATE)
     return judged(
         "turn",
@@ -81,9 +77,7 @@ def check_tracing(patient: ProbeBot) -> CheckResult:
     within = patient.ask([message("FTRACE", Id="body", From=here, To=(x + 1, y, z))], "FTR")
     cure = f"`smith map survey` and grid bots depend on traces. {REPORT}"
     if not down.flag("Result") or within.flag("Result"):
-        return CheckResult(
-            "trace", CheckStatus.FAIL, f"A trace missed the floor, or was blocked by air. {cure}"
-        )
+        return failed("trace", f"A trace missed the floor, or was blocked by air. {cure}")
     *_, floor = down.vector("HitLocation")
     as_expected = abs(z - floor - BODY_HALF_HEIGHT) < FLOOR_TOLERANCE
     detail = f"The floor is {z - floor:.0f} units below the body's centre."

@@ -7,10 +7,10 @@ from importlib import metadata
 from pathlib import Path
 
 from bridge.errors import SmithError
-from bridge.pogamut import Installation, NotInstalledError, Pogamut, find_installation
+from bridge.pogamut import NotInstalledError, Pogamut, find_installation
 from bridge.pogamut.java import find_jdk
 from bridge.support.user_folders import cache_folder
-from smith.doctor.result import CheckResult, CheckStatus, judged
+from smith.doctor.result import CheckResult, CheckStatus, failed, judged
 from smith.output.terminal import compile_notice
 
 PACKAGES = ("ut2004-smith", "numba", "numpy", "py4j")
@@ -67,16 +67,16 @@ def start_pogamut(
 ) -> tuple[CheckResult, Pogamut | None]:
     """The JVM, if it starts, lasts as long as `stack`."""
     try:
-        installation: Installation = find_installation(folder)
+        installation = find_installation(folder)
         pogamut = stack.enter_context(Pogamut(installation))
     except NotInstalledError as error:
         return _missing("pogamut", error, required), None
     except SmithError as error:
-        return CheckResult("pogamut", CheckStatus.FAIL, str(error)), None
+        return failed("pogamut", str(error)), None
     return CheckResult("pogamut", CheckStatus.PASS, f"{installation}: the shim compiles and starts."), pogamut
 
 
 def _missing(check: str, error: NotInstalledError, required: bool) -> CheckResult:
     if required:
-        return CheckResult(check, CheckStatus.FAIL, str(error))
+        return failed(check, str(error))
     return CheckResult(check, CheckStatus.SKIP, f"{NOT_NEEDED} {error}")

@@ -11,7 +11,7 @@ from bridge.game.constants import DEFAULT_BATCH_PERIOD, GAME_SECONDS_PER_SECOND
 from bridge.gamebots.codec import encode, message
 from smith.doctor.control_checks import REPORT
 from smith.doctor.probe_bot import ProbeBot
-from smith.doctor.result import CheckResult, CheckStatus, judged
+from smith.doctor.result import CheckResult, CheckStatus, failed, judged
 
 BATCHES_TIMED = 12
 TOLERABLE_LATENESS = 1.5  # times the period that was asked for
@@ -74,7 +74,7 @@ def check_numbers(patient: ProbeBot) -> CheckResult:
     if odd or garbled:
         example = f", such as {odd[0]!r}" if odd else ""
         detail = f"{garbled} lines were garbled and {len(odd)} numbers ill-formed{example}. {REPORT}"
-        return CheckResult("numbers", CheckStatus.FAIL, detail)
+        return failed("numbers", detail)
     decimals = max((len(part) for _, text in values for part in re.findall(r"\.(\d+)", text)), default=0)
     angles = [float(angle) for key, text in values if key == "Rotation" for angle in text.split(",")]
     low, high = min(angles, default=0), max(angles, default=0)

@@ -3,7 +3,7 @@
 import contextlib
 
 from bridge.errors import SmithError
-from smith.doctor.result import CheckResult, CheckStatus, judged
+from smith.doctor.result import CheckResult, CheckStatus, failed, judged
 from smith.output.terminal import compile_notice
 
 CHECK = "quake3"
@@ -24,7 +24,7 @@ def check_quake3(required: bool) -> CheckResult:
             card = play_duel(load_bot("idle"), plan, venue, 1, lambda _: None)
     except SmithError as error:
         if required:
-            return CheckResult(CHECK, CheckStatus.FAIL, str(error))
+            return failed(CHECK, str(error))
         verdict = CheckStatus.SKIP if isinstance(error, Quake3MissingError) else CheckStatus.WARN
         return CheckResult(CHECK, verdict, f"Only --game quake3 needs it. {error}")
     kills = card.kills.opponent

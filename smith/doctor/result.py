@@ -20,6 +20,10 @@ class CheckResult:
     measured: Mapping[str, object] = field(default_factory=dict)
 
 
+def failed(check: str, detail: str) -> CheckResult:
+    return CheckResult(check, CheckStatus.FAIL, detail)
+
+
 def judged(
     check: str,
     good: bool,

@@ -15,7 +15,7 @@ from bridge.gamebots.link import JoinSettings
 from bridge.pogamut import Pogamut, PogamutLink
 from smith.doctor import control_checks, protocol_checks
 from smith.doctor.probe_bot import NAME, ProbeBot
-from smith.doctor.result import CheckResult, CheckStatus, judged
+from smith.doctor.result import CheckResult, CheckStatus, failed, judged
 
 LEAVING_SHARE = 0.25  # of the server's patience
 POLL_SECONDS = 0.05
@@ -39,7 +39,7 @@ def check_server(server: Server, pogamut: Pogamut | None, speed: float | None) -
             if speed is not None:
                 stack.enter_context(game_speed(server, speed))
         except UnreachableError as error:
-            yield CheckResult("control", CheckStatus.FAIL, str(error))
+            yield failed("control", str(error))
             return
         yield CheckResult("control", CheckStatus.PASS, f"The map is {control.game.map_name}.")
         yield _check_limits(control)
@@ -48,7 +48,7 @@ def check_server(server: Server, pogamut: Pogamut | None, speed: float | None) -
         try:
             probe = ProbeBot(server)
         except UnreachableError as error:
-            yield CheckResult("join", CheckStatus.FAIL, str(error))
+            yield failed("join", str(error))
             return
         with contextlib.closing(probe.connection):
             yield from _examine(probe)
@@ -134,9 +134,7 @@ def _check_leaving(server: Server, control: Control, probe: ProbeBot, *, politel
 
     with contextlib.closing(probe.connection):
         if not is_listed():
-            return CheckResult(
-                check, CheckStatus.FAIL, f"The control port does not list the bot. {control_checks.REPORT}"
-            )
+            return failed(check, f"The control port does not list the bot. {control_checks.REPORT}")
         if politely:
             probe.connection.send([message("DISCONNECT")])
     deadline = time.monotonic() + server.patience * LEAVING_SHARE
@@ -145,9 +143,7 @@ def _check_leaving(server: Server, control: Control, probe: ProbeBot, *, politel
             control.kick(own_id)
             cure = "Restart the server to be rid of it." if is_listed() else "It has been kicked."
             advice = "Bots that linger spoil a run: try the game's version 3369."
-            return CheckResult(
-                check, CheckStatus.FAIL, f"The bot stayed in the match after {how}. {cure} {advice}"
-            )
+            return failed(check, f"The bot stayed in the match after {how}. {cure} {advice}")
         time.sleep(POLL_SECONDS)
     return CheckResult(check, CheckStatus.PASS, f"The bot was gone after {how}.")
 

@@ -15,6 +15,7 @@ from arena.players.apply_orders import obey
 from arena.players.perception import observe
 from arena.rounds import PreparedMap
 from arena.rules.pickups import give
+from arena.state import Body
 from bridge.game.capacities import MAX_PLAYERS
 from bridge.game.constants import GAME_SECONDS_PER_SECOND, TICK
 from bridge.gamebots.codec import Message, message
@@ -35,6 +36,9 @@ class NativeController:
     period: int  # ticks
     next_decision: int = 0
     spawn_tick: int = -1  # of the life in which it last decided
+
+    def is_due(self, body: Body, tick: int) -> bool:
+        return body.alive and (tick >= self.next_decision or body.spawn_tick != self.spawn_tick)
 
 
 class MockGame:
@@ -60,7 +64,7 @@ class MockGame:
         self.view = new(Observation)  # for whoever looks next
         self._seed = seed
         self._time_in_ticks = 0
-        self._controllers: dict[MockPlayer, NativeController] = {}
+        self._natives: dict[MockPlayer, NativeController] = {}
         self._player_numbers = itertools.count()
         self._object_numbers = itertools.count(1)
 
@@ -78,7 +82,7 @@ class MockGame:
         return next((player for player in self.players if player.slot == slot), None)
 
     def brain_of(self, player: MockPlayer) -> NativeController | None:
-        return self._controllers.get(player)
+        return self._natives.get(player)
 
     def id_in(self, slot: int) -> str:
         player = self.player_in(slot)
@@ -105,13 +109,13 @@ class MockGame:
             name = next(spare for spare in spare_names if not self.player_named(spare))
         player = self._add("GBxBot", name, bot.skill if skill is None else skill, connection=None)
         mind = new_mind(bot, self._seed + next(self._object_numbers))
-        self._controllers[player] = NativeController(bot, mind, max(1, round(bot.decision_period / TICK)))
+        self._natives[player] = NativeController(bot, mind, max(1, round(bot.decision_period / TICK)))
         return player
 
     def remove(self, player: MockPlayer) -> None:
         match.leave(self.world, player.slot)
         self.players.remove(player)
-        self._controllers.pop(player, None)
+        self._natives.pop(player, None)
         self.broadcast(message("LEFT", Id=player.id, Name=player.name))
 
     def add_spectator(self, name: str) -> str:
@@ -139,20 +143,14 @@ class MockGame:
 
     def let_natives_decide(self) -> None:
         """Those whose time has come. As in a round in process, all look before any acts."""
-        due = [
-            (player, controller)
-            for player, controller in self._controllers.items()
-            if self._is_due(player, controller)
-        ]
-        for player, controller in due:
-            controller.next_decision, controller.spawn_tick = (
-                self.world.tick + controller.period,
-                player.body.spawn_tick,
-            )
+        tick = self.world.tick
+        due = {player: native for player, native in self._natives.items() if native.is_due(player.body, tick)}
+        for player, native in due.items():
+            native.next_decision, native.spawn_tick = tick + native.period, player.body.spawn_tick
             observe(self.world, self.level, player.slot, self.view)
-            think(controller.mind, self.stage.atlas, self.view)
-        for player, controller in due:
-            obey(self.world, self.level, player.slot, controller.mind.orders)
+            think(native.mind, self.stage.atlas, self.view)
+        for player, native in due.items():
+            obey(self.world, self.level, player.slot, native.mind.orders)
 
     def wind_match_clock(self) -> None:
         self.remaining_ticks = self.time_limit * SERVER_TICKS_PER_MINUTE
@@ -176,9 +174,3 @@ class MockGame:
         self.players.append(player)
         self.broadcast(message("JOIN", Id=player.id, Name=name))
         return player
-
-    def _is_due(self, player: MockPlayer, controller: NativeController) -> bool:
-        body = player.body
-        return body.alive and (
-            self.world.tick >= controller.next_decision or body.spawn_tick != controller.spawn_tick
-        )

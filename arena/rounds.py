@@ -95,11 +95,8 @@ class BotMatch:
 
     def performance(self, player: int) -> Performance:
         tally = self.world.bodies[player].tally
-        return Performance.of(
-            tally,
-            rule_usage=rule_usage(self.seats.by_player[player].mind),
-            stuck_seconds=round(int(tally.stuck_ticks) * TICK, 2),
-        )
+        usage = rule_usage(self.seats.by_player[player].mind)
+        return Performance.of(tally, usage, stuck_seconds=round(int(tally.stuck_ticks) * TICK, 2))
 
 
 def play_round(

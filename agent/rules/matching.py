@@ -42,12 +42,8 @@ def situation_of(conditions: dict[Condition, bool]) -> int:
 
 def build_rule_set(bot: BotWithStrategy) -> RuleSet:
     tested = [situation_of(dict.fromkeys(rule.when, True)) for rule in bot.rules]
-    rule_set = new(
-        RuleSet,
-        limits=_limits_record(bot.limits),
-        tested=functools.reduce(operator.or_, tested),
-        count=len(tested),
-    )
+    tested_by_any = functools.reduce(operator.or_, tested)
+    rule_set = new(RuleSet, limits=_limits_record(bot.limits), tested=tested_by_any, count=len(tested))
     # By columns: record by record, this would hold the GIL for a tenth of the time that a round takes.
     records = np.asarray(rule_set.rules)[: len(bot.rules)]
     records["tested"] = tested

@@ -39,10 +39,9 @@ def record_frames(match: BotMatch, seconds: float, players: int = 1) -> np.ndarr
     """Play on, and return an array of Frames of the first `players` players."""
     ticks = round(seconds / TICK)
     frames = np.asarray(new_array(Frame, players * (ticks // TICKS_PER_FRAME + 1)))
-    stage = match.stage
-    return frames[
-        : _record(match.world, stage.level, stage.atlas, match.seats, new(Recorders), players, ticks, frames)
-    ]
+    level, atlas = match.stage.level, match.stage.atlas
+    count = _record(match.world, level, atlas, match.seats, new(Recorders), players, ticks, frames)
+    return frames[:count]
 
 
 @entry_point

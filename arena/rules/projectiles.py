@@ -35,12 +35,8 @@ def launch(world: World, blow: Attack, ray: Ray) -> None:
     mode, shot = FIRE_MODES[blow.weapon, blow.fire], world.projectiles[world.projectile_count]
     world.projectile_count += 1
     world.projectiles_fired += 1
-    shot.serial, shot.owner, shot.weapon, shot.fire = (
-        world.projectiles_fired,
-        blow.attacker,
-        blow.weapon,
-        blow.fire,
-    )
+    shot.serial = world.projectiles_fired
+    shot.owner, shot.weapon, shot.fire = blow.attacker, blow.weapon, blow.fire
     shot.position, shot.z, shot.direction, shot.climb = ray.position, ray.z, ray.direction, ray.climb
     shot.damage, shot.speed, shot.age = mode.damage, mode.speed, 0.0
     shot.bounces_left = pick(world.dice, mode.bounces + 1)

@@ -66,10 +66,8 @@ def _safety(world: World, level: Level, position: Vector) -> float:
     rating = 0.0
     for body in world.bodies[: world.player_limit]:
         if body.alive:
-            distance, watched = (
-                length(body.position - position),
-                in_sight(level.walls, position, body.position),
-            )
+            distance = length(body.position - position)
+            watched = in_sight(level.walls, position, body.position)
             if watched and distance < WATCHED_RANGE:
                 rating -= WATCHED_COST - distance
             elif players == 2:

@@ -46,9 +46,8 @@ def check_simulation() -> CheckResult:
 
     started = time.monotonic()
     with compile_notice():
-        hunter, _ = play_round(
-            PreparedMap(load_map(DEFAULT_MAP)), [load_bot("hunter"), load_bot("idle")], 600.0, 0
-        )
+        bots = [load_bot("hunter"), load_bot("idle")]
+        hunter, _ = play_round(PreparedMap(load_map(DEFAULT_MAP)), bots, 600.0, 0)
     seconds = time.monotonic() - started
     detail = f"Compiled or loaded in {seconds:.1f} s; in a trial round the hunter made {hunter.kills} kills."
     return judged("simulation", hunter.kills > 0, detail, "It should make some. Please report this.")

@@ -53,17 +53,10 @@ def draw_chart(axes: Axes, chart: Chart) -> None:
     legend = axes.legend(list(axes.lines), labels, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     for text in legend.get_texts():
         text.set_parse_math(False)
+    full_height = axes.get_xaxis_transform()  # y runs from 0 to 1
     for generation in chart.marks:
         axes.axvline(generation, color=MUTED, linewidth=1, linestyle="--")
-        axes.text(
-            generation,
-            1,
-            "new rules ",
-            transform=axes.get_xaxis_transform(),
-            ha="right",
-            va="top",
-            color=MUTED,
-        )
+        axes.text(generation, 1, "new rules ", transform=full_height, ha="right", va="top", color=MUTED)
     axes.axhline(0, color=MUTED, linewidth=0.8, zorder=1)
     axes.set_xlabel("Generation", color=MUTED)
     axes.set_ylabel(chart.quantity, color=MUTED)

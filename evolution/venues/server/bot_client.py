@@ -179,6 +179,7 @@ class BotClient:
                 self.umpire.lose_event()
 
     def _follow_match(self, line: Message) -> None:
+        address = self.server.address
         match line.kind:
             case "BEG" if not self._awaits_restart:
                 self._last_batch = time.monotonic()
@@ -189,13 +190,9 @@ class BotClient:
             case "PAUSED" | "RESUMED":
                 self._last_batch, self._pause_is_over = time.monotonic(), False
             case "MAPCHANGE":
-                raise MatchOverError(
-                    f"{self.server.address} changed its map to {line.fields.get('MapName')}."
-                )
+                raise MatchOverError(f"{address} changed its map to {line.fields.get('MapName')}.")
             case "FIN":
-                raise MatchOverError(
-                    f"{self.server.address} ended the match, or removed {self.name} from it."
-                )
+                raise MatchOverError(f"{address} ended the match, or removed {self.name} from it.")
 
     def _restarted(self) -> None:
         if self._awaits_restart:

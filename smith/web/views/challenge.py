@@ -127,9 +127,8 @@ class ChallengeView(View):
 
     def _begin(self) -> None:
         terms = self._terms
-        self.bout = ChallengeMatch(
-            replace(terms, seed=derive_seed(terms.seed, Purpose.DUEL, repeat=self._matches))
-        )
+        seed = derive_seed(terms.seed, Purpose.DUEL, repeat=self._matches)
+        self.bout = ChallengeMatch(replace(terms, seed=seed))
         self._matches += 1
         self._phase, self._taught = "ready", False
         title, game_map = f"{terms.player_name} against {terms.bot_name}", terms.stage.map

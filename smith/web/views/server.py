@@ -80,10 +80,8 @@ class Stream:
         if "Weapon" in line.fields:  # nothing else tells the living from the dead
             x, y, _ = line.vector("Location")
             facing = facing_of(line.rotator("Rotation").yaw)
-            player["body"] = {
-                **pose(complex(x, y), facing),
-                "weapon": name_of(weapon_of(line.text("Weapon"))),
-            }
+            weapon = name_of(weapon_of(line.text("Weapon")))
+            player["body"] = {**pose(complex(x, y), facing), "weapon": weapon}
         return player
 
     def _note_kills(self, tick: int, players: Sequence[Message]) -> None:

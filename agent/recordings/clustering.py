@@ -17,8 +17,8 @@ ITERATIONS = 10
 
 def condensed(recording: Recording, shape: GridShape, count: int, seed: int) -> Recording:
     """`count` real frames: of each k-means cluster under the Gaussian distance, the nearest to its centre."""
-    dice = np.random.default_rng(seed)
-    sample = recording.take(np.sort(dice.permutation(len(recording))[: MOST_CELLS // shape.size**2]))
+    rng = np.random.default_rng(seed)
+    sample = recording.take(np.sort(rng.permutation(len(recording))[: MOST_CELLS // shape.size**2]))
     grids = sample.rules(shape).grids
     different = np.array(list({grid.tobytes(): index for index, grid in enumerate(grids)}.values()), int)
     if len(different) < count:
@@ -26,7 +26,7 @@ def condensed(recording: Recording, shape: GridShape, count: int, seed: int) -> 
             f"--condense {count}: the recording has only {len(different)} different grids of {shape}. "
             "Ask for fewer, or record for longer."
         )
-    chosen = different[_representatives(_filtered(grids[different]), count, dice)]
+    chosen = different[_representatives(_filtered(grids[different]), count, rng)]
     return replace(sample.take(np.sort(chosen)), condensed_for=shape)
 
 
@@ -38,11 +38,11 @@ def _filtered(grids: np.ndarray) -> np.ndarray:
     return points.reshape(len(grids), -1)
 
 
-def _representatives(points: np.ndarray, count: int, dice: np.random.Generator) -> np.ndarray:
+def _representatives(points: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "One of the clusters is empty")
         # scipy's own k-means++ start takes minutes for a few hundred clusters.
-        start = points[dice.choice(len(points), count, replace=False)]
+        start = points[rng.choice(len(points), count, replace=False)]
         centres, _ = vq.kmeans2(points, start, ITERATIONS, minit="matrix")
     clusters, distances = vq.vq(points, centres)
     nearest_first = np.argsort(distances, kind="stable")

@@ -58,7 +58,7 @@ class Injector:
         self._clock = clock
         self._plan = plan
         self._report = report
-        self._dice = random.Random(plan.seed)
+        self._rng = random.Random(plan.seed)
         self._schedule = random.Random(plan.seed)  # apart, so that who is connected changes no later fault
         self._deck: list[Fault] = []
         self._lasting: list[_Lasting] = []
@@ -110,11 +110,11 @@ class Injector:
                 wire = self._choose([wire for wire in self._bots() if wire.garbling is None])
                 wire.garbling = Garbling(_EVENT if fault is Fault.GARBLE else _SIGHT, tell)
             case Fault.SPLIT:
-                return _set_for_now(self._everyone(), splitter=self._dice)
+                return _set_for_now(self._everyone(), splitter=self._rng)
             case Fault.DELAY:
                 return _set_for_now(self._everyone(), delay=lambda: DELAY_TICKS)
             case Fault.JITTER:
-                return _set_for_now(self._everyone(), delay=lambda: self._dice.randint(0, MOST_JITTER_TICKS))
+                return _set_for_now(self._everyone(), delay=lambda: self._rng.randint(0, MOST_JITTER_TICKS))
             case Fault.FULL:
                 return _set_for_now([server], turns_bots_away=True)
             case Fault.PAUSE | Fault.FREEZE:
@@ -122,7 +122,7 @@ class Injector:
             case Fault.MATCH_END:
                 server.end_match()
             case Fault.MAP_CHANGE:
-                game.next_map = self._dice.choice([n for n in server.map_names if n != game.layout.name])
+                game.next_map = self._rng.choice([n for n in server.map_names if n != game.layout.name])
             case Fault.KICK:
                 self._choose(self._bots()).connection.close()
             case Fault.NO_OPPONENT:
@@ -169,7 +169,7 @@ class Injector:
     def _choose(self, wires: list[Wire]) -> Wire:
         if not wires:
             raise _NoTargetError
-        return self._dice.choice(wires)
+        return self._rng.choice(wires)
 
     def _draw(self) -> Fault:
         """From a shuffled deck, so that every kind has its turn."""

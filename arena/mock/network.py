@@ -79,7 +79,7 @@ class Network(contextlib.AbstractContextManager["Network"]):
         self._clients: dict[socket.socket, Wire] = {}
         self.injector = Injector(server, self._clients.values(), faults, report)
         self._ticks = 0
-        self._farewells: dict[socket.socket, int] = {}
+        self._ticks_closed: dict[socket.socket, int] = {}
         self._listeners: list[socket.socket] = []
         try:
             for kind in Port:
@@ -166,13 +166,13 @@ class Network(contextlib.AbstractContextManager["Network"]):
                 except OSError:  # reading will find that it has gone, after its last commands
                     wire.outbox.clear()
             if wire.connection.closed and not wire.severed:
-                self._farewells[client] = self._farewells.get(client, 0) + 1
-                if wire.drained or self._farewells[client] > FAREWELL_TICKS:
+                self._ticks_closed[client] = self._ticks_closed.get(client, 0) + 1
+                if wire.drained or self._ticks_closed[client] > FAREWELL_TICKS:
                     self._drop(client)
 
     def _drop(self, client: socket.socket) -> None:
         self._selector.unregister(client)
-        del self._clients[client], self._farewells[client]
+        del self._clients[client], self._ticks_closed[client]
         with client, contextlib.suppress(OSError):
             client.shutdown(socket.SHUT_WR)
             client.recv(self.server.read_limit)  # closing with input unread would reset the connection

@@ -62,7 +62,7 @@ class MockServer:
         self.read_limit = read_limit
         self.turns_bots_away = False  # as if it were full
         self.map_names = tuple(dict.fromkeys([level_name(world_map), *BUILT_IN_MAPS]))
-        self._stages = {level_name(world_map): PreparedMap(world_map)}
+        self._prepared_maps = {level_name(world_map): PreparedMap(world_map)}
         self._residents = residents
         self._seed = seed
         self._connections: dict[ClientConnection, Port] = {}
@@ -160,9 +160,9 @@ class MockServer:
         log.info("A new match begins", map=name)
 
     def _new_game(self, name: str, weapon_stay: bool) -> MockGame:
-        if name not in self._stages:
-            self._stages[name] = PreparedMap(load_map(name))
-        game = MockGame(self._stages[name], self._seed, weapon_stay)
+        if name not in self._prepared_maps:
+            self._prepared_maps[name] = PreparedMap(load_map(name))
+        game = MockGame(self._prepared_maps[name], self._seed, weapon_stay)
         for resident in self._residents:
             game.add_native(resident.bot, resident.name)
         return game

@@ -12,9 +12,9 @@ from bridge.game.weapons_and_items import ItemKind, Weapon
 
 
 def warm_up(stage: PreparedMap) -> None:
-    """On a game of its own, so that the real one's dice are left alone."""
+    """On a game of its own, so that the real one's random numbers are left alone."""
     game = MockGame(stage, seed=0, weapon_stay=False)
-    player = game.add_native(StockBot(name=Stock.VETERAN), "Understudy")
+    player = game.add_native(StockBot(name=Stock.VETERAN), "Warm_up")
     match.spawn_at(game.world, game.level, player.slot, 0j, 1 + 0j)
     match.restart(game.world, game.level)
     match.spawn(game.world, game.level, player.slot)

@@ -52,17 +52,17 @@ def aim_shot(world: World, level: Level, body: Body, mode: FireFigures) -> Ray:
 
 
 @compiled
-def _lead(dice: Rng, body: Body, target: Body, mode: FireFigures) -> Vector:
+def _lead(rng: Rng, body: Body, target: Body, mode: FireFigures) -> Vector:
     """The offset to aim at: the target itself, or where it will be for a bot that asked to lead."""
     offset = target.position - body.position
     if body.leads_targets and mode.speed > 0:
-        offset += target.velocity * (min(1.0, between(dice, 0.7, 1.3)) * length(offset) / mode.speed)
+        offset += target.velocity * (min(1.0, between(rng, 0.7, 1.3)) * length(offset) / mode.speed)
     return offset
 
 
 @compiled
-def _goes_for_feet(dice: Rng, body: Body) -> bool:
-    return body.skill >= FEET_SKILL and body.skill > between(dice, -0.5, 6.0)
+def _goes_for_feet(rng: Rng, body: Body) -> bool:
+    return body.skill >= FEET_SKILL and body.skill > between(rng, -0.5, 6.0)
 
 
 @compiled

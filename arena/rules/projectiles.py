@@ -111,7 +111,7 @@ def _bounce(level: Level, shot: Projectile, impact: Impact) -> None:
 @compiled
 def _burst(world: World, level: Level, shot: Projectile, victim: int) -> None:
     """Without splash only the body struck is hurt. With it, all in sight are, the shooter too."""
-    mode, blow = FIRE_MODES[shot.weapon, shot.fire], Attack(shot.owner, shot.weapon, shot.fire)
+    mode, attack = FIRE_MODES[shot.weapon, shot.fire], Attack(shot.owner, shot.weapon, shot.fire)
     for player in range(world.player_limit):
         body = world.bodies[player]
         share = 1.0 if player == victim else 0.0
@@ -120,4 +120,4 @@ def _burst(world: World, level: Level, shot: Projectile, victim: int) -> None:
             share = 1 - max(0.0, distance - BODY_RADIUS) / mode.splash_radius
         if share > 0:
             push = unit(body.position - shot.position) * (mode.momentum * share)
-            hurt(world, level, player, blow, shot.damage * share, push)
+            hurt(world, level, player, attack, shot.damage * share, push)

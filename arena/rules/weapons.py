@@ -75,30 +75,30 @@ def _fire(world: World, level: Level, player: int, mode: FireFigures) -> None:
     body.burst_shots = body.burst_shots + 1 if world.time - body.last_shot_time <= SPREAD_RESET_TIME else 0
     body.last_shot_time = world.time
 
-    blow = Attack(player, body.weapon, body.firing)
+    attack = Attack(player, body.weapon, body.firing)
     aimed = aim_shot(world, level, body, mode)
     spread = min(mode.spread + mode.spread_growth * body.burst_shots, mode.max_spread)
     if mode.speed > 0:
         for _ in range(mode.pellets):
-            launch(world, blow, _fanned(world.dice, aimed, spread))
+            launch(world, attack, _fanned(world.dice, aimed, spread))
         return
     ray = _scattered(world.dice, aimed, spread)
     victim = trace(world, level, ray, mode.reach, player).victim
     if victim != NOBODY:
         # The roll makes the fraction of a point count as its chance.
-        hurt(world, level, victim, blow, mode.damage + roll(world.dice), ray.direction * mode.momentum)
+        hurt(world, level, victim, attack, mode.damage + roll(world.dice), ray.direction * mode.momentum)
 
 
 @compiled
-def _scattered(dice: Rng, ray: Ray, spread: float) -> Ray:
+def _scattered(rng: Rng, ray: Ray, spread: float) -> Ray:
     """An instant shot's spread: a vector of any direction and of a length up to `spread` is added."""
-    size, up = spread * roll(dice), between(dice, -1.0, 1.0)
-    sideways = heading(between(dice, 0.0, math.tau)) * math.sqrt(1 - up**2)
+    size, up = spread * roll(rng), between(rng, -1.0, 1.0)
+    sideways = heading(between(rng, 0.0, math.tau)) * math.sqrt(1 - up**2)
     return ray_towards(ray.position, ray.z, ray.direction + sideways * size, ray.climb + up * size)
 
 
 @compiled
-def _fanned(dice: Rng, ray: Ray, spread: float) -> Ray:
+def _fanned(rng: Rng, ray: Ray, spread: float) -> Ray:
     """A projectile's spread: up to `spread` off in yaw, and as much in pitch."""
-    yaw, pitch = between(dice, -spread, spread), between(dice, -spread, spread)
+    yaw, pitch = between(rng, -spread, spread), between(rng, -spread, spread)
     return ray_towards(ray.position, ray.z, ray.direction * complex(1.0, yaw), ray.climb + pitch)

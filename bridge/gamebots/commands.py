@@ -31,9 +31,9 @@ def halt() -> list[Message]:
     return [message("STOP"), message("STOPSHOOT")]
 
 
-def _go_to(route: Action, focus: Aim, roster: PlayerIds) -> Message:
+def _go_to(route: Action, focus: Aim, player_ids: PlayerIds) -> Message:
     """A player at the goal is named, since a goal that moved on each tick would restart the navigation."""
-    player, place = _mark(focus, roster)
+    player, place = _mark(focus, player_ids)
     return message(
         "GOTO",
         Location=_place(route.goal, route.goal_z),
@@ -43,8 +43,8 @@ def _go_to(route: Action, focus: Aim, roster: PlayerIds) -> Message:
     )
 
 
-def _movement(orders: Orders, roster: PlayerIds) -> list[Message]:
-    player, place = _mark(orders.focus, roster)
+def _movement(orders: Orders, player_ids: PlayerIds) -> list[Message]:
+    player, place = _mark(orders.focus, player_ids)
     if player:
         place = None
     move = Move(orders.move)
@@ -65,20 +65,20 @@ def _movement(orders: Orders, roster: PlayerIds) -> list[Message]:
     return commands
 
 
-def _shooting(trigger: Trigger, target: Aim, roster: PlayerIds) -> list[Message]:
+def _shooting(trigger: Trigger, target: Aim, player_ids: PlayerIds) -> list[Message]:
     if trigger is Trigger.CARRY_ON:
         return []
     if trigger is Trigger.RELEASE:
         return [message("STOPSHOOT")]
-    player, place = _mark(target, roster)
+    player, place = _mark(target, player_ids)
     return [message("SHOOT", Target=player, Location=place, Alt=trigger is Trigger.ALTERNATE)]
 
 
-def _mark(aim: Aim, roster: PlayerIds) -> tuple[str | None, Triple | None]:
+def _mark(aim: Aim, player_ids: PlayerIds) -> tuple[str | None, Triple | None]:
     mark = Mark(aim.mark)
     if mark is Mark.NOTHING:
         return None, None
-    return roster.id_of(aim.player) if mark is Mark.PLAYER else None, _place(aim.position, aim.z)
+    return player_ids.id_of(aim.player) if mark is Mark.PLAYER else None, _place(aim.position, aim.z)
 
 
 def _place(position: Vector, z: float) -> Triple:

@@ -32,7 +32,7 @@ class BotLink(Protocol):
         """Send `commands`, then return what has come, in order, up to the END of the newest batch.
 
         Older batches may be left out, but no event. If no batch comes in `timeout` seconds there are only
-        the events. A line that could not be read is GARBLED (see `garbling`).
+        the events. A line that could not be read is GARBLED (see `damaged_lines`).
         Once the connection has ended and all has been returned, raises UnreachableError.
         """
 

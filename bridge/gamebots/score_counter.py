@@ -1,6 +1,6 @@
 """Kills, deaths and damage, counted from one bot's messages.
 
-Damage is health lost, with no overkill. A server reports overkill too, so the ledger follows the bot's own
+Damage is health lost, with no overkill. A server reports overkill too, so the counter follows the bot's own
 health from message to message, and what the bot loses is exact. Nobody is told another's health, so what a
 killing blow took from somebody else is an estimate.
 """

@@ -116,10 +116,10 @@ def _import_navmesh(path: Path, points_path: Path | None, random: Random) -> Imp
         item_spots = item_spots[~(item_spots[:, None] == starts).all(axis=2).any(axis=1)]
     else:
         starts, item_spots = place_items.choose_places(space, random)
-    return Imported(_furnished(name, floor, starts, item_spots, random), lost, len(parts) - 1, points_path)
+    return Imported(_with_places(name, floor, starts, item_spots, random), lost, len(parts) - 1, points_path)
 
 
-def _furnished(name: str, floor: Floor, starts: Spots, item_spots: Spots, random: Random) -> Map:
+def _with_places(name: str, floor: Floor, starts: Spots, item_spots: Spots, random: Random) -> Map:
     content = {
         "name": name,
         "floors": [floor],

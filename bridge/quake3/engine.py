@@ -71,7 +71,7 @@ class Engine:
         self.entrants = entrants
         with contextlib.ExitStack() as stack:
             self._home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="smith-quake3-")))
-            _furnish(self._home / BASE_GAME, installation, exported, entrants)
+            _fill_game_folder(self._home / BASE_GAME, installation, exported, entrants)
             self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
             stack.enter_context(self._socket)
             self.set_patience(PATIENCE)
@@ -175,7 +175,7 @@ class Engine:
         return EngineError(f"The Quake III engine {what}. Its last words: {' / '.join(last_lines) or 'none'}")
 
 
-def _furnish(
+def _fill_game_folder(
     folder: Path, installation: Quake3Installation, exported: ExportedMap, entrants: tuple[EngineBot, ...]
 ) -> None:
     exported.save(folder)

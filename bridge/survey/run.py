@@ -24,7 +24,7 @@ log = structlog.get_logger()
 
 class Survey(Model):
     map: Map  # with every floor, for grids on the server
-    flat: Map  # its main floor, which `arena_copy.playable` makes ready for the arena
+    flat: Map  # its main floor, which `flatten.playable` makes ready for the arena
     lost: float  # the share of the area that `flat` lacks
     traces: int
 

@@ -25,8 +25,8 @@ def check_quake3(required: bool) -> CheckResult:
     except SmithError as error:
         if required:
             return failed(CHECK, str(error))
-        verdict = CheckStatus.SKIP if isinstance(error, Quake3MissingError) else CheckStatus.WARN
-        return CheckResult(CHECK, verdict, f"Only --game quake3 needs it. {error}")
+        status = CheckStatus.SKIP if isinstance(error, Quake3MissingError) else CheckStatus.WARN
+        return CheckResult(CHECK, status, f"Only --game quake3 needs it. {error}")
     kills = card.kills.opponent
     detail = f"{venue.engine_version}; in a trial round OpenArena's bot made {kills} kills."
     return judged(CHECK, kills > 0, detail, "It should make some. Please report this.")

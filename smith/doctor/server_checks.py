@@ -1,4 +1,4 @@
-"""A visit to a server: all the checks that need one, in order."""
+"""All the checks that need a server, in order."""
 
 import contextlib
 import functools
@@ -51,7 +51,7 @@ def check_server(server: Server, pogamut: Pogamut | None, speed: float | None) -
             yield failed("join", str(error))
             return
         with contextlib.closing(probe.connection):
-            yield from _examine(probe)
+            yield from _check_bot(probe)
             yield _attempt("leave", lambda: _check_leaving(server, control, probe, politely=True))
         yield _attempt("drop", lambda: _check_leaving(server, control, ProbeBot(server), politely=False))
         if pogamut:
@@ -71,14 +71,14 @@ def _attempt(
         )
 
 
-def _examine(probe: ProbeBot) -> Iterator[CheckResult]:
+def _check_bot(probe: ProbeBot) -> Iterator[CheckResult]:
     found = probe.handshake.map
     parts = f"{len(found.nodes)} navigation points, {len(found.links)} links and {len(found.items)} items"
     yield judged("join", bool(found.links), f"Joined, and was told of {parts}.", "Choose a map with paths.")
     for name, check in _BOT_CHECKS:
-        finding = _attempt(name, functools.partial(_in_one_life, check, probe))
-        yield finding
-        if check is protocol_checks.check_batches and finding.verdict is CheckStatus.FAIL:
+        result = _attempt(name, functools.partial(_in_one_life, check, probe))
+        yield result
+        if check is protocol_checks.check_batches and result.verdict is CheckStatus.FAIL:
             yield CheckResult(
                 "body", CheckStatus.SKIP, "Without batches the bot cannot be tried. Is the game paused?"
             )
@@ -89,11 +89,11 @@ def _examine(probe: ProbeBot) -> Iterator[CheckResult]:
 def _in_one_life(check: Callable[[ProbeBot], CheckResult], probe: ProbeBot) -> CheckResult:
     for _ in range(LIVES):
         deaths = probe.deaths
-        finding = check(probe)
+        result = check(probe)
         if probe.deaths == deaths:
-            return finding
+            return result
     return CheckResult(
-        finding.check, CheckStatus.WARN, "The bot kept being killed. Try again on an empty server."
+        result.check, CheckStatus.WARN, "The bot kept being killed. Try again on an empty server."
     )
 
 
@@ -149,8 +149,8 @@ def _check_leaving(server: Server, control: Control, probe: ProbeBot, *, politel
 
 
 def _check_pogamut(server: Server, pogamut: Pogamut) -> CheckResult:
-    terms = JoinSettings(HUNTER_SKILL, DEFAULT_BATCH_PERIOD)
-    with contextlib.closing(PogamutLink(pogamut, server, NAME, terms)) as link:
+    settings = JoinSettings(HUNTER_SKILL, DEFAULT_BATCH_PERIOD)
+    with contextlib.closing(PogamutLink(pogamut, server, NAME, settings)) as link:
         heard = link.exchange([], server.patience)
     got_batch = any(line.kind == "SLF" for line in heard)
     detail = f"Joined through Pogamut, and got {'a' if got_batch else 'no'} batch."

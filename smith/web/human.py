@@ -1,4 +1,4 @@
-"""A person in the arena: from hands on keys to the same Action as any bot's, and no more sight than one."""
+"""A person in the arena: from keys and mouse to the same Action as any bot's, and no more sight than one."""
 
 import cmath
 import math
@@ -27,10 +27,10 @@ class Human:
     def __init__(self, stage: PreparedMap, world: World, player: int) -> None:
         self.player = player
         self.attacks = False  # on the last tick
-        self._stage = stage
+        self._map, self._level, self._atlas = stage.map, stage.level, stage.atlas
         self._world = world
         self._body = world.bodies[player]
-        self._hands = HeldInput()
+        self._held = HeldInput()
         self._click = Fire.HOLD  # kept until a tick has used it, however short it was
         self._wanted = Weapon.NONE
         self._weapon_count = 0
@@ -41,7 +41,7 @@ class Human:
 
     def take(self, command: Command) -> None:
         if isinstance(command, HeldInput):
-            self._hands, self._click = command, command.fire or self._click
+            self._held, self._click = command, command.fire or self._click
         elif isinstance(command, Wield):
             self._wanted = command.weapon
 
@@ -49,25 +49,25 @@ class Human:
         """Call before each tick. It uses up the body's notices."""
         if not self._body.alive:
             return
-        world, level, action, hands = self._world, self._stage.level, self._action, self._hands
+        world, level, action, held = self._world, self._level, self._action, self._held
         observe(world, level, self.player, self._view)
         facing = complex(self._body.facing)
-        gaze = facing if hands.aim is None else cmath.rect(1, hands.aim)
-        course = complex(hands.x, hands.y) / gaze
+        gaze = facing if held.aim is None else cmath.rect(1, held.aim)
+        course = complex(held.x, held.y) / gaze
         action.forward, action.right = course.real, course.imag
         action.turn = math.degrees(cmath.phase(gaze / facing))
-        action.fire, self._click = hands.fire or self._click, Fire.HOLD
+        action.fire, self._click = held.fire or self._click, Fire.HOLD
         action.weapon = self._next_weapon()
         self.attacks = bool(action.fire != Fire.HOLD)
         self._pilot.steering = False  # the turn counts from the facing reached
-        give_orders(self._pilot, self._stage.atlas, self._view, action, self._orders)
+        give_orders(self._pilot, self._atlas, self._view, action, self._orders)
         obey(world, level, self.player, self._orders)
 
     def frame(self, names: Mapping[int, str]) -> Message:
         """What this player can see. A pickup out of sight stays as it was last seen."""
-        whole = snapshot(self._world, self._stage.level, names)
+        whole = snapshot(self._world, self._level, names)
         seen = {player for player in names if self._sees_player(player)}
-        for index, item in enumerate(self._stage.map.items):
+        for index, item in enumerate(self._map.items):
             x, y, _ = item.position
             if whole["items"][index] != self._known_items[index] and self._sees({"x": x, "y": y}):
                 self._known_items[index] = whole["items"][index]
@@ -88,8 +88,8 @@ class Human:
 
     def rehearse(self) -> None:
         """Compile or load what is called only now and then."""
-        first_wall(self._stage.level.walls, 0j, 0j)
-        sees_player(self._stage.level, self._body, self._body)
+        first_wall(self._level.walls, 0j, 0j)
+        sees_player(self._level, self._body, self._body)
 
     def _next_weapon(self) -> Weapon:
         """The one asked for; or, as in the game, the best one after picking up a new one."""
@@ -119,12 +119,12 @@ class Human:
     def _sees_player(self, player: int) -> bool:
         other = self._world.bodies[player]
         both_alive = self._body.alive and other.alive
-        return player == self.player or bool(both_alive and sees_player(self._stage.level, self._body, other))
+        return player == self.player or bool(both_alive and sees_player(self._level, self._body, other))
 
     def _sees(self, thing: Message) -> bool:
         eye, there = complex(self._body.position), complex(thing["x"], thing["y"])
         offset = (there - eye) * complex(self._body.facing).conjugate()
         if not self._body.alive or offset.real < PLAYER_SIGHT_COSINE * abs(offset):
             return False
-        wall, _ = first_wall(self._stage.level.walls, eye, there)
+        wall, _ = first_wall(self._level.walls, eye, there)
         return wall == NO_WALL

@@ -54,8 +54,8 @@ async def _serve(site: "_Site", listener: socket.socket, stopped: Future[None]) 
 
 
 class _Site:
-    def __init__(self, open_show: Callable[[], View], host: str) -> None:
-        self._open_show = open_show
+    def __init__(self, open_view: Callable[[], View], host: str) -> None:
+        self._open_view = open_view
         self._host = host
         self._sockets: set[web.WebSocketResponse] = set()
         self._files = {path.name: path for path in STATIC.iterdir() if path.suffix in CONTENT_TYPES}
@@ -83,7 +83,7 @@ class _Site:
         await connection.prepare(request)
         self._sockets.add(connection)
         try:
-            await Tab(connection, self._open_show).serve()
+            await Tab(connection, self._open_view).serve()
         finally:
             self._sockets.discard(connection)
         return connection

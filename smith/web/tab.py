@@ -25,19 +25,19 @@ log = structlog.get_logger()
 class Tab:
     def __init__(self, socket: web.WebSocketResponse, open_show: Callable[[], View]) -> None:
         self._socket = socket
-        self._open_show = open_show
+        self._open_view = open_show
         self._commands: list[Command] = []
         self._unseen = 0
         self._gone = False
 
     async def serve(self) -> None:
         """Until the tab closes."""
-        showing = asyncio.create_task(self._show())
+        updating = asyncio.create_task(self._run_view())
         try:
             await self._listen()
         finally:
             self._gone = True
-            await showing
+            await updating
 
     async def _listen(self) -> None:
         async for received in self._socket:
@@ -54,32 +54,32 @@ class Tab:
                 self._commands.append(command)
                 del self._commands[:-MOST_WAITING_COMMANDS]
 
-    async def _show(self) -> None:
+    async def _run_view(self) -> None:
         try:
-            with contextlib.closing(await asyncio.to_thread(self._open_show)) as show:
-                await self._run(show)
+            with contextlib.closing(await asyncio.to_thread(self._open_view)) as view:
+                await self._send_updates(view)
         except ConnectionError:
             pass  # the tab closed in the middle of a message
         except Exception as error:  # whatever else is running, such as a mock server, must go on
-            log.error("A tab's show failed; reload the page", error=repr(error))
+            log.error("A tab's view failed; reload the page", error=repr(error))
             log.debug(traceback.format_exc())
             await self._socket.close(code=WSCloseCode.INTERNAL_ERROR)
 
-    async def _run(self, show: View) -> None:
+    async def _send_updates(self, view: View) -> None:
         last = time.perf_counter()
         while not self._gone:
             now = time.perf_counter()
             if self._unseen < MOST_UNSEEN:
                 commands, self._commands = self._commands, []
                 elapsed, last = min(now - last, LONGEST_STRIDE), now
-                if messages := await asyncio.to_thread(_update, show, commands, elapsed):
+                if messages := await asyncio.to_thread(_update, view, commands, elapsed):
                     self._unseen += 1
                     await self._socket.send_str(json.dumps(messages, separators=(",", ":"), allow_nan=False))
             await asyncio.sleep(max(0.0, now + PERIOD - time.perf_counter()))
 
 
-def _update(show: View, commands: list[Command], elapsed: float) -> list[Message]:
+def _update(view: View, commands: list[Command], elapsed: float) -> list[Message]:
     try:
-        return show.update(commands, elapsed)
+        return view.update(commands, elapsed)
     except InputError as error:
         return [notice(str(error))]

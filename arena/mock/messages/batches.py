@@ -103,7 +103,7 @@ def look(game: MockGame, player: MockPlayer) -> BatchMessages:
     view = game.view
     observe(game.world, game.level, player.slot, view)
     slots = {seen.player for seen in view.players[: view.player_count]}
-    sights = BatchMessages([other for other in game.players if other.slot in slots], [], [], [])
+    batch = BatchMessages([other for other in game.players if other.slot in slots], [], [], [])
     sees_dropped = False
     for seen in view.items[: view.item_count]:
         index, present = seen.index, seen.present
@@ -111,14 +111,14 @@ def look(game: MockGame, player: MockPlayer) -> BatchMessages:
             sees_dropped = True
             continue
         placed = game.layout.items[index]
-        sights.nav_points.append(message("NAV", Id=placed.nav_point, Visible=True, ItemSpawned=present))
+        batch.nav_points.append(message("NAV", Id=placed.nav_point, Visible=True, ItemSpawned=present))
         if present:
-            sights.pickups.append(_seen_pickup(placed, amount_of(placed.item)))
+            batch.pickups.append(_seen_pickup(placed, amount_of(placed.item)))
     if sees_dropped:  # an Observation does not say which
         in_view = (weapon for weapon in dropped_weapons(game) if in_cone(game, player, weapon.location))
-        sights.pickups.extend(_seen_pickup(weapon, weapon.ammo) for weapon in in_view)
-    sights.projectiles.extend(_seen_projectiles(game, player))
-    return sights
+        batch.pickups.extend(_seen_pickup(weapon, weapon.ammo) for weapon in in_view)
+    batch.projectiles.extend(_seen_projectiles(game, player))
+    return batch
 
 
 def _seen_pickup(pickup: PlacedItem | DroppedWeapon, amount: int) -> Message:

@@ -35,7 +35,7 @@ def bracketed(name: str, elements: Iterable[Message]) -> list[Message]:
 
 def handshake(game: MockGame, *, for_bot: bool) -> list[Message]:
     """A bot is not told where the players are, nor a control connection where the nav points are."""
-    players = (_roll_call(player) if for_bot else whereabouts(player) for player in game.players)
+    players = (_identity(player) if for_bot else whereabouts(player) for player in game.players)
     return bracketed(
         "HS",
         [
@@ -109,7 +109,7 @@ def whereabouts(player: MockPlayer) -> Message:
     alive = player.body.alive
     return message(
         "PLR",
-        **_roll_call(player).fields,
+        **_identity(player).fields,
         Jmx=player.settings.jmx or None,
         Location=player.location,
         Rotation=player.rotation,
@@ -143,7 +143,7 @@ def _is_present(game: MockGame, pickup: int) -> bool:
     return is_present(game.world, game.world.pickups[pickup])
 
 
-def _roll_call(player: MockPlayer) -> Message:
+def _identity(player: MockPlayer) -> Message:
     return message("PLR", Id=player.id, Spectator=False, Name=player.name, Team=NO_TEAM)
 
 

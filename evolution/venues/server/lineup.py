@@ -52,7 +52,7 @@ class Lineup:
         )
 
     def seat(self, bots: Sequence[Bot]) -> list[BotClient]:
-        """A player for each bot. Bots with equal terms take theirs in the order in which those joined."""
+        """A player for each bot. Bots with equal settings take theirs in the order in which those joined."""
         spare = list(self.players)
         seats: list[BotClient | None] = []
         for bot in bots:

@@ -93,7 +93,8 @@ class ServerPool(Venue):
 
     def _open_workers(self) -> str:
         with ThreadPoolExecutor(len(self._workers)) as threads:
-            errors = [opening.exception() for opening in [threads.submit(s.open) for s in self._workers]]
+            openings = [threads.submit(worker.open) for worker in self._workers]
+            errors = [opening.exception() for opening in openings]
         for error in filter(None, errors):
             if all(errors) or isinstance(error, RefusedError) or not isinstance(error, UnreachableError):
                 raise error

@@ -125,10 +125,10 @@ def _facing_a_frame_later(span: Sequence[Pose]) -> Vector:
     return first.facing * cmath.rect(1, turn * min(1.0, GRID_PERIOD / (last.time - first.time)))
 
 
-def _opponents_seen(pose: Pose, glances: Sequence[Sighting]) -> list[Vector]:
+def _opponents_seen(pose: Pose, sightings: Sequence[Sighting]) -> list[Vector]:
     """As a bot would see them: in its wide field, and not in the observer port's narrow one."""
-    later = bisect.bisect(glances, pose.time, key=lambda sighting: sighting.time)
-    sighting = min(glances[max(later - 1, 0) : later + 1], key=lambda near: abs(near.time - pose.time))
+    later = bisect.bisect(sightings, pose.time, key=lambda sighting: sighting.time)
+    sighting = min(sightings[max(later - 1, 0) : later + 1], key=lambda near: abs(near.time - pose.time))
     if abs(sighting.time - pose.time) > LONGEST_GAP:
         return []
     places = (other.position + other.velocity * (pose.time - sighting.time) for other in sighting.in_sight)

@@ -67,8 +67,8 @@ class PlayerRecorder:
     @property
     def seconds(self) -> float:
         """Game seconds followed so far."""
-        glances = self.footage.glances
-        return glances[-1].time - glances[0].time if glances else 0.0
+        sightings = self.footage.glances
+        return sightings[-1].time - sightings[0].time if sightings else 0.0
 
     def follow(self, seconds: float, progress: Callable[[float], None] = lambda _: None) -> None:
         last_news, followed = time.monotonic(), self.seconds
@@ -128,7 +128,7 @@ class PlayerRecorder:
             case "PLR" if "Weapon" in line.fields and not cast_bool(line.fields.get("Spectator", "")):
                 self._streamed[line.text("Id")] = _pose_in(line, self._stream_time)  # the dead have no Weapon
             case "END":
-                self._glance()
+                self._trace_to_others()
             case "FTR":
                 self._hear_traces(line)
             case "LEFT" if line.text("Id") == self._player.id:
@@ -142,7 +142,7 @@ class PlayerRecorder:
             if not line.flag("Result"):
                 sighting.in_sight.append(other)
 
-    def _glance(self) -> None:
+    def _trace_to_others(self) -> None:
         """Ask the server which of the nearest others no wall hides. That holds on stacked floors too."""
         self.footage.glances.append(sighting := Sighting(self._stream_time))
         own = self._streamed.pop(self._player.id, None)

@@ -110,7 +110,7 @@ class ServerVenue(Venue):
     def prepare(self, round_: Round) -> PreparedRound:
         lineup = self.connect()
         with self._afresh_after_faults():
-            equipment = self._loadout_for(round_)
+            loadout = self._loadout_for(round_)
             self._control.set_weapon_stay(round_.rules.weapon_stay)
             others = lineup.make_room(round_.opponent, allow_guests=round_.rules.allow_guests)
             self._has_joined = True
@@ -119,7 +119,7 @@ class ServerVenue(Venue):
             fighters = lineup.field(round_.opponent, others)
             for side, (player, bot) in enumerate(zip(players, bots, strict=True)):
                 seed = stream_seed(round_.seed, side)
-                player.prepare_round(bot, seed, round_.seconds, fighters - {player.id}, equipment)
+                player.prepare_round(bot, seed, round_.seconds, fighters - {player.id}, loadout)
         return PreparedRound(round_, players[round_.side :] + players[: round_.side], fighters)
 
     def fight(self, bout: PreparedRound, abandoned: Callable[[], bool] = lambda: False) -> RoundResult:

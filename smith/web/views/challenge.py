@@ -86,7 +86,7 @@ class ChallengeView(View):
     _taught: bool
 
     def __init__(self, terms: ChallengeSettings, lesson: PlayRecording) -> None:
-        self._terms = terms
+        self._settings = terms
         self._recording = lesson
         self._clock = TickClock()
         self._matches = 0
@@ -126,12 +126,12 @@ class ChallengeView(View):
                 self._begin()
 
     def _begin(self) -> None:
-        terms = self._terms
-        seed = derive_seed(terms.seed, Purpose.DUEL, repeat=self._matches)
-        self.bout = ChallengeMatch(replace(terms, seed=seed))
+        settings = self._settings
+        seed = derive_seed(settings.seed, Purpose.DUEL, repeat=self._matches)
+        self.bout = ChallengeMatch(replace(settings, seed=seed))
         self._matches += 1
         self._phase, self._taught = "ready", False
-        title, game_map = f"{terms.player_name} against {terms.bot_name}", terms.stage.map
+        title, game_map = f"{settings.player_name} against {settings.bot_name}", settings.stage.map
         self._news.append(scene("challenge", title, game_map.name, game_map, lastTick=self.bout.last_tick))
 
     def _finish(self) -> None:

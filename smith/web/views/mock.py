@@ -52,8 +52,8 @@ class HostServer(MockServer):
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self._receive()
-        self._rehearse()
+        self._begin_match()
+        self._warm_up()
 
     @property
     def names(self) -> dict[int, str]:
@@ -66,7 +66,7 @@ class HostServer(MockServer):
             guest.human.act()
         super().tick()
         if self.game is not game:
-            self._receive()
+            self._begin_match()
         elif self._kill_feed.has_news:
             self.kills.extend(self._kill_feed.kills(self.names))
 
@@ -76,13 +76,13 @@ class HostServer(MockServer):
         self.guests.append(Guest(self.game, name.strip() or USUAL_NAME))
         return self.guests[-1]
 
-    def _receive(self) -> None:
-        """Begin with a new match."""
+    def _begin_match(self) -> None:
+        """Forget the guests and the kills of the last one."""
         self.guests = []
         self.kills: deque[Kill] = deque(maxlen=FEED_LENGTH)
         self._kill_feed = KillFeed(self.game.world)
 
-    def _rehearse(self) -> None:
+    def _warm_up(self) -> None:
         """Compile or load what the page calls, since the match would wait for it."""
         game = MockGame(self.game.stage, seed=0, weapon_stay=False)
         guest = Guest(game, USUAL_NAME)

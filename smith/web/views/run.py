@@ -25,7 +25,7 @@ class RunView(View):
         self._since_look = self._since_choice = 0.0
         self._choice: Choose | None = None
         self._chosen: Chosen | None = None
-        self._stage: PreparedMap | None = None
+        self._prepared: PreparedMap | None = None
         self._replaying: ReplayView | None = None
         self._news = [
             scene("replay", self._name, "", None),
@@ -70,17 +70,17 @@ class RunView(View):
 
     def _may_move_on(self) -> bool:
         """Never away from a round that the user has paused."""
-        showing = self._replaying
-        return showing is None or showing.over or (showing.playing and self._since_choice >= FOLLOW_TIME)
+        view = self._replaying
+        return view is None or view.over or (view.playing and self._since_choice >= FOLLOW_TIME)
 
     def _choose(self, choice: Choose) -> None:
         chosen = read_round(self._folder, choice)
-        if self._stage is None or self._stage.map != chosen.map:
-            self._stage = PreparedMap(chosen.map)
+        if self._prepared is None or self._prepared.map != chosen.map:
+            self._prepared = PreparedMap(chosen.map)
         generation, individual = (count + 1 for count in chosen.place)
         is_champion = chosen.place == self._progress.champion
         spec = ReplaySpec(
-            self._stage,
+            self._prepared,
             chosen.round,
             bot_name="champion" if is_champion else f"bot {generation}.{individual}",
             opponent_name=short_name(chosen.opponent_name),

@@ -24,7 +24,7 @@ from evolution.rounds.round import RoundResult
 from evolution.run import Progress, finish_run
 from evolution.seeds import Purpose
 from evolution.settings.toml import parse_changes
-from evolution.store.run_store import create_run, write_run
+from evolution.store.opening import create_run, write_run
 from evolution.summary import summarise
 from evolution.venues.quake3.venue import Quake3Venue
 from evolution.venues.retry import play_until_valid

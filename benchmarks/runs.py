@@ -15,7 +15,7 @@ from evolution.rounds.sites import ArenaSite
 from evolution.run import Progress, finish_run
 from evolution.seeds import Purpose
 from evolution.store.folder import STORE_FILE
-from evolution.store.run_store import create_run, write_run
+from evolution.store.opening import create_run, write_run
 from evolution.summary import Champion, Summary, summarise
 from evolution.venues.arena import ArenaVenue
 from smith.cli import tune_interpreter

@@ -20,7 +20,7 @@ from evolution.settings.experiment import Experiment
 from evolution.settings.paths import bot_location
 from evolution.settings.sources import read_experiment
 from evolution.settings.unused import MATCH_SETTINGS, unused_settings, warn_of_unused
-from evolution.store.run_store import read_run
+from evolution.store.opening import read_run
 
 # So that a match neither needs these files nor is refused on their account.
 _NO_BREEDING = {

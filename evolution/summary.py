@@ -10,7 +10,8 @@ from evolution.rounds.sites import Site
 from evolution.seeds import Purpose
 from evolution.stats.scorecard import Scorecard
 from evolution.store.folder import is_being_written
-from evolution.store.run_store import GenerationFitness, Place, RunStore, read_run
+from evolution.store.opening import read_run
+from evolution.store.run_store import GenerationFitness, Place, RunStore
 from evolution.store.schema import Change
 
 

@@ -24,7 +24,7 @@ from bridge.records import new_array
 from bridge.support import files
 from evolution.evaluation.finalists import last_population
 from evolution.planning import load_experiment
-from evolution.store.run_store import read_run
+from evolution.store.opening import read_run
 from evolution.summary import summarise
 from smith.cli import main
 

@@ -54,9 +54,9 @@ class Schedule:
 
     def is_usual(self, bot: Bot, purpose: Purpose, place: Place, repeat: int) -> bool:
         """Whether it is against the main opponent, on the main map."""
-        if repeat in self._store.repeats(purpose, place):
+        try:
             round_ = self._store.setup(purpose, place, repeat)
-        else:
+        except LookupError:
             round_ = self.of(bot, purpose, place, repeat).round
         return round_.map is None and round_.opponent == self._plan.opponent
 

@@ -18,7 +18,8 @@ from evolution.run import finish_run
 from evolution.settings.experiment import Experiment
 from evolution.settings.toml import differences_that_count
 from evolution.store.folder import STORE_FILE, as_input_error
-from evolution.store.run_store import RunStore, create_run, write_run
+from evolution.store.opening import create_run, write_run
+from evolution.store.run_store import RunStore
 from evolution.teacher import with_rule_base
 from evolution.venues.arena import ArenaVenue, available_cores
 

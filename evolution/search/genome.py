@@ -4,13 +4,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from agent.bots import (
-    BehaviourName,
-    Bot,
-    BotWithStrategy,
-    ConditionName,
-    Rule,
-)
+from agent.bots import BehaviourName, Bot, BotWithStrategy, ConditionName, Rule
 from agent.vocabulary import PAPER_BEHAVIOURS, PAPER_CONDITIONS, Behaviour, Condition
 from bridge.support.enum_names import name_of
 from bridge.support.files import Model

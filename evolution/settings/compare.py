@@ -5,7 +5,7 @@ from pathlib import Path
 from bridge.errors import InputError
 from evolution.settings.experiment import Experiment
 from evolution.settings.toml import differences_that_count
-from evolution.store.run_store import read_run
+from evolution.store.opening import read_run
 
 MOST_SHOWN = 5
 

@@ -17,7 +17,7 @@ from evolution.settings.keys import Settings, changed
 from evolution.settings.paths import anchored
 from evolution.settings.presets import PRESETS
 from evolution.settings.unused import chosen_in_file
-from evolution.store.run_store import read_run
+from evolution.store.opening import read_run
 
 
 class Loaded(NamedTuple):

@@ -3,12 +3,10 @@
 Each method that writes is one transaction. Nothing that was played is ever deleted.
 """
 
-import contextlib
 import functools
 import hashlib
 import itertools
 import json
-import os
 import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
@@ -20,32 +18,24 @@ from isal import isal_zlib
 
 from agent.bots import Bot, parse_bot
 from agent.performance import Performance
-from bridge.errors import InputError
 from bridge.support.enum_names import name_of
 from evolution.plan import SCHEDULE_VERSION, Plan
 from evolution.rounds.opponents import Opponent, parse_opponent
 from evolution.rounds.round import Duel, Round, RoundResult
 from evolution.rounds.sites import Site
 from evolution.seeds import Purpose
-from evolution.store.folder import STORE_FILE, DiskFullError, connect, create_folder, write_lock
-from evolution.store.integrity import blaming_damage
+from evolution.store.folder import STORE_FILE
 from evolution.store.schema import (
-    SCHEMA,
-    STORE_FORMAT,
     Change,
-    Conditions,
-    format_of,
     parse_plan,
     read_conditions,
     read_value,
     write_conditions,
     write_value,
 )
-from evolution.store.upgrade import site_for, upgrade
+from evolution.store.upgrade import site_for
 
 _ID_LENGTH = 20
-_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE)
-
 _OF_A_PLACE = "purpose = ? AND generation = ? AND individual = ?"
 
 
@@ -170,8 +160,8 @@ class RunStore:
 
     def history(self) -> list[GenerationFitness]:
         rows = self._database.execute(
-            "SELECT max(first_heat), avg(first_heat), min(first_heat) FROM individuals WHERE fitness NOT NULL "
-            "GROUP BY generation ORDER BY generation"
+            "SELECT max(first_heat), avg(first_heat), min(first_heat) FROM individuals "
+            "WHERE fitness NOT NULL GROUP BY generation ORDER BY generation"
         )
         return [GenerationFitness(*map(float, row)) for row in rows]
 
@@ -220,16 +210,15 @@ class RunStore:
             (name_of(purpose), *place),
         )
         rounds = []
-        for (repeat, seed, side, seconds, venue, version), group in itertools.groupby(
-            rows, lambda row: row[:6]
-        ):
+        for shared, group in itertools.groupby(rows, lambda row: row[:6]):
+            repeat, seed, side, seconds, venue, version = shared
             teams, texts = zip(*(row[6:] for row in group), strict=True)
             result = RoundResult.of(list(map(_performance, texts)), teams.count(0), seconds, venue)
             rounds.append(StoredRound(repeat, seed, bool(side), result, version))
         return rounds
 
     def setup(self, purpose: Purpose, place: Place, repeat: int) -> Round:
-        """A stored round as it was set up, whichever schedule chose it."""
+        """A stored round as it was set up, whichever schedule chose it. LookupError if there is none."""
         rows = self._database.execute(
             "SELECT game_seconds, seed, side, map_number, team, bot FROM rounds NATURAL JOIN participants "
             f"WHERE {_OF_A_PLACE} AND repeat = ? ORDER BY team, member",
@@ -293,79 +282,6 @@ class RunStore:
 
     def _unpack(self, content: bytes) -> Bot:
         return parse_bot(json.loads(zlib.decompress(content)), self._path)
-
-
-def create_run(folder: Path, plan: Plan, site: Site) -> None:
-    at_first = {"schedule": SCHEDULE_VERSION, "changes": (), "reported_by_fitness": 0}
-    conditions = Conditions.model_validate({"site": site_for(plan.site_type, site), **at_first})
-
-    def write_store(path: Path) -> None:
-        with contextlib.closing(sqlite3.connect(path)) as database:
-            with database:
-                database.executescript(f"BEGIN; {SCHEMA}")
-                write_value(database, "format", STORE_FORMAT)
-                write_value(database, "plan", plan.model_dump(mode="json"))
-                write_conditions(database, conditions)
-            database.execute("PRAGMA journal_mode = WAL")
-
-    with _explained(folder):
-        create_folder(folder, write_store)
-
-
-@contextlib.contextmanager
-def read_run(folder: Path) -> Iterator[RunStore]:
-    """The run as it is at this moment. Another process may go on writing it. An older one is not changed."""
-    path = existing_store(folder)
-    # Even a reader makes files beside a write-ahead database, unless it is told that nothing will change.
-    archived = not os.access(folder, os.W_OK) and not Path(f"{path}-wal").exists()
-    with _explained(folder), contextlib.ExitStack() as stack:
-        database = stack.enter_context(
-            contextlib.closing(connect(path, "immutable=1" if archived else "mode=rw"))
-        )
-        if format_of(database, path) != STORE_FORMAT:
-            original, database = database, stack.enter_context(contextlib.closing(sqlite3.connect("")))
-            original.backup(database)
-            upgrade(database, path)
-        database.executescript("PRAGMA query_only = ON; BEGIN")
-        with blaming_damage(database):
-            yield RunStore(folder, database)
-
-
-@contextlib.contextmanager
-def write_run(folder: Path) -> Iterator[RunStore]:
-    """The run, for this process alone to write. An older one is upgraded."""
-    path = existing_store(folder)
-    with _explained(folder), write_lock(folder), contextlib.closing(connect(path, "mode=rw")) as database:
-        upgrade(database, path)
-        with blaming_damage(database):
-            store = RunStore(folder, database)
-            # NORMAL survives the death of the process; only a power cut can take the last rounds, and the
-            # arena plays those again in an instant. A server's rounds are worth waiting for the disk.
-            database.execute(f"PRAGMA synchronous = {'FULL' if store.plan.live else 'NORMAL'}")
-            yield store
-
-
-def existing_store(folder: Path) -> Path:
-    path = folder / STORE_FILE
-    if not os.path.isfile(path):  # noqa: PTH113 (unlike Path's, it never raises)
-        raise InputError(
-            f"{folder}: not a run folder (it has no {STORE_FILE}). "
-            "Check the path, or start a run with `smith evolve`."
-        )
-    return path
-
-
-@contextlib.contextmanager
-def _explained(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except (sqlite3.Error, json.JSONDecodeError, zlib.error) as error:
-        if getattr(error, "sqlite_errorcode", None) in _NO_ROOM:
-            raise DiskFullError(folder / STORE_FILE, str(error)) from error
-        raise InputError(
-            f"{folder / STORE_FILE}: cannot be used ({error}). Check its permissions and the free space; "
-            "if the file is damaged, restore a copy or start a new run."
-        ) from error
 
 
 def _performance(text: str) -> Performance:

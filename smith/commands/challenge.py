@@ -24,11 +24,7 @@ from smith.options.common import (
 )
 from smith.options.match import ExperimentOption, MatchOptions, is_run
 from smith.options.page import LOOPBACK, HostOption, NoBrowserOption, PortOption
-from smith.options.server import (
-    NO_OPTIONS,
-    SERVER_HELP,
-    server_flags,
-)
+from smith.options.server import NO_OPTIONS, SERVER_HELP, server_flags
 from smith.output.terminal import JsonOption, compile_notice
 from smith.web.launch import PageChoice, serve_until_interrupted
 
@@ -102,15 +98,13 @@ def challenge(
     await_challengers(challenger, address, options, game_port or USUAL_GAME_PORT, as_json=as_json)
 
 
-def _plan(
-    experiment: str, setting: MatchOptions, opponent: str, **more: object
-) -> tuple["Plan", float | None]:
-    """And the length, if the command line gives one. An experiment's rounds are no measure for a person."""
+def _plan(experiment: str, setting: MatchOptions, **more: object) -> tuple["Plan", float | None]:
+    """The plan, and the match's length if the command line gives one. An experiment's is for bots."""
     from evolution.planning import load_match
 
     changes = setting.changes(**more)
     uses = ["seed", "map", "game", *changes.keys() & {"seconds"}]
-    plan = load_match(setting.experiment or experiment, changes, opponent, uses=uses)
+    plan = load_match(setting.experiment or experiment, changes, "idle", uses=uses)
     return plan, plan.experiment.seconds if "seconds" in changes else None
 
 
@@ -122,7 +116,7 @@ def _in_quake3(bot_name: str, name: str, setting: MatchOptions, port: int | None
 
     challenger = Challenger(load_bot(bot_name), name)
     bred_there = is_run(bot_name) and load_experiment(bot_name, {}).engine == "quake3"
-    plan, seconds = _plan(bot_name if bred_there else "smith", setting, "idle", engine=Game.QUAKE3)
+    plan, seconds = _plan(bot_name if bred_there else "smith", setting, engine=Game.QUAKE3)
     host(challenger, plan, port, seconds, as_json=as_json)
 
 
@@ -140,7 +134,7 @@ def _in_browser(
             raise InputError(f"--record: {record} exists already. Choose another name.")
         check_recording_can_be_saved("--record", record)
     bot = load_bot(bot_name)
-    plan, seconds = _plan(bot_name if is_run(bot_name) else "smith", setting, "idle")
+    plan, seconds = _plan(bot_name if is_run(bot_name) else "smith", setting)
     assert plan.map is not None
     experiment = plan.experiment
     with compile_notice():

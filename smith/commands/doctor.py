@@ -14,11 +14,7 @@ from bridge.errors import InputError, UnreachableError
 from evolution.rounds.server_options import Bridge, ServerOptions
 from smith.doctor.result import CheckResult, CheckStatus
 from smith.options.common import Game, warn_unused
-from smith.options.server import (
-    NO_OPTIONS,
-    SERVER_HELP,
-    server_flags,
-)
+from smith.options.server import NO_OPTIONS, SERVER_HELP, server_flags
 from smith.output.terminal import JsonOption, print_json, say
 
 _STYLES = ((CheckStatus.WARN, "yellow"), (CheckStatus.FAIL, "red"), (CheckStatus.SKIP, "dim"))

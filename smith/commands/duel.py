@@ -17,12 +17,7 @@ from smith.options.common import (
     WorkersOption,
     experiment_changes,
 )
-from smith.options.server import (
-    NO_OPTIONS,
-    ON_A_SERVER,
-    ServersOption,
-    server_flags,
-)
+from smith.options.server import NO_OPTIONS, ON_A_SERVER, ServersOption, server_flags
 from smith.output.terminal import JsonOption, print_json, say
 
 ARENA_ROUNDS = 100

@@ -17,12 +17,7 @@ from smith.options.common import (
     WorkersOption,
     experiment_changes,
 )
-from smith.options.server import (
-    NO_OPTIONS,
-    ON_A_SERVER,
-    ServersOption,
-    server_flags,
-)
+from smith.options.server import NO_OPTIONS, ON_A_SERVER, ServersOption, server_flags
 from smith.output.terminal import JsonOption
 
 
@@ -65,7 +60,7 @@ def evolve(
     recording, and hybrid evolves both kinds. Options override the experiment's settings.
     """
     from evolution.planning import load_plan
-    from evolution.store.run_store import existing_store
+    from evolution.store.opening import existing_store
     from smith.output.run import report_run
     from smith.report.page import leave_report
     from smith.venues import VenueChoice

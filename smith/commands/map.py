@@ -8,11 +8,7 @@ import typer
 from bridge.errors import InputError
 from evolution.rounds.server_options import ServerOptions
 from smith.options.common import warn_unused
-from smith.options.server import (
-    NO_OPTIONS,
-    ServerOption,
-    server_flags,
-)
+from smith.options.server import NO_OPTIONS, ServerOption, server_flags
 from smith.output.terminal import JsonOption, print_json, say
 from smith.output.wording import counted
 

@@ -9,11 +9,7 @@ import typer
 from bridge.errors import InputError
 from evolution.rounds.server_options import Bridge, ServerOptions
 from smith.options.common import BOT_HELP
-from smith.options.server import (
-    NO_OPTIONS,
-    ServerOption,
-    server_flags,
-)
+from smith.options.server import NO_OPTIONS, ServerOption, server_flags
 from smith.output.terminal import JsonOption, compile_notice, note, print_json, say
 from smith.output.wording import counted
 from smith.workflows.survey import survey_with_progress

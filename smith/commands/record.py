@@ -21,11 +21,7 @@ from smith.options.common import (
     refuse,
     warn_unused,
 )
-from smith.options.server import (
-    NO_OPTIONS,
-    SERVER_HELP,
-    server_flags,
-)
+from smith.options.server import NO_OPTIONS, SERVER_HELP, server_flags
 from smith.output.terminal import JsonOption, compile_notice
 
 if TYPE_CHECKING:

@@ -4,11 +4,7 @@ import typer
 
 from evolution.rounds.server_options import ServerOptions
 from smith.options.common import DaskOption, HoursOption, RunArgument, WorkersOption, experiment_changes
-from smith.options.server import (
-    NO_OPTIONS,
-    ServersOption,
-    server_flags,
-)
+from smith.options.server import NO_OPTIONS, ServersOption, server_flags
 from smith.output.terminal import JsonOption
 
 

@@ -11,11 +11,7 @@ from evolution.rounds.server_options import ServerOptions
 from smith.options.common import BOT_HELP, MapOption, SecondsOption, SeedOption, SetOption, refuse
 from smith.options.match import ExperimentOption, MatchOptions, is_run
 from smith.options.page import LOOPBACK, HostOption, NoBrowserOption, PortOption
-from smith.options.server import (
-    NO_OPTIONS,
-    SERVER_HELP,
-    server_flags,
-)
+from smith.options.server import NO_OPTIONS, SERVER_HELP, server_flags
 from smith.output.terminal import JsonOption, compile_notice, note
 from smith.web.launch import PageChoice, serve_until_interrupted
 

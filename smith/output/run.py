@@ -34,7 +34,7 @@ def report_run(folder: Path, *, as_json: bool) -> None:
     if summary.generations:
         say()
         say(_history_table(summary.generations))
-        if note := heats_note(summary):
+        if note := figures_note(summary):
             say(note)
     for change in summary.changes:
         say(change.describe(summary.plan))
@@ -75,15 +75,17 @@ def run_json(summary: Summary) -> dict[str, Any]:
     }
 
 
-def heats_note(summary: Summary) -> str:
-    """Which rounds the generations' figures are of, where not all bots played alike."""
-    if len(summary.plan.heats) == 1:
-        return ""
-    if (older := summary.reported_by_fitness) == 0:
-        return "The figures are of each generation's first heat, which every bot played."
-    return (
-        f"Up to generation {older} an earlier release counted all heats, so the mean and the worst read low."
-    )
+def figures_note(summary: Summary) -> str:
+    """What a reader must know of the generations' figures, where not all rounds were alike."""
+    heats, older = len(summary.plan.heats) > 1, summary.reported_by_fitness
+    notes = {
+        "Each generation is shown by its first heat, which all its bots played.": heats and not older,
+        f"Up to generation {older} all heats count, so the mean and the worst read low.": heats and older,
+        "Opponents, maps or sides take turns, so the figures rise and fall with them.": (
+            not summary.plan.generations_are_alike
+        ),
+    }
+    return " ".join(note for note, applies in notes.items() if applies)
 
 
 def run_state(summary: Summary) -> str:

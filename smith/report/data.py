@@ -13,7 +13,8 @@ from agent.bots import Bot
 from evolution.evaluation.schedule import Schedule
 from evolution.seeds import Purpose
 from evolution.stats.scorecard import Scorecard
-from evolution.store.run_store import Place, RunStore, StoredRound, read_run
+from evolution.store.opening import read_run
+from evolution.store.run_store import Place, RunStore, StoredRound
 from evolution.summary import Summary, summary_of
 
 

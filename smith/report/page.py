@@ -12,7 +12,7 @@ from bridge.support.files import write_atomically
 from evolution.search.methods import METHODS
 from evolution.stats.scorecard import CONFIDENCE
 from smith.output import wording
-from smith.output.run import heats_note, run_state
+from smith.output.run import figures_note, run_state
 from smith.output.tables import limit_lines
 from smith.output.terminal import compile_notice, note
 from smith.report import REPORT_FILE, positions, rules, settings
@@ -55,7 +55,7 @@ def templates() -> jinja2.Environment:
         limit_lines=limit_lines,
         rules=rules,
         run_state=run_state,
-        heats_note=heats_note,
+        figures_note=figures_note,
         METHODS=METHODS,
         settings=settings,
         trail=positions,

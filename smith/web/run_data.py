@@ -10,7 +10,8 @@ from evolution.evaluation.schedule import Schedule
 from evolution.rounds.round import Round, RoundResult
 from evolution.seeds import Purpose
 from evolution.store.folder import is_being_written
-from evolution.store.run_store import GenerationFitness, Place, RunStore, read_run
+from evolution.store.opening import read_run
+from evolution.store.run_store import GenerationFitness, Place, RunStore
 from smith.output.wording import counted
 from smith.web.protocol import Choose
 

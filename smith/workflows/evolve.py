@@ -15,7 +15,8 @@ from evolution.run import Progress, check_site, continue_at, finish_run, set_gen
 from evolution.seeds import Purpose
 from evolution.settings.compare import check_same_experiment
 from evolution.store.folder import STORE_FILE, DiskFullError, FolderTakenError, append_to_log, check_free
-from evolution.store.run_store import RunStore, create_run, write_run
+from evolution.store.opening import create_run, write_run
+from evolution.store.run_store import RunStore
 from evolution.venues.protocol import Venue
 from smith.output.progress import showing_progress
 from smith.output.run import matchup

@@ -9,7 +9,7 @@ from agent.performance import Performance
 from evolution.rounds.round import RoundResult
 from evolution.rounds.sites import ArenaSite
 from evolution.run import finish_run
-from evolution.store.run_store import write_run
+from evolution.store.opening import write_run
 
 SITE = ArenaSite(map_name="duel", rules_version=1)
 

@@ -13,7 +13,7 @@ from evolution.rounds.opponents import External, NativeBot
 from evolution.rounds.sites import ArenaSite
 from evolution.settings.experiment import Experiment
 from evolution.settings.toml import experiment_text, parse_changes
-from evolution.store.run_store import create_run
+from evolution.store.opening import create_run
 
 BOT = {"format": 1, "kind": "smith", "rules": [{"do": "heal"}, {"do": "engage"}]}
 

@@ -13,7 +13,8 @@ from evolution.rounds.sites import ArenaSite
 from evolution.run import check_site, set_generations
 from evolution.seeds import Purpose
 from evolution.store.folder import create_folder
-from evolution.store.run_store import Place, create_run, read_run, write_run
+from evolution.store.opening import create_run, read_run, write_run
+from evolution.store.run_store import Place
 from evolution.summary import summarise
 from tests.evolution.formula import SITE, FormulaVenue, contents, finish, merit, query
 

@@ -6,7 +6,7 @@ from structlog.testing import capture_logs
 from arena.mock.network import LOOPBACK, serving
 from arena.mock.server import MockServer
 from evolution.rounds.server_options import Bridge, ServerOptions
-from evolution.store.run_store import read_run
+from evolution.store.opening import read_run
 from evolution.venues.server.bot_client import warm_up
 from smith.venues import VenueChoice
 from smith.workflows.connect import warn_of_pace

@@ -16,7 +16,8 @@ from arena.rounds import RULES_VERSION, PreparedMap, play_round
 from bridge.errors import InputError
 from bridge.maps.load import BUILT_IN_FOLDER
 from evolution.seeds import Purpose
-from evolution.store.run_store import Place, read_run
+from evolution.store.opening import read_run
+from evolution.store.run_store import Place
 from smith.web.protocol import Choose
 from smith.web.run_data import read_round
 from tests.evolution.formula import query

@@ -8,7 +8,7 @@ from arena.mock.server import MockServer
 from bridge.maps.load import load_map
 from evolution.run import Progress
 from evolution.seeds import Purpose
-from evolution.store.run_store import read_run
+from evolution.store.opening import read_run
 from smith.workflows.time_limit import TimeIsUpError, TimeLimit
 
 PLAYOFF = ("--set", "playoff.finalists=2", "--set", "playoff.rounds=1", "--set", "playoff.judging_rounds=1")

@@ -15,7 +15,7 @@ from evolution.rounds.sites import ArenaSite
 from evolution.search.grid.settings import GridSettings
 from evolution.settings.toml import differences
 from evolution.store.folder import write_lock
-from evolution.store.run_store import create_run
+from evolution.store.opening import create_run
 from smith.cli import main
 
 SHORT = ("reproduce", "--generations", "6", "--seeds", "1", "--workers", "1")

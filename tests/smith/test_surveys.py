@@ -10,7 +10,7 @@ from agent.recordings.file import load_recording, parse_recording
 from arena.mock.network import serving
 from arena.mock.server import MockServer, Resident
 from bridge.errors import UnreachableError
-from evolution.store.run_store import read_run
+from evolution.store.opening import read_run
 from evolution.venues.server.bot_client import warm_up
 from evolution.venues.server.recorder import PlayerRecorder
 from tests.scenes import closet, wall_watcher

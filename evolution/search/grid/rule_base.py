@@ -5,11 +5,7 @@ import base64
 import numpy as np
 
 from agent.grid.table import GridTable
-from agent.recordings.file import (
-    GridShape,
-    Recording,
-    parse_recording,
-)
+from agent.recordings.file import GridShape, Recording, parse_recording
 from agent.vocabulary import OPPONENT
 from bridge.errors import InputError
 from evolution.plan import Plan

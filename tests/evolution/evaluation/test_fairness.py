@@ -14,7 +14,8 @@ from evolution.rounds.round import RoundResult
 from evolution.rounds.server_options import ServerOptions
 from evolution.rounds.sites import Quake3Site, ServerSite
 from evolution.seeds import Purpose
-from evolution.store.run_store import Place, create_run, read_run
+from evolution.store.opening import create_run, read_run
+from evolution.store.run_store import Place
 from tests.evolution.formula import SITE, finish, query
 
 QUAKE3 = Quake3Site(map_name="columns", rules_version=1, engine_version="1.36")

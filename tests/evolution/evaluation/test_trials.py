@@ -9,7 +9,8 @@ from bridge.errors import InputError
 from evolution.evaluation.successive_halving import heats_of, race, rounds_in
 from evolution.planning import load_plan
 from evolution.seeds import Purpose
-from evolution.store.run_store import Place, create_run, read_run
+from evolution.store.opening import create_run, read_run
+from evolution.store.run_store import Place
 from evolution.summary import summarise
 from tests.evolution.formula import SITE, FormulaVenue, contents, finish, query
 

@@ -13,7 +13,7 @@ from evolution.planning import load_experiment, load_match, load_plan
 from evolution.search.methods import METHODS
 from evolution.settings.presets import PRESETS
 from evolution.settings.toml import experiment_text, parse_changes
-from evolution.store.run_store import create_run
+from evolution.store.opening import create_run
 from evolution.teacher import with_rule_base
 from tests.evolution.formula import SITE
 

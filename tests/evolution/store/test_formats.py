@@ -16,7 +16,8 @@ from evolution.rounds.round import GameRules, Round, RoundResult
 from evolution.seeds import Purpose
 from evolution.settings.keys import flattened
 from evolution.store import upgrade
-from evolution.store.run_store import Place, create_run, read_run, write_run
+from evolution.store.opening import create_run, read_run, write_run
+from evolution.store.run_store import Place
 from evolution.store.schema import STORE_FORMAT, Conditions
 from evolution.summary import summarise
 from evolution.venues.arena import play_in_arena
@@ -89,7 +90,7 @@ def test_an_older_run_with_heats_goes_on_under_the_new_schedule_and_says_so(smit
     resumed = smith("resume", old_run, "--generations", count + 1, "--json")
     assert f"From generation {count + 1} on, a generation's bots meet the same sides" in resumed.err
     assert [change["generation"] for change in resumed.json["changes"]] == [count]
-    assert f"Up to generation {count} an earlier release counted all heats" in smith("status", old_run).out
+    assert f"Up to generation {count} all heats count" in smith("status", old_run).out
 
 
 def test_an_older_run_whose_schedule_is_unchanged_goes_on_unmarked(smith, tmp_path):

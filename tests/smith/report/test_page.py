@@ -9,7 +9,7 @@ from PIL import Image
 
 from agent.bots import load_bot
 from bridge.support.enum_names import name_of
-from evolution.store.run_store import write_run
+from evolution.store.opening import write_run
 from smith.report import positions
 
 NO_CHAMPION = "DELETE FROM run WHERE key = 'champion'; DELETE FROM rounds WHERE purpose != 'search';"

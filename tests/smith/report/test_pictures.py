@@ -13,7 +13,7 @@ from bridge.game.constants import TICK
 from bridge.maps.model import Floor, Map
 from evolution.evaluation.rule_usage import UsedRule
 from evolution.seeds import Purpose
-from evolution.store.run_store import read_run
+from evolution.store.opening import read_run
 from evolution.venues.arena import start_match
 from smith.report import positions
 from smith.report.charts import curves

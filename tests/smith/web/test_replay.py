@@ -7,7 +7,8 @@ from bridge.errors import InputError
 from evolution.rounds.round import Duel, GameRules
 from evolution.seeds import Purpose
 from evolution.settings.toml import with_changes
-from evolution.store.run_store import Place, read_run, write_run
+from evolution.store.opening import read_run, write_run
+from evolution.store.run_store import Place
 from evolution.venues.arena import play_in_arena
 from smith.web.kill_feed import PlayerScore, deaths_between
 from smith.web.protocol import Choose

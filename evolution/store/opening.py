@@ -1,0 +1,92 @@
+"""Making a run's store, and opening one to read or to write."""
+
+import contextlib
+import json
+import os
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from bridge.errors import InputError
+from evolution.plan import SCHEDULE_VERSION, Plan
+from evolution.rounds.sites import Site
+from evolution.store.folder import STORE_FILE, DiskFullError, connect, create_folder, write_lock
+from evolution.store.integrity import blaming_damage
+from evolution.store.run_store import RunStore
+from evolution.store.schema import SCHEMA, STORE_FORMAT, Conditions, format_of, write_conditions, write_value
+from evolution.store.upgrade import site_for, upgrade
+
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE)
+
+
+def create_run(folder: Path, plan: Plan, site: Site) -> None:
+    at_first = {"schedule": SCHEDULE_VERSION, "changes": (), "reported_by_fitness": 0}
+    conditions = Conditions.model_validate({"site": site_for(plan.site_type, site), **at_first})
+
+    def write_store(path: Path) -> None:
+        with contextlib.closing(sqlite3.connect(path)) as database:
+            with database:
+                database.executescript(f"BEGIN; {SCHEMA}")
+                write_value(database, "format", STORE_FORMAT)
+                write_value(database, "plan", plan.model_dump(mode="json"))
+                write_conditions(database, conditions)
+            database.execute("PRAGMA journal_mode = WAL")
+
+    with _explained(folder):
+        create_folder(folder, write_store)
+
+
+@contextlib.contextmanager
+def read_run(folder: Path) -> Iterator[RunStore]:
+    """The run as it is at this moment. Another process may go on writing it. An older one is not changed."""
+    path = existing_store(folder)
+    # Even a reader makes files beside a write-ahead database, unless it is told that nothing will change.
+    archived = not os.access(folder, os.W_OK) and not Path(f"{path}-wal").exists()
+    mode = "immutable=1" if archived else "mode=rw"
+    with _explained(folder), contextlib.ExitStack() as stack:
+        database = stack.enter_context(contextlib.closing(connect(path, mode)))
+        if format_of(database, path) != STORE_FORMAT:
+            original, database = database, stack.enter_context(contextlib.closing(sqlite3.connect("")))
+            original.backup(database)
+            upgrade(database, path)
+        database.executescript("PRAGMA query_only = ON; BEGIN")
+        with blaming_damage(database):
+            yield RunStore(folder, database)
+
+
+@contextlib.contextmanager
+def write_run(folder: Path) -> Iterator[RunStore]:
+    """The run, for this process alone to write. An older one is upgraded."""
+    path = existing_store(folder)
+    with _explained(folder), write_lock(folder), contextlib.closing(connect(path, "mode=rw")) as database:
+        upgrade(database, path)
+        with blaming_damage(database):
+            store = RunStore(folder, database)
+            # NORMAL survives the death of the process; only a power cut can take the last rounds, and the
+            # arena plays those again in an instant. A server's rounds are worth waiting for the disk.
+            database.execute(f"PRAGMA synchronous = {'FULL' if store.plan.live else 'NORMAL'}")
+            yield store
+
+
+def existing_store(folder: Path) -> Path:
+    path = folder / STORE_FILE
+    if not os.path.isfile(path):  # noqa: PTH113 (unlike Path's, it never raises)
+        raise InputError(
+            f"{folder}: not a run folder (it has no {STORE_FILE}). "
+            "Check the path, or start a run with `smith evolve`."
+        )
+    return path
+
+
+@contextlib.contextmanager
+def _explained(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, json.JSONDecodeError, zlib.error) as error:
+        if getattr(error, "sqlite_errorcode", None) in _NO_ROOM:
+            raise DiskFullError(folder / STORE_FILE, str(error)) from error
+        raise InputError(
+            f"{folder / STORE_FILE}: cannot be used ({error}). Check its permissions and the free space; "
+            "if the file is damaged, restore a copy or start a new run."
+        ) from error

@@ -3,14 +3,38 @@ import re
 from pathlib import Path
 
 import pytest
+import typer
+
+from evolution.settings.experiment import Experiment
+from evolution.settings.keys import flattened
+from smith.cli import app
 
 CHECKOUT = Path(__file__).resolve().parents[1]
-PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
+README = CHECKOUT / "README.md"
+PAGES = [README, *sorted((CHECKOUT / "docs").rglob("*.md"))]
 
 
 def anchors(page):
     headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def path_of(page):
+    return page.relative_to(CHECKOUT).as_posix()
+
+
+def words_in_the_reference():
+    """Those that stand between backticks."""
+    text = (CHECKOUT / "docs/reference.md").read_text(encoding="utf-8")
+    prose = re.sub(r"^```.*?^```", "", text, flags=re.MULTILINE | re.DOTALL)
+    return {word for quoted in re.findall(r"`([^`]+)`", prose) for word in quoted.split()}
+
+
+def names_and_flags(command):
+    yield from (flag for parameter in command.params for flag in parameter.opts if flag.startswith("-"))
+    for name, subcommand in getattr(command, "commands", {}).items():
+        yield name
+        yield from names_and_flags(subcommand)
 
 
 def test_the_python_examples_give_what_they_say(tmp_path, monkeypatch):
@@ -22,10 +46,20 @@ def test_the_python_examples_give_what_they_say(tmp_path, monkeypatch):
     assert (outcome.failed, outcome.attempted) == (0, text.count(">>> "))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=path_of)
 def test_a_page_is_listed_and_its_links_lead_somewhere(page):
-    assert page == PAGES[0] or f"docs/{page.name}" in PAGES[0].read_text(encoding="utf-8")
+    assert page == README or path_of(page) in README.read_text(encoding="utf-8")
     for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         target = page.parent / name if name else page
         assert target.exists(), name
         assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
+
+
+def test_the_reference_names_every_setting():
+    assert flattened(Experiment().model_dump()).keys() - words_in_the_reference() == set()
+
+
+def test_the_reference_names_every_command_and_flag():
+    offered = set(names_and_flags(typer.main.get_command(app)))
+    assert {"evolve", "--version", "--fresh"} <= offered
+    assert offered - words_in_the_reference() == set()

@@ -3,6 +3,7 @@
 import importlib
 import sys
 import tomllib
+from collections import defaultdict
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import Any
 
 _MOVES: dict[str, str] = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 _MODULES = frozenset(old.partition(":")[0] for old in _MOVES)
+_replaced: defaultdict[tuple[ModuleType, str], list[object]] = defaultdict(list)
 
 
 class ReleasedModule(ModuleType):
@@ -25,11 +27,18 @@ class ReleasedModule(ModuleType):
 
     def __setattr__(self, name: str, value: Any) -> None:
         # Importing a module sets it on its package, and that must stay here.
-        home = None if isinstance(value, ModuleType) else _home_of(self, name)
-        setattr(*home, value) if home else super().__setattr__(name, value)
+        if isinstance(value, ModuleType) or not (home := _home_of(self, name)):
+            super().__setattr__(name, value)
+        else:
+            _replaced[home].append(getattr(*home, None))
+            setattr(*home, value)
 
     def __delattr__(self, name: str) -> None:
-        delattr(*home) if (home := _home_of(self, name)) else super().__delattr__(name)
+        """A patch of what a module does not hold itself is undone by deleting it."""
+        if (home := _home_of(self, name)) and _replaced[home]:
+            setattr(*home, _replaced[home].pop())
+        else:
+            super().__delattr__(name)
 
     def __dir__(self) -> list[str]:
         renamed = [old.partition(":")[2] for old in _MOVES if old.startswith(f"{self.__name__}:")]

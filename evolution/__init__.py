@@ -1,3 +1,5 @@
 """Search algorithms, experiments, the places where rounds run, and the run store."""
 
-import bridge  # noqa: F401 (it serves the module paths of earlier releases)
+import bridge
+
+bridge.refuse_hidden("agent", "arena")

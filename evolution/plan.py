@@ -54,16 +54,17 @@ class Plan(Model):
         return not (rotates or self.site_type.favours_a_side)
 
     @property
+    def has_plain_trials(self) -> bool:
+        """As the papers have: no heats, one opponent and one map, in a game that favours no side."""
+        return self.generations_are_alike and self.experiment.trials.heats == 1
+
+    @property
     def deals_sides(self) -> bool:
-        """Whether a bot's side goes with its own seed, as in the papers' plain trials in the arena.
+        """Whether a bot's side goes with its own seed, as it does under plain trials in the arena.
 
         There the seed draws the starts, so a side is worth nothing, and a run keeps its released result.
         """
-        return (
-            self.site_type is sites.ArenaSite
-            and self.generations_are_alike
-            and self.experiment.trials.heats == 1
-        )
+        return self.has_plain_trials and self.site_type is sites.ArenaSite
 
     @property
     def heats(self) -> list[Heat]:

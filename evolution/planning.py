@@ -89,8 +89,7 @@ def _load_plan(
         seed_bots = _seed_bots(experiment, kept("seed_bots", "from_run") or ())
     with blame("map"):
         game_map = None if live else kept("map") or load_map(experiment.map)
-    warn_of_unused(given, unused_settings(experiment, site, uses))
-    return Plan(
+    plan = Plan(
         experiment=experiment,
         map=game_map,
         opponent=opponent,
@@ -100,6 +99,19 @@ def _load_plan(
         # A recording that the earlier run made itself follows from the settings, so it is made anew.
         rule_base=kept("rule_base", "rule_base.file") if experiment.rule_base.file else None,
     )
+    warn_of_unused(given, _adjusted(plan) | unused_settings(experiment, site, uses))
+    return plan
+
+
+def _adjusted(plan: Plan) -> dict[str, str]:
+    """The settings whose value the plan cannot keep to, with the reason."""
+    section, rounds, heats = "live_playoff" if plan.live else "playoff", plan.playoff.rounds, len(plan.heats)
+    adjusted = {}
+    if rounds != getattr(plan.experiment, section).rounds:
+        adjusted[f"{section}.rounds"] = f"it takes {rounds} to meet each opponent and map from both sides"
+    if heats != plan.experiment.trials.heats:
+        adjusted["trials.heats"] = f"the population is too small for more than {heats}"
+    return adjusted
 
 
 def _opponent(site: type[Site], name: str, copy: Opponent | None) -> Opponent:

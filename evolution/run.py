@@ -11,6 +11,7 @@ from statistics import fmean
 import structlog
 
 from agent.bots import CHAMPION_FILE, Bot, save_bot
+from arena.rounds import RULES_VERSION
 from bridge.errors import InputError
 from bridge.support.enum_names import name_of
 from evolution.evaluation.finalists import finalists
@@ -46,7 +47,7 @@ def finish_run(
 ) -> None:
     """Play whatever the run still lacks, and write its champion."""
     if store.champion is None:
-        continue_at(store, store.site)
+        continue_at(store, store.site.model_copy(update={"rules_version": RULES_VERSION}))
     runner = _Runner(store, venue, on_progress)
     runner.search()
     champion = runner.play_off()
@@ -80,7 +81,7 @@ def continue_at(store: RunStore, site: Site) -> None:
     """Go on there, under today's rules. If the rounds will be unlike the stored ones, say so and mark it."""
     check_site(store, site)
     changes = site.changes_since(store.site)
-    if store.conditions.schedule != SCHEDULE_VERSION and not store.plan.deals_sides:
+    if store.conditions.schedule != SCHEDULE_VERSION and not store.plan.has_plain_trials:
         changes.append("a generation's bots meet the same sides, opponents and maps, and those rotate")
     (played, _), known = store.played(Purpose.SEARCH), len(store.conditions.changes)
     store.set_site(site, changes if played else ())
@@ -98,6 +99,8 @@ class _Runner:
         self._reserved_space = (
             ReservedSpace(store.folder) if plan.live else None
         )  # the arena repeats a round exactly
+        changes = len(store.conditions.changes)
+        self._period = {"changes": changes} if changes else {}  # so that no round from before one is rescued
         self._on_progress = on_progress
         done, _ = store.played(Purpose.SEARCH)
         last_mean = next((each.mean for each in reversed(store.history())), None)
@@ -175,7 +178,7 @@ class _Runner:
     def _keep(self, purpose: Purpose, place: Place, repeat: int, round_: Round, result: RoundResult) -> None:
         if self._reserved_space:
             which = _which(purpose, place, repeat)
-            self._reserved_space.save(which, result)
+            self._reserved_space.save(which | self._period, result)
             append_to_log(
                 self._store.folder, "round", **which, where=result.where, server_time=result.server_time
             )
@@ -190,7 +193,7 @@ class _Runner:
         if saved := self._reserved_space and self._reserved_space.load():
             which, result = saved
             for key, round_ in rounds.items():
-                if _which(purpose, *key) == which:
+                if _which(purpose, *key) | self._period == which:
                     self._keep(purpose, *key, round_, result)
                     return key
         return None

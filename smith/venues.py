@@ -4,6 +4,7 @@ import contextlib
 import functools
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from arena.rounds import RULES_VERSION
 from bridge.errors import InputError
@@ -58,20 +59,20 @@ def ready_for(venue: Venue, plan: Plan) -> Plan:
     """The plan with its rule base. For a server, a missing one is recorded on a copy of its map."""
     experiment = plan.experiment
     needs_recording = experiment.evolves_grids and not (plan.rule_base or experiment.rule_base.file)
-    survey = venue.survey() if needs_recording else None
+    survey = venue.survey() if needs_recording and venue.live else None
     recorded = with_rule_base(plan.model_copy(update={"map": arena_map(survey)}) if survey else plan)
     return recorded.model_copy(update={"map": plan.map})
 
 
 def survey_for(venue: Venue, *players: Opponent, evolves_grids: bool = False) -> None:
     """If a grid will need it, survey a server's map now, and not inside the first round."""
-    if evolves_grids or needs_floors(*players):
+    if venue.live and (evolves_grids or needs_floors(*players)):
         venue.survey()
 
 
 def tell_duration(venue: Venue, rounds: int, seconds: float, at_once: int) -> None:
     """On a server, where it can be all night, say how long so many rounds will take."""
-    if rounds and (estimate := venue.estimate(rounds, seconds, at_once)):
+    if venue.live and rounds and (estimate := venue.estimate(rounds, seconds, at_once)):
         real_seconds, servers = estimate
         where = "this server" if servers == 1 else f"{servers} servers"
         note(f"{counted(rounds, 'round')} on {where} will take about {duration(real_seconds)}.")
@@ -87,7 +88,7 @@ def _open_arena(choice: VenueChoice, plan: Plan) -> Iterator[tuple[Venue, Site]]
         ArenaVenue(plan.map, choice.workers) if choice.dask is None else ClusterVenue(plan.map, choice.dask)
     )
     with contextlib.closing(venue):
-        yield venue, ArenaSite(map_name=venue.map_name, rules_version=RULES_VERSION)
+        yield venue, _site(ArenaSite, venue)
 
 
 @contextlib.contextmanager
@@ -96,12 +97,7 @@ def _open_quake3(choice: VenueChoice, plan: Plan) -> Iterator[tuple[Venue, Site]
 
     refuse(NOT_FOR_QUAKE3, server=choice.servers or None, dask=choice.dask, **choice.options._asdict())
     with contextlib.closing(Quake3Venue(plan, choice.workers)) as venue:
-        yield (
-            venue,
-            Quake3Site(
-                map_name=venue.map_name, rules_version=RULES_VERSION, engine_version=venue.engine_version
-            ),
-        )
+        yield venue, _site(Quake3Site, venue, server_options={"engine": venue.engine_version})
 
 
 @contextlib.contextmanager
@@ -119,13 +115,12 @@ def _open_server(choice: VenueChoice, plan: Plan) -> Iterator[tuple[Venue, Site]
         with contextlib.closing(ServerPool(servers, connect, minutes * 60)) as pool:
             if access.bridge is Bridge.POGAMUT or isinstance(plan.opponent, External):
                 warn_of_speed(max(pool.speeds))
-            folder = options.pogamut and options.pogamut.expanduser().absolute()
-            kept = options._replace(bridge=access.bridge, pogamut=folder, capture=None)
-            names = tuple(map(str, addresses))
-            yield (
-                pool,
-                ServerSite(map_name=pool.map_name, rules_version=RULES_VERSION, servers=names, options=kept),
-            )
+            kept, names = options._replace(bridge=access.bridge).remembered(), tuple(map(str, addresses))
+            yield pool, _site(ServerSite, pool, servers=names, server_options=kept)
+
+
+def _site(kind: type[Site], venue: Venue, **more: Any) -> Site:
+    return kind(map_name=venue.map_name, rules_version=RULES_VERSION, **more)
 
 
 def _parse_servers(texts: tuple[str, ...]) -> list[Address]:

@@ -8,6 +8,7 @@ import sys
 import tomllib
 from collections import Counter
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -48,13 +49,18 @@ def test_a_released_name_is_todays_object_and_can_be_patched(monkeypatch):
     old, new = map(importlib.import_module, ("evolution.live.station", "evolution.venues.server.worker"))
     assert old.Station is new.ServerWorker
     assert {"Station", "FIRST_WAIT"} <= set(old.__all__)
-    monkeypatch.setattr(old, "FIRST_WAIT", 9.0)
-    assert new.FIRST_WAIT == 9.0
+    before = new.FIRST_WAIT
+    with monkeypatch.context() as patch:
+        patch.setattr(old, "FIRST_WAIT", 9.0)
+        with mock.patch("evolution.live.station.FIRST_WAIT", 8.0):
+            assert new.FIRST_WAIT == 8.0
+        assert new.FIRST_WAIT == 9.0
+    assert before == new.FIRST_WAIT
     with pytest.raises(AttributeError, match="Nothing"):
         _ = old.Nothing
 
 
-@pytest.mark.parametrize("theirs", ["agent.py", "bridge.py", "arena/__init__.py", "evolution.py"])
+@pytest.mark.parametrize("theirs", ["agent.py", "arena/__init__.py", "evolution.py"])
 def test_a_users_file_that_hides_a_package_is_named(tmp_path, theirs):
     (tmp_path / theirs).parent.mkdir(exist_ok=True)
     (tmp_path / theirs).write_text("raise SystemExit('it was run')")
@@ -63,6 +69,18 @@ def test_a_users_file_that_hides_a_package_is_named(tmp_path, theirs):
     assert f"ImportError: {named}" in python(tmp_path, "train.py").stderr
     command = python(tmp_path, "-m", "smith", "--help")
     assert (command.returncode, command.stderr.startswith(f"Error: {named}")) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("theirs", "module"),
+    [("bridge.py", "smith"), ("agent.py", "arena.rounds"), ("arena.py", "evolution.planning")],
+)
+def test_any_package_names_a_file_that_hides_one_below_it(tmp_path, theirs, module):
+    (tmp_path / theirs).touch()
+    (tmp_path / "train.py").write_text(f"import {module}")
+    assert (
+        f"ImportError: {tmp_path / theirs} hides Smith's own package" in python(tmp_path, "train.py").stderr
+    )
 
 
 def test_playing_rounds_leaves_the_interpreters_settings_alone(tmp_path):

@@ -35,30 +35,28 @@ class Schedule:
         self._rivals_in = functools.lru_cache(maxsize=1)(self._rivals_of_generation)
 
     def of(self, bot: Bot, purpose: Purpose, place: Place, repeat: int) -> ScheduledRound:
-        """A round that is still to be played. All finalists play the same ones."""
-        rivals, maps, seeded_as = self._named, self._maps, Place(0, 0)
-        if purpose is Purpose.JUDGING:  # on the main map, one opponent after the other
-            rivals, maps = [rivals[repeat // self._plan.playoff.judging_rounds]], maps[:1]
-        elif purpose is Purpose.SEARCH:
-            rivals = self._rivals_in(place.generation)
-            seeded_as = place._replace(individual=0) if self._trials.shared_seeds else place
-        round_ = self._plan.round(bot, purpose, *seeded_as, repeat, [rival.bot for rival in rivals], maps)
-        return ScheduledRound(round_, next(rival.name for rival in rivals if rival.bot is round_.opponent))
-
-    def stored(self, purpose: Purpose, place: Place, repeat: int) -> ScheduledRound:
-        """A round as it was played, under this schedule or an earlier one."""
-        round_ = self._store.setup(purpose, place, repeat)
+        """A stored round is given as it was played, under this schedule or an earlier one."""
         rivals = self._rivals_in(place.generation) if purpose is Purpose.SEARCH else self._named
-        names = (rival.name for rival in rivals if rival.bot == round_.opponent)
+        round_ = self._store.setup(purpose, place, repeat) or self._planned(
+            bot, purpose, place, repeat, rivals
+        )
+        names = (
+            rival.name for rival in rivals if rival.bot is round_.opponent or rival.bot == round_.opponent
+        )
         return ScheduledRound(round_, next(names, "another bot"))
 
     def is_usual(self, bot: Bot, purpose: Purpose, place: Place, repeat: int) -> bool:
         """Whether it is against the main opponent, on the main map."""
-        try:
-            round_ = self._store.setup(purpose, place, repeat)
-        except LookupError:
-            round_ = self.of(bot, purpose, place, repeat).round
+        round_ = self.of(bot, purpose, place, repeat).round
         return round_.map is None and round_.opponent == self._plan.opponent
+
+    def _planned(self, bot: Bot, purpose: Purpose, place: Place, repeat: int, rivals: list[Rival]) -> Round:
+        maps, seeded_as = self._maps, Place(0, 0)  # all finalists play the same rounds
+        if purpose is Purpose.JUDGING:  # on the main map, one opponent after the other
+            rivals, maps = [rivals[repeat // self._plan.playoff.judging_rounds]], maps[:1]
+        elif purpose is Purpose.SEARCH:
+            seeded_as = place._replace(individual=0) if self._trials.shared_seeds else place
+        return self._plan.round(bot, purpose, *seeded_as, repeat, [rival.bot for rival in rivals], maps)
 
     def _rivals_of_generation(self, generation: int) -> list[Rival]:
         earlier = [generation - 1] if self._trials.self_play else []

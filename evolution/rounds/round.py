@@ -56,6 +56,8 @@ class Round:
 class Duel(Round):
     """Two teams of one. `bot` takes the first side, or the second if `swapped`."""
 
+    __match_args__ = ("bot", "opponent", "seconds", "rules", "seed", "swapped", "map")
+
     # The fields say what `dataclasses.replace` passes on to `__init__`.
     teams: tuple[tuple[Opponent, ...], ...] = field(init=False, repr=False)
     side: int = field(init=False, repr=False)

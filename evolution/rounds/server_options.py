@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Bridge(StrEnum):
@@ -20,3 +20,9 @@ class ServerOptions(NamedTuple):
     capture: Path | None = None
     timeout: float | None = None
     retry_minutes: float | None = None
+
+    def remembered(self) -> dict[str, Any]:
+        """As a run stores them."""
+        folder = self.pogamut and str(self.pogamut.expanduser().absolute())
+        numbers = {"speed": self.speed, "timeout": self.timeout, "retry_minutes": self.retry_minutes}
+        return {"bridge": self.bridge and self.bridge.value, "pogamut": folder, **numbers}

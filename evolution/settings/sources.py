@@ -10,13 +10,14 @@ from typing import NamedTuple
 import pydantic
 
 from bridge.errors import InputError
-from bridge.support.files import check_format, explain, read_toml, refuse_flags_as_numbers, suggest
+from bridge.support.files import check_format, explain, read_text, read_toml, refuse_flags_as_numbers, suggest
 from evolution.plan import Plan
 from evolution.settings.experiment import EXPERIMENT_FORMAT, UNUSED_BY, Experiment
 from evolution.settings.keys import Settings, changed
 from evolution.settings.paths import anchored
 from evolution.settings.presets import PRESETS
-from evolution.settings.unused import chosen_in_file
+from evolution.settings.toml import chosen_in_file
+from evolution.settings.unused import warn_of_unused
 from evolution.store.opening import read_run
 
 
@@ -39,6 +40,10 @@ def read_experiment(name: str, changes: Settings, fixed: Settings) -> Loaded:
         content, folder = _read_file(name), Path(name).parent
     typed = {**changes, **fixed}
     if typed.get("from_run") or typed.get("seed_bots"):  # the first generation has one source
+        replaced = [
+            key for key in ("from_run", "seed_bots") if folder and content.get(key) and key not in typed
+        ]
+        warn_of_unused(replaced, dict.fromkeys(replaced, "the command line gives the first generation"))
         typed = {"from_run": "", "seed_bots": [], **typed}
     try:
         experiment = Experiment.model_validate(changed(content, typed))
@@ -50,7 +55,7 @@ def read_experiment(name: str, changes: Settings, fixed: Settings) -> Loaded:
         raise explain(error, "Command line" if place and on_command_line else name) from error
     refuse_flags_as_numbers(content, experiment, name)
     refuse_flags_as_numbers(changed({}, typed), experiment, "Command line")
-    in_file = chosen_in_file(content, experiment) if folder else []
+    in_file = chosen_in_file(read_text(Path(name)), content, experiment) if folder else []
     return Loaded(anchored(experiment, typed, folder), earlier, [*in_file, *changes])
 
 

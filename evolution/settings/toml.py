@@ -6,19 +6,35 @@ import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+import structlog
+
 from bridge.errors import InputError
 from bridge.support.files import Model, has_escape, validate
 from evolution.settings.experiment import UNUSED_BY, Experiment
-from evolution.settings.keys import changed, flattened, section_of
+from evolution.settings.keys import Settings, changed, flattened, section_of
+from evolution.settings.presets import PRESETS
 
 _HEADER = (
     "# A Smith experiment. Run it with `smith evolve THIS_FILE`.",
     "# A setting that is left out keeps its default. Paths are relative to this file.",
 )
+_OWN_VALUES = "# As written, these differ from the nearest preset:"
 
 
 def experiment_text(experiment: Experiment) -> str:
-    return "\n".join([*_HEADER, *_lines(experiment)]) + "\n"
+    own = _beyond_presets(_printed(experiment), experiment)
+    remark = [f"{_OWN_VALUES}{''.join(_entry(*each) for each in own.items())}"] if own else []
+    return "\n".join([*_HEADER, *remark, *_lines(experiment)]) + "\n"
+
+
+def chosen_in_file(text: str, content: Settings, experiment: Experiment) -> list[str]:
+    """The keys of a file, without those that still hold what `smith init` wrote."""
+    values = flattened(content)
+    if _HEADER[0] not in text and len(values) < len(_printed(experiment)) / 2:
+        return list(values)  # it was written by hand
+    remark = text.partition(_OWN_VALUES)[2].partition("\n")[0]
+    edited = _beyond_presets(values, experiment)
+    return [key for key, value in edited.items() if _entry(key, value) not in remark]
 
 
 def parse_changes(assignments: Iterable[str]) -> dict[str, Any]:
@@ -32,12 +48,14 @@ def parse_changes(assignments: Iterable[str]) -> dict[str, Any]:
             raise InputError(f"--set {assignment}: expected KEY=VALUE, such as chimera.mutation_rate=0.1.")
         if key not in known:
             raise InputError(f"--set {assignment}: unknown key {key!r}. {_suggest_key(key, known)}")
+        if key in changes:
+            structlog.get_logger().warning(f"Not used: the first --set {key}, because it is set again.")
         changes[key] = _value(text, default=known[key])
     return changes
 
 
 def with_changes(experiment: Experiment, changes: Mapping[str, Any]) -> Experiment:
-    return validate(Experiment, changed(experiment.model_dump(exclude_unset=True), changes), "Command line")
+    return validate(Experiment, changed(experiment.model_dump(), changes), "Command line")
 
 
 def differences(old: Experiment, new: Experiment) -> list[tuple[str, str, str]]:
@@ -52,6 +70,25 @@ def differences_that_count(old: Experiment, new: Experiment) -> list[tuple[str, 
     """The same, without the settings that the new method has no use for."""
     unused = UNUSED_BY[new.method]
     return [(key, was, now) for key, was, now in differences(old, new) if section_of(key) not in unused]
+
+
+def _entry(key: str, value: object) -> str:
+    return f" {key} = {json.dumps(value, default=str)};"
+
+
+def _printed(experiment: Experiment) -> dict[str, Any]:
+    return flattened(experiment.model_dump(mode="json", exclude=set(UNUSED_BY[experiment.method])))
+
+
+def _beyond_presets(values: Settings, experiment: Experiment) -> dict[str, Any]:
+    """Those of `values` that differ from the nearest preset's."""
+    own = {"method": experiment.method, "engine": experiment.engine}
+    presets = (
+        _printed(Experiment(**{**preset, **more})) for preset in PRESETS.values() for more in ({}, own)
+    )
+    return min(
+        ({key: value for key, value in values.items() if each.get(key) != value} for each in presets), key=len
+    )
 
 
 def _lines(model: Model) -> Iterator[str]:

@@ -10,8 +10,7 @@ from bridge.support.enum_names import name_of
 from evolution.rounds.sites import Site
 from evolution.search.methods import METHODS
 from evolution.settings.experiment import UNUSED_BY, Experiment
-from evolution.settings.keys import Settings, flattened, section_of
-from evolution.settings.presets import PRESETS
+from evolution.settings.keys import flattened, section_of
 
 # What a command that breeds nothing takes from an experiment.
 MATCH_SETTINGS = ("seed", "seconds", "map", "game")
@@ -46,21 +45,6 @@ def unused_settings(
         elif reason := reasons.get(section_of(key)) or reasons.get(key):
             unused[key] = reason
     return unused
-
-
-def chosen_in_file(content: Settings, experiment: Experiment) -> list[str]:
-    """The keys of a file, without those that still hold what `smith init` wrote for the nearest preset."""
-    values = flattened(content)
-    if "format" not in values and len(values) < len(flattened(experiment.model_dump())) / 2:
-        return list(values)  # it was written by hand
-    own = {"method": experiment.method, "engine": experiment.engine}
-    presets = (
-        Experiment.model_validate({**preset, **more}) for preset in PRESETS.values() for more in ({}, own)
-    )
-    printed = (
-        flattened(preset.model_dump(mode="json", exclude=set(UNUSED_BY[preset.method]))) for preset in presets
-    )
-    return min(([key for key in values if each.get(key) != values[key]] for each in printed), key=len)
 
 
 def warn_of_unused(given: Iterable[str], unused: Mapping[str, str]) -> None:

@@ -32,7 +32,7 @@ _SIGNS_OF_DAMAGE = (
     "OR typeof(fitness) NOT IN ('real', 'null') OR abs(fitness) > 1e100 "
     "OR typeof(first_heat) != typeof(fitness) OR abs(first_heat) > 1e100",
     "SELECT 1 FROM rounds NATURAL LEFT JOIN participants GROUP BY purpose, generation, individual, repeat "
-    "HAVING count(DISTINCT team) < 2",
+    "HAVING count(DISTINCT team) < 2 OR min(team) != 0",
     "SELECT 1 FROM individuals GROUP BY generation HAVING max(individual) + 1 != count(*) "
     "OR min(individual) != 0 OR count(fitness) NOT IN (0, count(*))",
     "SELECT 1 FROM (SELECT max(generation) + 1 AS span, count(DISTINCT generation) AS found, "

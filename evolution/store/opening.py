@@ -1,9 +1,11 @@
 """Making a run's store, and opening one to read or to write."""
 
 import contextlib
+import functools
 import json
 import os
 import sqlite3
+import tempfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,14 +17,14 @@ from evolution.store.folder import STORE_FILE, DiskFullError, connect, create_fo
 from evolution.store.integrity import blaming_damage
 from evolution.store.run_store import RunStore
 from evolution.store.schema import SCHEMA, STORE_FORMAT, Conditions, format_of, write_conditions, write_value
-from evolution.store.upgrade import site_for, upgrade
+from evolution.store.upgrade import upgrade
 
 _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE)
 
 
 def create_run(folder: Path, plan: Plan, site: Site) -> None:
     at_first = {"schedule": SCHEDULE_VERSION, "changes": (), "reported_by_fitness": 0}
-    conditions = Conditions.model_validate({"site": site_for(plan.site_type, site), **at_first})
+    conditions = Conditions.model_validate({"site": site, **at_first})
 
     def write_store(path: Path) -> None:
         with contextlib.closing(sqlite3.connect(path)) as database:
@@ -47,9 +49,12 @@ def read_run(folder: Path) -> Iterator[RunStore]:
     with _explained(folder), contextlib.ExitStack() as stack:
         database = stack.enter_context(contextlib.closing(connect(path, mode)))
         if format_of(database, path) != STORE_FORMAT:
-            original, database = database, stack.enter_context(contextlib.closing(sqlite3.connect("")))
-            original.backup(database)
-            upgrade(database, path)
+            files = (file.stat() for file in (path, Path(f"{path}-wal")) if file.exists())
+            state = tuple((file.st_mtime_ns, file.st_size) for file in files if file.st_size)
+            copy = _upgraded_copy(path.absolute(), mode, state)
+            database = stack.enter_context(
+                contextlib.closing(connect(Path(copy.name, STORE_FILE), "immutable=1"))
+            )
         database.executescript("PRAGMA query_only = ON; BEGIN")
         with blaming_damage(database):
             yield RunStore(folder, database)
@@ -77,6 +82,18 @@ def existing_store(folder: Path) -> Path:
             "Check the path, or start a run with `smith evolve`."
         )
     return path
+
+
+@functools.lru_cache(maxsize=2)
+def _upgraded_copy(path: Path, mode: str, _state: object) -> tempfile.TemporaryDirectory[str]:
+    """Kept while the file's state is the same, since a page reads its run twice a second."""
+    folder = tempfile.TemporaryDirectory(prefix="smith-", ignore_cleanup_errors=True)
+    with contextlib.closing(sqlite3.connect(Path(folder.name, STORE_FILE))) as copy:
+        copy.execute("PRAGMA synchronous = OFF")
+        with contextlib.closing(connect(path, mode)) as original:
+            original.backup(copy)
+        upgrade(copy, path)
+    return folder
 
 
 @contextlib.contextmanager

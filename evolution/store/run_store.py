@@ -33,7 +33,6 @@ from evolution.store.schema import (
     write_conditions,
     write_value,
 )
-from evolution.store.upgrade import site_for
 
 _ID_LENGTH = 20
 _OF_A_PLACE = "purpose = ? AND generation = ? AND individual = ?"
@@ -75,6 +74,7 @@ class RunStore:
         self._player = functools.lru_cache(maxsize=16)(self._read_player)
         self.plan = parse_plan(read_value(self._database, "plan"), self._path)
         self.conditions = read_conditions(database, self._path)
+        self.site = self.plan.site_type.of(self.conditions.site)
 
     @property
     def champion(self) -> Place | None:
@@ -86,24 +86,23 @@ class RunStore:
         with self._database:
             write_value(self._database, "champion", place._asdict())
 
-    @property
-    def site(self) -> Site:
-        return self.conditions.site
-
     def set_site(self, site: Site, changes: Sequence[str] = ()) -> None:
         """Go on there, under today's schedule. `changes` say how the next rounds differ from the stored ones.
 
-        The play-off and the judging then begin again, so that finalists are compared on like rounds.
+        Bots are compared only on like rounds, so those of an unfinished generation, of the play-off and of
+        the judging are then set aside under another purpose.
         """
-        marks = (*self.conditions.changes, *(Change(len(self.history()), what) for what in changes))
-        now = {"site": site_for(self.plan.site_type, site), "schedule": SCHEDULE_VERSION, "changes": marks}
+        self.site, generation = self.plan.site_type.of(site), len(self.history())
+        marks = (*self.conditions.changes, *(Change(generation, what) for what in changes))
+        now = {"site": self.site, "schedule": SCHEDULE_VERSION, "changes": marks}
         self.conditions = self.conditions.model_copy(update=now)
         with self._database:
             write_conditions(self._database, self.conditions)
             for table in ("rounds", "participants") if changes else ():
                 self._database.execute(
-                    f"UPDATE {table} SET purpose = purpose || ? WHERE purpose IN ('playoff', 'judging')",
-                    (f" before change {len(marks)}",),
+                    f"UPDATE {table} SET purpose = purpose || ? "
+                    "WHERE purpose IN ('playoff', 'judging') OR purpose = 'search' AND generation = ?",
+                    (f" before change {len(marks)}", generation),
                 )
 
     def set_plan(self, plan: Plan) -> None:
@@ -217,13 +216,15 @@ class RunStore:
             rounds.append(StoredRound(repeat, seed, bool(side), result, version))
         return rounds
 
-    def setup(self, purpose: Purpose, place: Place, repeat: int) -> Round:
-        """A stored round as it was set up, whichever schedule chose it. LookupError if there is none."""
+    def setup(self, purpose: Purpose, place: Place, repeat: int) -> Round | None:
+        """A stored round as it was set up, whichever schedule chose it."""
         rows = self._database.execute(
             "SELECT game_seconds, seed, side, map_number, team, bot FROM rounds NATURAL JOIN participants "
             f"WHERE {_OF_A_PLACE} AND repeat = ? ORDER BY team, member",
             (name_of(purpose), *place, repeat),
         ).fetchall()
+        if not rows:
+            return None
         seconds, seed, side, number = rows[0][:4]
         by_team = itertools.groupby(rows, lambda row: row[4])
         teams = tuple(tuple(self._player(row[5]) for row in members) for _, members in by_team)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from bridge.errors import InputError
 from bridge.support.files import Model, check_format, validate
 from evolution.plan import Plan
-from evolution.rounds.sites import AnySite
+from evolution.rounds.sites import Site
 from evolution.settings.keys import flattened
 
 STORE_FORMAT = 2
@@ -58,7 +58,7 @@ class Change(NamedTuple):
 class Conditions(Model):
     """Where and how a run is played. Each field is a row of the table `run`."""
 
-    site: AnySite
+    site: Site
     schedule: int  # its SCHEDULE_VERSION
     changes: tuple[Change, ...]
     reported_by_fitness: int  # generations that format 1 scored, and kept no first heat of

@@ -6,24 +6,10 @@ A step never changes once it is released. So it spells out its tables and values
 import math
 import sqlite3
 from pathlib import Path
-from typing import Any
 
-from pydantic import Field, JsonValue
-
-from bridge.support.files import Model
-from evolution.rounds.sites import Quake3Site, ServerSite, Site
 from evolution.store.schema import STORE_FORMAT, format_of, read_value, write_value
 
 _KEY = "purpose, generation, individual, repeat"
-
-
-class Format1Site(Model):
-    """A site as format 1 stored it. Programs may still give one to `create_run`."""
-
-    map_name: str
-    rules_version: int | None = None
-    servers: tuple[str, ...] = ()
-    server_options: dict[str, JsonValue] = Field(default_factory=dict)
 
 
 def upgrade(database: sqlite3.Connection, path: Path) -> None:
@@ -45,29 +31,11 @@ def upgrade(database: sqlite3.Connection, path: Path) -> None:
             write_value(database, "format", old + 1)
 
 
-def site_for(site_type: type[Site], site: Site | Format1Site) -> Site:
-    if isinstance(site, Site):
-        return site
-    fields = _site_2(site.model_dump(), live=site_type is ServerSite, in_quake3=site_type is Quake3Site)
-    return site_type.model_validate(fields)
-
-
-def _site_2(site: dict[str, Any], *, live: bool, in_quake3: bool) -> dict[str, Any]:
-    options, shared = (
-        site["server_options"],
-        {key: site[key] for key in ("map_name", "rules_version", "servers")},
-    )
-    if in_quake3:
-        return shared | {"kind": "quake3", "engine_version": options.get("engine", "not known")}
-    return shared | ({"kind": "server", "options": options} if live else {"kind": "arena"})
-
-
 def _from_1(database: sqlite3.Connection) -> None:
     """A round was a duel, in one row. A generation was reported by its fitness, and goes on being so."""
     plan, site = read_value(database, "plan"), read_value(database, "site")
     experiment, site["rules_version"] = plan["experiment"], site["rules_version"] or 1
-    in_quake3 = experiment["engine"] == "quake3"
-    write_value(database, "site", _site_2(site, live=plan["map"] is None, in_quake3=in_quake3))
+    write_value(database, "site", site)
     write_value(database, "schedule", 1)
     write_value(database, "changes", [])
     scored = database.execute("SELECT count(DISTINCT generation) FROM individuals WHERE fitness NOT NULL")

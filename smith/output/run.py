@@ -33,7 +33,7 @@ def report_run(folder: Path, *, as_json: bool) -> None:
     say(f"The search has played {played}: {duration(summary.game_seconds)} of game time.")
     if summary.generations:
         say()
-        say(_history_table(summary.generations))
+        say(_history_table(summary.generations, not summary.plan.generations_are_alike))
         if note := figures_note(summary):
             say(note)
     for change in summary.changes:
@@ -49,7 +49,9 @@ def report_run(folder: Path, *, as_json: bool) -> None:
 
 def matchup(plan: Plan, site: Site) -> str:
     """Against whom and where."""
-    return f"against {plan.experiment.opponent} on the map {site.map_name}, {site.describe()}"
+    return (
+        f"against {plan.experiment.opponent} on the map {site.map_name}, {plan.site_type.of(site).describe()}"
+    )
 
 
 def run_json(summary: Summary) -> dict[str, Any]:
@@ -95,10 +97,11 @@ def run_state(summary: Summary) -> str:
     return f"{state} in the play-off" if summary.rounds == summary.plan.search_rounds else state
 
 
-def _history_table(generations: Sequence[GenerationFitness]) -> Table:
+def _history_table(generations: Sequence[GenerationFitness], take_turns: bool) -> Table:
+    """Where opponents or sides take turns, an even step would show only one of them."""
     headings = ("Generation", "Best fitness", "Mean", "Worst")
     table = plain_table(*headings, numbers=headings)
-    step = math.ceil(len(generations) / _MOST_HISTORY_ROWS)
+    step = math.ceil(len(generations) / _MOST_HISTORY_ROWS) | take_turns
     for number, fitness in enumerate(generations, start=1):
         if number in (1, len(generations)) or number % step == 0:
             table.add_row(str(number), f"{fitness.best:.1f}", f"{fitness.mean:.1f}", f"{fitness.worst:.1f}")

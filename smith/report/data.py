@@ -65,7 +65,7 @@ def _read(folder: Path, name: str) -> ReportData:
 
 
 def _where(store: RunStore) -> str:
-    if not store.site.servers:
+    if not store.plan.live:
         return store.site.describe()
     servers = store.venues() or store.site.servers
     return f"on the server{'s' if len(servers) > 1 else ''} {', '.join(servers)}"

@@ -10,7 +10,7 @@ from evolution.settings.unused import unused_settings
 from smith.report.data import ReportData
 
 # Fitness means the same in two runs only if these agree. A section stands for all its settings.
-_YARDSTICK = ("seconds", "map", "opponent", "game", "fitness", "trials")
+_SETS_THE_SCALE = ("seconds", "map", "opponent", "game", "fitness", "trials")
 
 
 class SettingRow(NamedTuple):
@@ -41,13 +41,13 @@ def differences(runs: Sequence[ReportData]) -> dict[str, list[str | None]]:
 
 def unlike_yardsticks(runs: Sequence[ReportData]) -> list[str]:
     """What keeps one run's fitness from being compared with another's."""
-    unlike = [key for key in differences(runs) if section_of(key) in _YARDSTICK]
+    unlike = [key for key in differences(runs) if section_of(key) in _SETS_THE_SCALE]
     # A name can stand for another map or bot from one run to the next.
     for key in ("map", "opponent"):
         first, *others = (getattr(run.summary.plan, key) for run in runs)
         if key not in unlike and any(other != first for other in others):
             unlike.append(key)
-    if len({run.summary.site.kind for run in runs}) > 1:
+    if len({run.summary.plan.site_type for run in runs}) > 1:
         unlike.append("where they were played")
     elif len({run.summary.site.rules_version for run in runs}) > 1:
         unlike.append("arena rules")

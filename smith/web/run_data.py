@@ -108,7 +108,7 @@ def read_round(folder: Path, choice: Choose) -> Chosen:
             raise InputError(f"{folder}: {obstacle}")
         plan = store.plan
         assert plan.map is not None
-        planned, opponent_name = Schedule(store).stored(purpose, place, stored.repeat)
+        planned, opponent_name = Schedule(store).of(store.bot(place), purpose, place, stored.repeat)
         return Chosen(
             place=place,
             index=choice.round,

@@ -15,7 +15,7 @@ from evolution.run import Progress, check_site, continue_at, finish_run, set_gen
 from evolution.seeds import Purpose
 from evolution.settings.compare import check_same_experiment
 from evolution.store.folder import STORE_FILE, DiskFullError, FolderTakenError, append_to_log, check_free
-from evolution.store.opening import create_run, write_run
+from evolution.store.opening import create_run, read_run, write_run
 from evolution.store.run_store import RunStore
 from evolution.venues.protocol import Venue
 from smith.output.progress import showing_progress
@@ -53,12 +53,13 @@ def resume_run(
     folder: Path, choice: VenueChoice, generations: int | None, hours: float | None = None
 ) -> None:
     time_limit = TimeLimit(hours)
-    with _telling_how_to_resume(folder), write_run(folder) as store:
+    with read_run(folder) as store:  # so that an older run which is complete stays in its format
         if store.champion is not None and generations in (None, store.plan.experiment.generations):
             if not (folder / CHAMPION_FILE).exists():
                 save_bot(store.bot(store.champion), folder / CHAMPION_FILE)
             note("This run is complete. --generations makes it longer.")
             return
+    with _telling_how_to_resume(folder), write_run(folder) as store:
         if choice.live and isinstance(store.site, ArenaSite):
             raise InputError(
                 f"{folder}: this run was begun in the arena, so it cannot go on with --server. To breed from "
@@ -83,9 +84,9 @@ def _create_numbered_run(name: str, plan: Plan, site: Site) -> Path:
 
 def _play(store: RunStore, venue: Venue, event: str, time_limit: TimeLimit) -> None:
     experiment = store.plan.experiment
-    site = store.site.model_dump(include={"map_name", "rules_version", "servers"})
-    site["server_options"] = store.site.server_options
-    append_to_log(store.folder, event, generations=experiment.generations, **site)
+    append_to_log(
+        store.folder, event, generations=experiment.generations, **store.site.model_dump(mode="json")
+    )
     size = f"{counted(experiment.generations, 'generation')} of {experiment.population} bots"
     note(f"{store.folder}: {size}, rounds of {experiment.search_seconds:g} s, seed {experiment.seed}")
     note(f"Evolving {matchup(store.plan, store.site)}.")

@@ -6,12 +6,13 @@ import zlib
 from dataclasses import replace
 
 from agent.performance import Performance
+from arena.rounds import RULES_VERSION
 from evolution.rounds.round import RoundResult
 from evolution.rounds.sites import ArenaSite
 from evolution.run import finish_run
 from evolution.store.opening import write_run
 
-SITE = ArenaSite(map_name="duel", rules_version=1)
+SITE = ArenaSite(map_name="duel", rules_version=RULES_VERSION)
 
 
 def merit(bot):

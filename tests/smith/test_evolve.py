@@ -157,7 +157,7 @@ def test_resuming_a_complete_run_plays_nothing_and_restores_a_lost_champion(smit
 
 def test_resume_goes_on_under_new_rules_says_so_and_marks_the_generation(smith, monkeypatch):
     before = smith("evolve", *SHORT, "--out", "run", "--json").json
-    for module in ("smith.venues", "smith.report.positions", "smith.web.run_data"):
+    for module in ("smith.venues", "evolution.run", "smith.report.positions", "smith.web.run_data"):
         monkeypatch.setattr(f"{module}.RULES_VERSION", RULES_VERSION + 1)
     resumed = smith("resume", "run", "--generations", 3, "--json")
     mark = f"From generation 3 on, the rules version is {RULES_VERSION + 1}, and was {RULES_VERSION}."

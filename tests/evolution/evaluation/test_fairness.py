@@ -11,15 +11,14 @@ from agent.performance import Performance
 from evolution.evaluation.finalists import finalists
 from evolution.planning import load_plan
 from evolution.rounds.round import RoundResult
-from evolution.rounds.server_options import ServerOptions
 from evolution.rounds.sites import Quake3Site, ServerSite
 from evolution.seeds import Purpose
 from evolution.store.opening import create_run, read_run
 from evolution.store.run_store import Place
 from tests.evolution.formula import SITE, finish, query
 
-QUAKE3 = Quake3Site(map_name="columns", rules_version=1, engine_version="1.36")
-SERVER = ServerSite(map_name="duel", rules_version=1, servers=("127.0.0.1:3000",), options=ServerOptions())
+QUAKE3 = Quake3Site(map_name="columns", rules_version=1)
+SERVER = ServerSite(map_name="duel", rules_version=1, servers=("127.0.0.1:3000",))
 BRIEF_FINAL = {"playoff.finalists": 2, "playoff.rounds": 2, "playoff.judging_rounds": 1}
 KILLS = {"fitness.kill": 1.0, "fitness.death": 0.0, "fitness.rule": 0.0}
 

@@ -93,6 +93,27 @@ def test_what_init_wrote_is_never_named_and_an_edit_is(tmp_path, preset):
     assert list(unused(load_plan, str(file), {})) == ["game.allow_guests"]
 
 
+def test_what_init_wrote_for_a_run_or_a_change_is_not_named_either(tmp_path):
+    file, changes = tmp_path / "mine.toml", {"generations": 5, "playoff.rounds": 7, "map": "foundry"}
+    file.write_text(experiment_text(load_experiment("grid", changes)))
+    assert unused(load_plan, str(file), {}, live=True) == unused(load_match, str(file), {}, "idle") == {}
+    file.write_text(file.read_text().replace("\ngenerations = 5", "\ngenerations = 50"))
+    assert list(unused(load_match, str(file), {}, "idle")) == ["generations"]
+
+
+def test_a_short_file_is_all_the_users_own(tmp_path):
+    (tmp_path / "mine.toml").write_text("format = 1\n[grid]\nrules = 400")
+    assert list(unused(load_plan, str(tmp_path / "mine.toml"), {})) == ["grid.rules"]
+
+
+def test_a_value_that_cannot_be_kept_to_is_named():
+    changes = {"playoff.rounds": 3, "trials.more_maps": ["columns"], "trials.heats": 8, "population": 4}
+    assert unused(load_plan, "smith", changes) == {
+        "playoff.rounds": "it takes 4 to meet each opponent and map from both sides",
+        "trials.heats": "the population is too small for more than 2",
+    }
+
+
 def test_a_value_that_another_preset_has_is_still_the_users_own(tmp_path):
     text = experiment_text(load_experiment("smith", {})).replace('map = "duel"', 'map = "columns"')
     (tmp_path / "mine.toml").write_text(text)

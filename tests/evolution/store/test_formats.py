@@ -9,10 +9,12 @@ import pytest
 
 from agent.bots import load_bot
 from agent.performance import Performance
-from arena.rounds import PreparedMap, play_round
+from arena.rounds import RULES_VERSION, PreparedMap, play_round
 from bridge.errors import InputError
 from evolution.planning import load_plan
 from evolution.rounds.round import GameRules, Round, RoundResult
+from evolution.rounds.sites import Site
+from evolution.run import continue_at
 from evolution.seeds import Purpose
 from evolution.settings.keys import flattened
 from evolution.store import upgrade
@@ -21,7 +23,7 @@ from evolution.store.run_store import Place
 from evolution.store.schema import STORE_FORMAT, Conditions
 from evolution.summary import summarise
 from evolution.venues.arena import play_in_arena
-from tests.evolution.formula import SITE, query
+from tests.evolution.formula import SITE, FormulaVenue, finish, query
 
 RELEASED = Path(__file__).parents[2] / "released" / "044f5c3"
 TABLES = ("run", "bots", "individuals", "rounds", "participants")
@@ -126,3 +128,38 @@ def test_the_arena_plays_teams_of_one_from_any_side_and_refuses_mates():
     assert (result.players, result.bot, result.opponent) == ((first, second, third), first, second + third)
     with pytest.raises(InputError, match="of one player each"):
         play_in_arena(stage, Round(((hunter, idle), (veteran,)), 60.0, GameRules(), seed=7))
+
+
+def test_a_complete_older_run_is_left_in_its_format_by_resume(smith, old_run):
+    assert "This run is complete" in smith("resume", old_run).err
+    assert query(old_run, "SELECT value FROM run WHERE key = 'format'") == [("1",)]
+
+
+def test_an_older_run_is_read_anew_once_it_has_changed(old_run):
+    assert summarise(old_run).site.map_name == "duel"
+    query(old_run, "UPDATE run SET value = json_set(value, '$.map_name', 'other') WHERE key = 'site'")
+    assert summarise(old_run).site.map_name == "other"
+
+
+@pytest.mark.parametrize(
+    ("stop_after", "played_again"), [(6, 2), (9, 1)], ids=["in a generation", "in the play-off"]
+)
+def test_no_bots_are_compared_across_a_change(tmp_path, stop_after, played_again):
+    plan = load_plan("smith", {"generations": 2, "population": 4}, live=True)
+    site = Site(map_name="duel", rules_version=RULES_VERSION, servers=("127.0.0.1:3000",))
+    create_run(tmp_path, plan, site)
+    with pytest.raises(KeyboardInterrupt):
+        finish(tmp_path, FormulaVenue(stop_after))
+    with write_run(tmp_path) as store:
+        assert store.site == site
+        continue_at(store, site.model_copy(update={"server_options": {"speed": 2.0}}))
+    finish(tmp_path, rest := FormulaVenue())
+    assert len(rest.played) == plan.all_rounds - stop_after + played_again
+    assert [change.what for change in summarise(tmp_path).changes] == ["the speed is 2.0, and was 1.0"]
+
+
+def test_a_program_that_goes_on_under_new_rules_marks_them_too(new_run, monkeypatch):
+    with pytest.raises(KeyboardInterrupt):
+        finish(new_run, FormulaVenue(stop_after=25))
+    monkeypatch.setattr("evolution.run.RULES_VERSION", RULES_VERSION + 1)
+    assert [change.generation for change in summarise(finish(new_run)).changes] == [2]

@@ -19,9 +19,7 @@ IN_THE_THIRD_GENERATION = (
 JUST_BEGUN = f"{NO_CHAMPION} DELETE FROM rounds; UPDATE individuals SET fitness = NULL, first_heat = NULL;"
 ON_A_SERVER = {
     "plan.map": None,
-    "site.kind": "server",
     "site.servers": ["127.0.0.1:3000"],
-    "site.options": {},
 }
 
 

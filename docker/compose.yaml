@@ -1,4 +1,4 @@
-# See docs/docker.md. Inside a container, a server must listen on every interface to be reached at all.
+# See docs/guide/servers.md. Inside a container, a server must listen on every interface to be reached at all.
 # What keeps it private is that every port is published on 127.0.0.1 alone.
 name: smith
 

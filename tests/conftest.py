@@ -159,7 +159,7 @@ def quake3():
 def pytest_runtest_makereport():
     """The summary has a line for each place that skips, so all that lack one program are given one place."""
     report = yield
-    for reason, page in ((NO_POGAMUT, "pogamut.md"), (NO_QUAKE3, "quake3.md")):
+    for reason, page in ((NO_POGAMUT, "pogamut.md"), (NO_QUAKE3, "guide/quake3.md")):
         if report.skipped and isinstance(report.longrepr, tuple) and reason in report.longrepr[-1]:
             report.longrepr = (str(CHECKOUT / "docs" / page), None, reason)
     return report

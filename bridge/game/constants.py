@@ -1,6 +1,6 @@
 """The figures of UT2004 (version 3369) and GameBots2004, in Unreal units and game seconds.
 
-docs/arena.md says which of them are uncertain and what the arena leaves out.
+docs/architecture.md says which of them are uncertain and what the arena leaves out.
 """
 
 import math

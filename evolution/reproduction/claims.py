@@ -1,4 +1,4 @@
-"""What the papers claim, and the measure that decides each. docs/reproduction.md explains the terms."""
+"""What the papers claim, and the measure that decides each. docs/results.md explains the terms."""
 
 from collections.abc import Sequence
 

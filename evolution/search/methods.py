@@ -112,7 +112,7 @@ class GridMethod(Method):
         "game": {"only_weapon": "flak_cannon"},
         "fitness": {"kill": 0.0, "death": 0.0, "opponent_health": 1.0, "own_health": 1.0},
         "bot": {"decision_period": GRID_PERIOD},
-        # docs/grid.md says why the grid is this wide and the play-off this long.
+        # docs/guide/evolving.md says why the grid is this wide and the play-off this long.
         "grid": {"width": 3300.0},
         "playoff": {"finalists": 30, "last_generations": 1, "rounds": 40, "judging_rounds": 200},
         "live_playoff": {"last_generations": 1},

@@ -38,7 +38,7 @@ PRESETS: Mapping[str, Settings] = MappingProxyType(
             "method": "elitist",
             "elitist": {"most_alike": 2, "initial_rules": 6, "evolve_limits": False},
         },
-        # docs/champion.md has the ablation that chose its parts.
+        # docs/results.md has the ablation that chose its parts.
         "champion": {
             "method": "elitist",
             "generations": 45,
@@ -50,7 +50,7 @@ PRESETS: Mapping[str, Settings] = MappingProxyType(
             "playoff": {"finalists": 12, "last_generations": 10, "rounds": 30, "judging_rounds": 200},
             "vocabulary": {"conditions": list(Condition), "actions": list(Behaviour)},
         },
-        # docs/quake3.md says why it departs from the paper.
+        # docs/guide/quake3.md says why it departs from the paper.
         "quake3": {
             "method": "grid",
             "engine": "quake3",

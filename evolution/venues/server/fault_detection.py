@@ -1,4 +1,4 @@
-"""Whether a round is still a fair test, as far as one bot can tell (docs/faults.md)."""
+"""Whether a round is still a fair test, as far as one bot can tell (docs/guide/servers.md)."""
 
 import math
 from collections.abc import Callable, Collection

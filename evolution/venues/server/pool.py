@@ -1,4 +1,4 @@
-"""Rounds on any number of servers, through whatever goes wrong with them (docs/faults.md)."""
+"""Rounds on any number of servers, through whatever goes wrong with them (docs/guide/servers.md)."""
 
 import contextlib
 import heapq

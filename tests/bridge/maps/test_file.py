@@ -26,7 +26,7 @@ def floor(outline, *holes):
 
 
 def test_the_example_in_the_docs_loads_and_gets_a_graph(request, tmp_path):
-    page = (request.config.rootpath / "docs" / "maps.md").read_text(encoding="utf-8")
+    page = (request.config.rootpath / "docs/guide/maps.md").read_text(encoding="utf-8")
     (tmp_path / "example.json").write_text(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1])
     map = load_map(str(tmp_path / "example.json"))
     assert map.name == "pillar"

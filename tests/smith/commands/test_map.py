@@ -43,7 +43,7 @@ def test_import_writes_the_map_that_the_navmesh_plays_as(smith, tmp_path):
 
 
 def test_import_takes_the_points_in_the_docs(smith, tmp_path, request):
-    page = (request.config.rootpath / "docs" / "maps.md").read_text(encoding="utf-8")
+    page = (request.config.rootpath / "docs/guide/maps.md").read_text(encoding="utf-8")
     (tmp_path / "places.json").write_text(next(line for line in page.splitlines() if '{"navpoints"' in line))
     (tmp_path / "DM-Box.navmesh").write_text(MESH)
     imported = smith("map", "import", "DM-Box.navmesh", "--points", "places.json", "--json").json

@@ -80,8 +80,10 @@ def evolve(preset: str, changes: Mapping[str, Any], workers: int | None) -> bool
                 judging = [stored.result for stored in store.rounds(Purpose.JUDGING, store.champion)]
         generations = summarise(Path(name)).generations
     whole = time.perf_counter() - started
+    # Sides alternate between generations, so it takes two to compare.
+    first, last = (fmean(each.mean for each in pair) for pair in (generations[:2], generations[-2:]))
     print(
-        f"seed {plan.experiment.seed}: mean fitness {generations[0].mean:.0f} to {generations[-1].mean:.0f}; "
+        f"seed {plan.experiment.seed}: mean fitness {first:.0f} to {last:.0f}; "
         f"champion's {verdict(judging)[1]}\n"
         f"  recording and search ({plan.search_rounds} rounds) {searched[0]:.0f} s; with the play-off "
         f"({plan.all_rounds} rounds) {whole:.0f} s, CPU {cpu_seconds() - before:.0f} s",

@@ -7,7 +7,7 @@ import numpy as np
 
 from agent.bots import Bot, StockBot
 from agent.grid.matching import load_grid_rules
-from agent.grid.perception import perceive
+from agent.grid.perception import perceive_map
 from agent.grid.policy import GridPlayer, follow_grid_rules
 from agent.grid.table import GridTable
 from agent.memory import Memory, clear, remember
@@ -134,7 +134,7 @@ def _grid_takes_over(mind: Mind, behaviour: Behaviour, atlas: Atlas, observation
     fights = behaviour == Behaviour.ENGAGE and mind.memory.enemy.visible and is_armed(observation.me)
     if mind.grid_player.rule_set.count == 0 or (mind.rule_set.count > 0 and not fights):
         return False
-    perceive(mind.grid_player.grid, atlas.floors, observation)
+    perceive_map(mind.grid_player.grid, atlas, observation)
     return mind.rule_set.count == 0 or mind.grid_player.grid.shows_opponent
 
 

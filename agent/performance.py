@@ -28,9 +28,12 @@ class Performance:
     damage_taken: int = 0  # from anyone, oneself included
     rule_usage: tuple[int, ...] = ()  # decisions made by each rule
     stuck_seconds: float = 0.0  # measured in the arena only
+    map_deaths: int = 0  # those of the suicides that a fall, a pit or lava caused
 
     @classmethod
-    def of(cls, tally: PlayerTally, rule_usage: tuple[int, ...], stuck_seconds: float = 0.0) -> Self:
+    def of(
+        cls, tally: PlayerTally, rule_usage: tuple[int, ...], stuck_seconds: float = 0.0, map_deaths: int = 0
+    ) -> Self:
         return cls(
             kills=int(tally.kills),
             deaths=int(tally.deaths),
@@ -39,6 +42,7 @@ class Performance:
             damage_taken=int(tally.damage_taken),
             rule_usage=rule_usage,
             stuck_seconds=stuck_seconds,
+            map_deaths=map_deaths,
         )
 
     def __add__(self, other: Self) -> Self:

@@ -3,22 +3,20 @@
 from arena.physics.collision import separate_bodies
 from arena.physics.movement import move, turn
 from arena.physics.stuck import watch_progress
-from arena.rules.damage import Attack, die, remove_body
+from arena.rules.damage import NO_CAUSE, die, remove_body
+from arena.rules.hazards import work_map
 from arena.rules.pickups import reset_pickups, touch_pickups
 from arena.rules.projectiles import fly_projectiles
 from arena.rules.spawning import spawn_at, spawn_at_best_start
 from arena.rules.weapons import work_weapon
 from arena.state import Level, Tally, World
 from bridge.game.constants import RUN_SPEED, TICK, TURN_RATE
-from bridge.game.weapons_and_items import Fire, Weapon
+from bridge.game.weapons_and_items import Weapon
 from bridge.jit import compiled, entry_point
 from bridge.records import new, wipe
 from bridge.support.rng import new_rng, pick
-from bridge.world import NOBODY
 
 __all__ = ["join", "kill", "leave", "new_world", "restart", "spawn", "spawn_at", "spawn_the_dead", "step"]
-
-NO_CAUSE = Attack(NOBODY, int(Weapon.NONE), int(Fire.HOLD))  # type: ignore[arg-type]  # typed as records are
 
 
 def new_world(level: Level, seed: int, weapon_stay: bool = False, only_weapon: Weapon = Weapon.NONE) -> World:
@@ -91,6 +89,7 @@ def step(world: World, level: Level) -> None:
             move(world, level, body)
             watch_progress(body)
     separate_bodies(world, level)
+    work_map(world, level)
     first = pick(world.dice, world.player_limit)
     for place in range(world.player_limit):
         player = _in_turn(world, first, place)

@@ -96,7 +96,8 @@ class BotMatch:
     def performance(self, player: int) -> Performance:
         tally = self.world.bodies[player].tally
         usage = rule_usage(self.seats.by_player[player].mind)
-        return Performance.of(tally, usage, stuck_seconds=round(int(tally.stuck_ticks) * TICK, 2))
+        stuck_seconds = round(int(tally.stuck_ticks) * TICK, 2)
+        return Performance.of(tally, usage, stuck_seconds, int(tally.map_deaths))
 
 
 def play_round(

@@ -5,14 +5,15 @@ map's order, then one place per player for the weapon dropped at that player's l
 """
 
 from enum import IntEnum
-from typing import Annotated
+from typing import Annotated, TypeGuard
 
 import numpy as np
 
-from bridge.game.capacities import MAX_EVENTS, MAX_ITEMS, MAX_PLAYERS, MAX_STARTS
+from bridge.game.capacities import MAX_DEVICES, MAX_EVENTS, MAX_ITEMS, MAX_PLAYERS, MAX_STARTS
 from bridge.game.weapons_and_items import WEAPON_COUNT, Fire, ItemKind, Weapon
 from bridge.orders import Aim, Move
-from bridge.records import Array, Record
+from bridge.records import Array, Record, is_a
+from bridge.space.columns import Columns
 from bridge.space.geometry import Vector
 from bridge.space.walls import MAX_CELLS_A_SIDE, Walls
 from bridge.support.rng import Rng
@@ -23,6 +24,7 @@ MAX_PICKUPS = MAX_ITEMS + MAX_PLAYERS
 
 class StartRecord(Record):
     position: Vector
+    z: float
     facing: Vector
 
 
@@ -45,6 +47,52 @@ class Level(Record):
     prospects: Annotated[Array[np.int16], MAX_CELLS_A_SIDE**2 * MAX_ITEMS]
 
 
+class LiftRecord(Record):
+    position: Vector
+    radius: float
+    bottom: float  # of its platform
+    top: float
+    move_time: float
+    open_time: float
+
+
+class Thrower(Record):
+    """A jump pad, or with no `flight_time` a teleporter."""
+
+    position: Vector
+    z: float
+    target: Vector
+    target_z: float
+    flight_time: float
+
+
+class LavaRecord(Record):
+    low: Vector
+    low_z: float
+    high: Vector
+    high_z: float
+    damage: int
+
+
+class HeightLevel(Level):
+    """Of a map with height. It has no `floor_z`, `walls` or `prospects`."""
+
+    walking: Columns
+    sight: Columns
+    kill_z: float
+    lift_count: int
+    lifts: Annotated[Array[LiftRecord], MAX_DEVICES]
+    thrower_count: int
+    throwers: Annotated[Array[Thrower], 2 * MAX_DEVICES]
+    lava_count: int
+    lava: Annotated[Array[LavaRecord], MAX_DEVICES]
+
+
+def has_height(level: Level) -> TypeGuard[HeightLevel]:
+    """For Python. Compiled code has `bridge.jit.by_layout`."""
+    return is_a(level, HeightLevel)
+
+
 class ServerEventKind(IntEnum):
     """What the server tells a player, by the GameBots message that carries it."""
 
@@ -58,6 +106,13 @@ class ServerEventKind(IntEnum):
     HIT_WALL = 7  # WAL: `normal`
     BUMPED = 8  # BMP: `victim`
     LANDED = 9  # LAND
+    LEFT_LEDGE = 10  # FAL
+
+
+class Hazard(IntEnum):
+    NONE = 0
+    FALL = 1
+    LAVA = 2
 
 
 class ServerEvent(Record):
@@ -74,6 +129,7 @@ class ServerEvent(Record):
     kind: ItemKind
     fresh: bool
     normal: Vector
+    hazard: Hazard  # of a HURT with no attacker
 
 
 class Tally(Record):
@@ -82,6 +138,7 @@ class Tally(Record):
     kills: int
     deaths: int
     suicides: int  # deaths with no killer count too
+    map_deaths: int  # those of the suicides that a fall, a pit or lava caused
     damage_dealt: int  # to others
     damage_taken: int  # from anyone, oneself included
     stuck_ticks: int  # see `arena.physics.stuck`
@@ -118,6 +175,9 @@ class Body(Record):
     velocity: Vector
     z_velocity: float
     airborne: bool
+    second_jump_time: float  # zero unless one is to come
+    landing_speed: float  # downwards, if it landed on this tick
+    burn_time: float  # when lava can next hurt it
     facing: Vector
     move: Move
     destination: Vector
@@ -142,7 +202,7 @@ class Body(Record):
     last_shot_time: float
 
     # What it found when it last looked, which spares most searches and changes no result
-    wall_before_player: int  # or NO_WALL
+    wall_before_player: int  # or NO_WALL. With height, it is a distance: see `solid_between`
     wall_before_pickup: Annotated[Array[int], MAX_PICKUPS]
     bare_place: Vector  # within `bare_radius` of here it touches no item spot
     bare_radius: float
@@ -175,6 +235,11 @@ class Pickup(Record):
     vanishes: float
 
 
+class LiftState(Record):
+    raised: float  # over its bottom
+    ride_end: float  # when it is down again
+
+
 class World(Record):
     tick: int
     time: float
@@ -187,5 +252,6 @@ class World(Record):
     projectiles_fired: int
     projectile_count: int
     projectiles: Annotated[Array[Projectile], MAX_PROJECTILES]
+    lifts: Annotated[Array[LiftState], MAX_DEVICES]
     pickup_count: int
     pickups: Annotated[Array[Pickup], MAX_PICKUPS]

@@ -23,8 +23,9 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
-from numba.extending import register_jitable
+from numba.extending import overload, register_jitable
 
+from bridge.records import Record, dtype_of, is_a
 from bridge.support.user_folders import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -50,6 +51,24 @@ def entry_point(function: Function) -> Function:
         numba.config.CACHE_DIR = before
 
 
+def by_layout(usual: Function, layout: type[Record], special: Callable[..., Any]) -> Function:
+    """A compiled function that is `special` if an argument is a `layout`, and otherwise `usual`.
+
+    Compiled code chooses as it is compiled, so it neither holds nor compiles the other one.
+    """
+    record_type = numba.from_dtype(dtype_of(cast(type, layout)))
+
+    def either(*arguments: Any) -> Any:
+        is_special = any(is_a(argument, layout) for argument in arguments)
+        return (special if is_special else usual)(*arguments)
+
+    def choose(*types: Any) -> Callable[..., Any]:
+        return special if record_type in types else usual
+
+    overload(either, jit_options=_OPTIONS, strict=False)(choose)
+    return cast(Function, functools.wraps(usual)(either))
+
+
 @contextlib.contextmanager
 def on_first_compile(announce: Callable[[], None]) -> Iterator[None]:
     """Call `announce` once if anything inside the block has to be compiled rather than loaded."""
@@ -65,6 +84,11 @@ def on_first_compile(announce: Callable[[], None]) -> Iterator[None]:
 
     with event.install_listener("numba:compile", Listener()):
         yield
+
+
+def game_cache_folder() -> Path:
+    """For whatever else holds only as long as the game's source is unchanged. It need not exist."""
+    return _cache_for(_GAME_PACKAGES)
 
 
 def _sources_of(function: Callable[..., Any]) -> frozenset[Path]:

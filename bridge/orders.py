@@ -1,4 +1,4 @@
-"""Orders: GameBots' own weapon, move, focus and shoot commands as one record.
+"""Orders: GameBots' own weapon, move, jump, focus and shoot commands as one record.
 
 A body in the arena obeys nothing else, the mock server parses lines into Orders, and the clients
 write them out as lines. The parts take effect in the order of the fields, and a zeroed record
@@ -26,6 +26,12 @@ class Trigger(IntEnum):
     ALTERNATE = 3  # SHOOT {Alt True}
 
 
+class JumpOrder(IntEnum):
+    NONE = 0
+    SINGLE = 1  # JUMP
+    DOUBLE = 2  # JUMP {DoubleJump True} {Delay 0.4}
+
+
 class Mark(IntEnum):
     NOTHING = 0
     PLACE = 1
@@ -48,6 +54,7 @@ class Orders(Record):
     first_z: float
     second: Vector
     second_z: float
+    jump: JumpOrder  # ignored in the air
     focus: Aim  # MOVE's focus while running, otherwise TURNTO
     trigger: Trigger
     target: Aim  # SHOOT's

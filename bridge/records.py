@@ -19,7 +19,18 @@ import math
 import mmap
 import operator
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_origin, get_type_hints, overload
+from typing import (
+    Annotated,
+    Any,
+    Protocol,
+    TypeGuard,
+    TypeVar,
+    cast,
+    get_args,
+    get_origin,
+    get_type_hints,
+    overload,
+)
 
 import numpy as np
 
@@ -69,6 +80,10 @@ def new_array(layout: type[AnyRecord], *shape: int) -> Array[AnyRecord]:
     return cast(Array[AnyRecord], np.frombuffer(pages, dtype).reshape(shape))
 
 
+def is_a(value: object, layout: type[AnyRecord]) -> TypeGuard[AnyRecord]:
+    return type(value) is dtype_of(cast(type, layout)).type
+
+
 def wipe(record: Record) -> None:
     """Zero a record for another use, except for arrays of over 32 KiB, whose counts alone are zeroed."""
     instance = cast(Any, record)
@@ -97,6 +112,8 @@ def table(rows: Sequence[AnyRecord]) -> Array[AnyRecord]:
 @functools.cache
 def dtype_of(layout: type) -> np.dtype[Any]:
     hints = get_type_hints(layout, include_extras=True)
+    # Its own fields come first, or numba would take a record for one of the layout that it extends.
+    hints = {name: hints[name] for name in (*layout.__annotations__, *hints)}
     hidden = [name for name in hints if hasattr(np.void, name)]
     if hidden:
         raise TypeError(f"{layout.__name__}: numpy's own attributes would hide the fields {hidden}")

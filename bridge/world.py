@@ -9,7 +9,7 @@ import math
 from enum import IntEnum
 from typing import Annotated
 
-from bridge.game.capacities import MAX_EVENTS, MAX_SEEN_ITEMS, MAX_SEEN_PLAYERS
+from bridge.game.capacities import MAX_DEVICES, MAX_EVENTS, MAX_SEEN_ITEMS, MAX_SEEN_PLAYERS
 from bridge.game.weapons_and_items import WEAPON_COUNT, Fire, ItemKind, Weapon
 from bridge.jit import compiled
 from bridge.records import Array, Record
@@ -24,6 +24,7 @@ class Self(Record):
     position: Vector
     z: float
     velocity: Vector
+    z_velocity: float  # zero on the ground
     facing: Vector  # a unit vector
     health: int
     armor: int
@@ -54,6 +55,11 @@ class SeenItem(Record):
     z: float
 
 
+class SeenLift(Record):
+    position: Vector
+    z: float  # of a body that stands on it
+
+
 class EventKind(IntEnum):
     SPAWNED = 0
     HURT = 1  # by `player`, who is NOBODY unless inside the narrow cone
@@ -78,6 +84,8 @@ class Observation(Record):
     players: Annotated[Array[SeenPlayer], MAX_SEEN_PLAYERS]
     item_count: int
     items: Annotated[Array[SeenItem], MAX_SEEN_ITEMS]
+    lift_count: int
+    lifts: Annotated[Array[SeenLift], MAX_DEVICES]
     event_count: int
     events: Annotated[Array[Event], MAX_EVENTS]  # since the last observation, oldest first
 

@@ -35,6 +35,15 @@ class Plan(Model):
         return self.map is None
 
     @property
+    def approximate(self) -> bool:
+        """Whether any of its maps was inferred."""
+        return any(game_map.approximate for game_map in (self.map, *self.more_maps) if game_map)
+
+    def map_title(self, name: str) -> str:
+        """For showing beside a result. `name` is the site's, which stands if a server has the map."""
+        return self.map.title if self.map else name
+
+    @property
     def site_type(self) -> type[sites.Site]:
         return sites.site_type(self.experiment.engine, self.live)
 

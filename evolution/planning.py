@@ -10,7 +10,8 @@ import structlog
 
 from agent.bots import Bot, load_bot
 from bridge.errors import InputError
-from bridge.maps.load import load_map
+from bridge.maps.load import load_flat_map, load_map
+from bridge.maps.model import Map
 from evolution.evaluation.finalists import last_population
 from evolution.plan import Plan
 from evolution.rounds.opponents import External, NativeBot, Opponent, load_opponent
@@ -88,7 +89,7 @@ def _load_plan(
     with blame("from_run" if experiment.from_run else "seed_bots"):
         seed_bots = _seed_bots(experiment, kept("seed_bots", "from_run") or ())
     with blame("map"):
-        game_map = None if live else kept("map") or load_map(experiment.map)
+        game_map = None if live else kept("map") or _map_for(site, experiment.map)
     plan = Plan(
         experiment=experiment,
         map=game_map,
@@ -179,3 +180,7 @@ def _population_of(experiment: Experiment, kept: Sequence[Bot]) -> Sequence[Bot]
     if not kept:
         raise InputError(f"{experiment.from_run}: no generation is finished yet. Use `smith resume` first.")
     return kept[: experiment.population]
+
+
+def _map_for(site: type[Site], name: str) -> Map:
+    return load_map(name) if site is ArenaSite else load_flat_map(name, "Quake III")

@@ -43,6 +43,9 @@ def compile_the_game():
     stage = PreparedMap(load_map("columns"))
     record_frames(BotMatch(stage, [load_bot("idle")] * 2, seed=0), seconds=1)
     warm_up(stage)
+    with_height = PreparedMap(load_map("gallery"))
+    BotMatch(with_height, [load_bot("idle")] * 2, seed=0).play(1)
+    warm_up(with_height)
     with contextlib.suppress(UnreachableError):
         find_quake3()
         Match(Quake3Map(stage.map), [load_bot("idle")], Weapon.LINK_GUN, seed=0).warm_up()

@@ -3,21 +3,26 @@
 Row 0 is ahead and the last column is to the right. A cell is OPEN if a ray from the bot reaches its
 centre. In place of a ray for each cell, each wall casts its shadow row by row, with the same result.
 A row of shadow is the bits of one integer, so a wide grid is shaded in several strips of columns.
+On a map with height each cell has its own ray, to where a body would be that stood there.
 """
 
 import math
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
 from agent.vocabulary import HIDDEN, MAX_GRID_SIZE, OPEN, OPPONENT
-from bridge.jit import compiled, entry_point
+from bridge.game.constants import BODY_HALF_HEIGHT, EYE_HEIGHT
+from bridge.jit import by_layout, compiled, entry_point
+from bridge.navigation.atlas import Atlas, HeightAtlas
 from bridge.records import Array, Record
+from bridge.space.columns import Columns, column_at, is_open_between, span_below
 from bridge.space.floors import Floors, floor_underfoot
-from bridge.space.geometry import TINY, Vector, cross
+from bridge.space.geometry import TINY, Vector, cross, length
 from bridge.world import Observation
 
 STRIP = 62  # columns
+USUAL_RAMP = 0.5  # its rise for each unit of run
 
 
 class Grid(Record):
@@ -42,15 +47,28 @@ def picture_of(grid: Grid) -> np.ndarray:
 
 
 @entry_point
-def perceive(grid: Grid, floors: Floors, observation: Observation) -> None:
+def perceive(grid: Grid, floors: Floors | Columns, observation: Observation) -> None:
     me = observation.me
     lay_grid(grid, floors, me.position, me.z, me.facing)
     for player in observation.players[: observation.player_count]:
         mark_opponent(grid, me.position, me.facing, player.position)
 
 
-@compiled
-def lay_grid(grid: Grid, floors: Floors, position: Vector, z: float, facing: Vector) -> None:
+def _perceive_floors(grid: Grid, atlas: Atlas, observation: Observation) -> None:
+    perceive(grid, atlas.floors, observation)
+
+
+def _perceive_with_height(grid: Grid, atlas: HeightAtlas, observation: Observation) -> None:
+    if atlas.sight.width > 0:
+        perceive(grid, atlas.sight, observation)
+    else:
+        perceive(grid, atlas.floors, observation)  # a survey's
+
+
+perceive_map = by_layout(_perceive_floors, HeightAtlas, _perceive_with_height)
+
+
+def _lay_by_shadows(grid: Grid, floors: Any, position: Vector, z: float, facing: Vector) -> None:
     """The grid of a pose, as yet without opponents."""
     half, to_cells = grid.side // 2, _to_cells(grid, facing)
     floor = floor_underfoot(floors, position, z)
@@ -64,6 +82,26 @@ def lay_grid(grid: Grid, floors: Floors, position: Vector, z: float, facing: Vec
         _fill_strip(grid, first_column, columns)
     grid.cells[grid.side**2 // 2] = OPEN
     grid.shows_opponent = False
+
+
+def _lay_by_rays(grid: Grid, columns: Columns, position: Vector, z: float, facing: Vector) -> None:
+    """A cell's floor is the highest that a ramp could lead to, and failing that the bot's own."""
+    half, step, feet = grid.side // 2, facing * (grid.width / grid.side), z - BODY_HALF_HEIGHT
+    for cell in range(grid.side**2):
+        offset = step * complex(half - cell // grid.side, cell % grid.side - half)
+        column = column_at(columns, position + offset)
+        floor, ceiling = span_below(columns, column, z + USUAL_RAMP * length(offset))
+        seen = floor > -math.inf and is_open_between(
+            columns, position, z + EYE_HEIGHT, position + offset, floor + BODY_HALF_HEIGHT
+        )
+        if not seen and floor > -math.inf and (floor > z or floor < feet < ceiling):
+            seen = is_open_between(columns, position, z + EYE_HEIGHT, position + offset, z)
+        grid.cells[cell] = OPEN if seen else HIDDEN
+    grid.cells[grid.side**2 // 2] = OPEN
+    grid.shows_opponent = False
+
+
+lay_grid = by_layout(_lay_by_shadows, Columns, _lay_by_rays)
 
 
 @compiled

@@ -20,6 +20,7 @@ from bridge.errors import InputError
 from bridge.game.capacities import MAX_COORDINATE
 from bridge.maps.model import Map
 from bridge.records import new, new_array
+from bridge.space.columns import Columns, unpack
 from bridge.space.floors import Floors, lay_floors
 from bridge.support.files import Model, check_format, validate, write_atomically
 
@@ -48,7 +49,7 @@ class _About(Model):
 class Recording:
     frames: np.ndarray  # of Frames
     map_of_frame: np.ndarray  # indices into `maps`
-    maps: tuple[Map, ...]  # names and floors only
+    maps: tuple[Map, ...]  # names, and floors or height, only
     sources: tuple[str, ...]  # who played, in words
     condensed_for: GridShape | None = None  # the only grid that its frames were chosen for
 
@@ -62,17 +63,25 @@ class Recording:
         """One rule for each frame."""
         grids = np.zeros((len(self), shape.size, shape.size), np.uint8)
         for index in np.unique(self.map_of_frame):
-            floors, here = new(Floors), self.map_of_frame == index
-            lay_floors(floors, self.maps[index].floors)
+            floors, here = _space_of(self.maps[index]), self.map_of_frame == index
             grids[here] = rules_from(self.frames[here], floors, shape.size, shape.width).grids
         return GridTable(
             grids, *(self.frames[name].copy() for name in ("forward", "right", "turn", "attack"))
         )
 
 
+def _space_of(game_map: Map) -> Floors | Columns:
+    if game_map.height:
+        return unpack(game_map.height.sight, new(Columns))
+    floors = new(Floors)
+    lay_floors(floors, game_map.floors)
+    return floors
+
+
 def recording_of(frames: np.ndarray, game_map: Map, source: str) -> Recording:
     """`source` says who played, for people to read."""
-    floors_only = Map(name=game_map.name, floors=game_map.floors)
+    height = game_map.height and game_map.height.model_copy(update={"link_kinds": ()})
+    floors_only = Map(format=2 if height else 1, name=game_map.name, floors=game_map.floors, height=height)
     return Recording(frames, np.zeros(len(frames), np.int32), (floors_only,), (source,))
 
 

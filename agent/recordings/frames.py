@@ -13,6 +13,7 @@ from agent.grid.table import GridTable
 from bridge.game.capacities import MAX_PLAYERS
 from bridge.jit import compiled, entry_point
 from bridge.records import Array, Record, new
+from bridge.space.columns import Columns
 from bridge.space.floors import Floors
 from bridge.space.geometry import Vector, angle_between, cross, dot, unit
 
@@ -51,7 +52,7 @@ def _quantised(share: float) -> int:
     return int(share > DIAGONAL_FROM) - int(share < -DIAGONAL_FROM)
 
 
-def rules_from(frames: np.ndarray, floors: Floors, side: int, width: float) -> GridTable:
+def rules_from(frames: np.ndarray, floors: Floors | Columns, side: int, width: float) -> GridTable:
     """One rule for each of an array of Frames."""
     grids = np.zeros((len(frames), side, side), np.uint8)
     _draw_grids(np.ascontiguousarray(frames), floors, new(Grid, side=side, width=width), grids.reshape(-1))
@@ -59,7 +60,7 @@ def rules_from(frames: np.ndarray, floors: Floors, side: int, width: float) -> G
 
 
 @entry_point
-def _draw_grids(frames: np.ndarray, floors: Floors, grid: Grid, cells: np.ndarray) -> None:
+def _draw_grids(frames: np.ndarray, floors: Floors | Columns, grid: Grid, cells: np.ndarray) -> None:
     count = grid.side**2
     for index, frame in enumerate(frames):
         lay_grid(grid, floors, frame.position, frame.z, frame.facing)

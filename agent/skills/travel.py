@@ -3,7 +3,7 @@
 from agent.memory import Memory, TripGoal
 from bridge.game.constants import RUN_SPEED
 from bridge.jit import compiled
-from bridge.navigation.atlas import Atlas
+from bridge.navigation.atlas import Atlas, is_reachable
 from bridge.space.geometry import Vector, length, squared
 from bridge.support.rng import pick
 from bridge.world import NO_ITEM, Action, Observation, Self, go_to
@@ -60,6 +60,7 @@ def roam(memory: Memory, atlas: Atlas, observation: Observation, action: Action)
     if memory.errand.purpose != TripGoal.ROAM:
         memory.errand.purpose = TripGoal.NONE
         if atlas.node_count > 0:
-            node = atlas.nodes[pick(memory.dice, atlas.node_count)]
-            set_out(memory, observation, TripGoal.ROAM, node.position, node.z)
+            node = pick(memory.dice, atlas.node_count)
+            if is_reachable(atlas, node):
+                set_out(memory, observation, TripGoal.ROAM, atlas.nodes[node].position, atlas.nodes[node].z)
     carry_on(memory, action)

@@ -15,7 +15,7 @@ from arena.players.apply_orders import obey
 from arena.players.perception import observe
 from arena.rounds import PreparedMap
 from arena.rules.pickups import give
-from arena.state import Body
+from arena.state import Body, has_height
 from bridge.game.capacities import MAX_PLAYERS
 from bridge.game.constants import GAME_SECONDS_PER_SECOND, TICK
 from bridge.gamebots.codec import Message, message
@@ -45,7 +45,7 @@ class MockGame:
     def __init__(self, stage: PreparedMap, seed: int, weapon_stay: bool) -> None:
         self.stage = stage
         self.level = stage.level
-        self.layout = Layout(stage.map, stage.level.walls)
+        self.layout = Layout(stage.map, stage.level.sight if has_height(stage.level) else stage.level.walls)
         self.world = match.new_world(stage.level, seed, weapon_stay)
         self.players: list[MockPlayer] = []  # in the order that they joined
         self.spectators: dict[str, str] = {}  # names, by id

@@ -3,6 +3,7 @@
 from agent.bots import StockBot
 from agent.vocabulary import Stock
 from arena import match
+from arena.mock.commands.traces import can_run
 from arena.mock.game import MockGame
 from arena.mock.messages.batches import ORIGIN, in_cone
 from arena.physics.movement import dodge, jump
@@ -15,7 +16,7 @@ def warm_up(stage: PreparedMap) -> None:
     """On a game of its own, so that the real one's random numbers are left alone."""
     game = MockGame(stage, seed=0, weapon_stay=False)
     player = game.add_native(StockBot(name=Stock.VETERAN), "Warm_up")
-    match.spawn_at(game.world, game.level, player.slot, 0j, 1 + 0j)
+    match.spawn_at(game.world, game.level, player.slot, 0j, 1 + 0j, 0.0)
     match.restart(game.world, game.level)
     match.spawn(game.world, game.level, player.slot)
     game.step()
@@ -25,4 +26,5 @@ def warm_up(stage: PreparedMap) -> None:
     best_weapon(player.body)
     in_cone(game, player, ORIGIN)
     game.layout.route(player.location, player.location)
+    can_run(game, player, player.location)
     game.remove(player)

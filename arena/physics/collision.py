@@ -1,9 +1,11 @@
 """Bodies against walls and against each other."""
 
+from arena.physics.space import height_between
+from arena.physics.sweep import sweep
 from arena.players.events import notify
-from arena.state import Body, Level, ServerEventKind, World
-from bridge.game.constants import BODY_RADIUS
-from bridge.jit import compiled
+from arena.state import Body, HeightLevel, Level, ServerEventKind, World
+from bridge.game.constants import BODY_HEIGHT, BODY_RADIUS
+from bridge.jit import by_layout, compiled
 from bridge.space.geometry import Vector, dot, length, nearest_on_segment, squared, unit
 from bridge.space.walls import Walls, cell_at, clearance
 
@@ -13,8 +15,7 @@ PUSHES = 4
 BUMP_REPORT_PERIOD = 0.5
 
 
-@compiled
-def slide(world: World, level: Level, body: Body, shift: Vector) -> None:
+def _slide_along_walls(world: World, level: Level, body: Body, shift: Vector) -> None:
     """Move a body, sliding it along the walls that it meets. In a wedge it stays where it was."""
     is_short = squared(shift) < (LONGEST_STEP - 1) ** 2  # as at a run; it spares waiting for the root
     steps = 1 if is_short else int(length(shift) / LONGEST_STEP) + 1
@@ -27,6 +28,15 @@ def slide(world: World, level: Level, body: Body, shift: Vector) -> None:
                 break
             position += push
             _strike_wall(world, body, unit(push))
+
+
+def _slide_through_columns(world: World, level: HeightLevel, body: Body, shift: Vector) -> None:
+    normal = sweep(world, level, body, shift)
+    if normal != 0:
+        _strike_wall(world, body, normal)
+
+
+slide = by_layout(_slide_along_walls, HeightLevel, _slide_through_columns)
 
 
 @compiled
@@ -67,7 +77,8 @@ def separate_bodies(world: World, level: Level) -> None:
         for second in range(first):
             one, other = world.bodies[first], world.bodies[second]
             offset = one.position - other.position
-            if one.alive and other.alive and squared(offset) < (2 * BODY_RADIUS) ** 2:
+            touch = one.alive and other.alive and squared(offset) < (2 * BODY_RADIUS) ** 2
+            if touch and height_between(level, one.z, other.z) < BODY_HEIGHT:
                 away = unit(offset) if offset != 0 else one.facing
                 overlap = 2 * BODY_RADIUS - length(offset)
                 _give_way(world, level, one, second, away, overlap / 2)

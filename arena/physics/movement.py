@@ -3,22 +3,26 @@
 import math
 
 from arena.physics.collision import slide
+from arena.physics.sweep import room_at
 from arena.players.events import notify
-from arena.state import Body, Level, ServerEventKind, World
+from arena.state import Body, HeightLevel, Level, ServerEventKind, World
 from bridge.game.constants import (
     ACCELERATION,
     AIR_CONTROL,
     BODY_HALF_HEIGHT,
+    BODY_HEIGHT,
     BODY_MASS,
     BODY_RADIUS,
+    BOT_DOUBLE_JUMP_SPEED,
     DODGE_LIFT,
     DODGE_SPEED,
     GRAVITY,
     GROUND_FRICTION,
     KNOCK_BACK_LIFT,
+    TERMINAL_SPEED,
     TICK,
 )
-from bridge.jit import compiled, entry_point
+from bridge.jit import by_layout, compiled, entry_point
 from bridge.orders import Mark, Move
 from bridge.space.geometry import Vector, cross, dot, heading, length, squared, unit
 
@@ -51,7 +55,7 @@ def move(world: World, level: Level, body: Body) -> None:
     body.last_course = body.velocity
     wish = _wish(body)
     if body.airborne:
-        _fly(level, body, wish)
+        _fly(world, level, body, wish)
     elif body.move == Move.STOP:
         body.velocity = 0j  # GameBots stops a body dead
     else:
@@ -73,13 +77,38 @@ def _wish(body: Body) -> Vector:
 
 
 @compiled
-def _fly(level: Level, body: Body, wish: Vector) -> None:
+def _fly(world: World, level: Level, body: Body, wish: Vector) -> None:
     top_speed = max(length(body.velocity), body.run_speed)
     body.velocity = _at_most(body.velocity + wish * (AIR_CONTROL * ACCELERATION * TICK), top_speed)
+    _fall(world, level, body)
+
+
+def _fall_to_the_floor(world: World, level: Level, body: Body) -> None:
+    _fall_to(body, level.floor_z)
+
+
+def _fall_through_columns(world: World, level: HeightLevel, body: Body) -> None:
+    floor, ceiling = room_at(world, level, body.position, body.z - BODY_HALF_HEIGHT, 1.0)
+    if 0 < body.second_jump_time < world.time - TICK / 2:
+        body.z_velocity, body.second_jump_time = BOT_DOUBLE_JUMP_SPEED, 0.0
+    speed = -body.z_velocity
+    _fall_to(body, floor)
+    body.z_velocity = max(body.z_velocity, -TERMINAL_SPEED)
+    if not body.airborne:
+        body.landing_speed, body.second_jump_time = speed, 0.0
+    elif body.z + BODY_HALF_HEIGHT > ceiling >= floor + BODY_HEIGHT:
+        body.z, body.z_velocity = ceiling - BODY_HALF_HEIGHT, min(body.z_velocity, -1.0)
+
+
+_fall = by_layout(_fall_to_the_floor, HeightLevel, _fall_through_columns)
+
+
+@compiled
+def _fall_to(body: Body, floor: float) -> None:
     body.z += (body.z_velocity - GRAVITY * TICK / 2) * TICK
     body.z_velocity -= GRAVITY * TICK
-    if body.z <= level.floor_z + BODY_HALF_HEIGHT:
-        body.z, body.z_velocity, body.airborne = level.floor_z + BODY_HALF_HEIGHT, 0.0, False
+    if body.z <= floor + BODY_HALF_HEIGHT:
+        body.z, body.z_velocity, body.airborne = floor + BODY_HALF_HEIGHT, 0.0, False
         notify(body, ServerEventKind.LANDED)
 
 

@@ -3,11 +3,12 @@
 import math
 from typing import NamedTuple
 
-from arena.state import Body, Level, World
+from arena.state import Body, HeightLevel, Level, World
 from bridge.game.constants import BODY_HALF_HEIGHT, BODY_RADIUS
-from bridge.jit import compiled
+from bridge.jit import by_layout, compiled
+from bridge.space.columns import Face, first_solid
 from bridge.space.geometry import TINY, Vector, dot, squared
-from bridge.space.walls import NO_WALL, first_wall
+from bridge.space.walls import NO_WALL, first_wall, normal_against
 from bridge.world import NOBODY
 
 
@@ -19,7 +20,10 @@ class Ray(NamedTuple):
 
 
 class Impact(NamedTuple):
-    """With no victim and no wall, a `distance` short of the ray's reach means the floor."""
+    """With no victim and no wall, a `distance` short of the ray's reach means a floor or a ceiling.
+
+    On a map with height, a wall is the Face of a column.
+    """
 
     distance: float
     victim: int
@@ -32,19 +36,48 @@ def ray_towards(position: Vector, z: float, offset: Vector, rise: float) -> Ray:
     return Ray(position, z, offset * scale, rise * scale)
 
 
-@compiled
-def trace(world: World, level: Level, ray: Ray, reach: float, shooter: int) -> Impact:
+def _trace_to_walls(world: World, level: Level, ray: Ray, reach: float, shooter: int) -> Impact:
     reach, victim, _ = trace_in_the_open(world, level, ray, reach, shooter)
     wall, share = first_wall(level.walls, ray.position, ray.position + ray.direction * reach)
     return Impact(reach * share, victim if wall == NO_WALL else NOBODY, wall)
 
 
+def _trace_through_columns(world: World, level: HeightLevel, ray: Ray, reach: float, shooter: int) -> Impact:
+    reach, victim, _ = _trace_to_bodies(world, ray, reach, shooter)
+    end, end_z = ray.position + ray.direction * reach, ray.z + ray.climb * reach
+    share, face = first_solid(level.sight, ray.position, ray.z, end, end_z)
+    if face == Face.NOTHING:
+        return Impact(reach, victim, NO_WALL)
+    return Impact(reach * share, NOBODY, NO_WALL if face == Face.LEVEL else face.value)
+
+
+trace = by_layout(_trace_to_walls, HeightLevel, _trace_through_columns)
+
+
+def _normal_of_wall(level: Level, wall: int, direction: Vector) -> Vector:
+    return normal_against(level.walls.segments[wall], direction)
+
+
+def _normal_of_face(level: HeightLevel, wall: int, direction: Vector) -> Vector:
+    if wall == Face.ACROSS_X:
+        return complex(-math.copysign(1.0, direction.real), 0.0)
+    return complex(0.0, -math.copysign(1.0, direction.imag))
+
+
+normal_struck = by_layout(_normal_of_wall, HeightLevel, _normal_of_face)
+
+
 @compiled
 def trace_in_the_open(world: World, level: Level, ray: Ray, reach: float, shooter: int) -> Impact:
-    """As if there were no walls."""
-    victim = NOBODY
+    """On a flat map, as if there were no walls."""
     if ray.climb < 0:
         reach = min(reach, (level.floor_z - ray.z) / ray.climb)
+    return _trace_to_bodies(world, ray, reach, shooter)
+
+
+@compiled
+def _trace_to_bodies(world: World, ray: Ray, reach: float, shooter: int) -> Impact:
+    victim = NOBODY
     for player in range(world.player_limit):
         body = world.bodies[player]
         within_reach = squared(body.position - ray.position) < (abs(reach) + 2 * BODY_RADIUS) ** 2

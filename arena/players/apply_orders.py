@@ -1,11 +1,12 @@
 """A body takes its Orders, with GameBots' quirks: there is one focus, and a target is stored."""
 
+from arena.physics.space import is_visible
 from arena.rules.weapons import change_weapon, pull_trigger
 from arena.state import Body, Level, World
+from bridge.game.constants import DOUBLE_JUMP_DELAY, EYE_HEIGHT, JUMP_SPEED
 from bridge.game.weapons_and_items import Fire, Weapon
 from bridge.jit import compiled, entry_point
-from bridge.orders import Aim, Mark, Move, Orders, Trigger
-from bridge.space.walls import in_sight
+from bridge.orders import Aim, JumpOrder, Mark, Move, Orders, Trigger
 
 
 @entry_point
@@ -16,6 +17,9 @@ def obey(world: World, level: Level, player: int, orders: Orders) -> None:
     if orders.weapon != Weapon.NONE:
         change_weapon(world, body, orders.weapon)
     _obey_move(body, orders)
+    if orders.jump != JumpOrder.NONE and not body.airborne:
+        body.z_velocity, body.airborne = JUMP_SPEED, True
+        body.second_jump_time = world.time + DOUBLE_JUMP_DELAY if orders.jump == JumpOrder.DOUBLE else 0.0
     _obey_focus(world, level, body, orders)
     if orders.trigger == Trigger.RELEASE:
         body.firing = Fire.HOLD
@@ -62,4 +66,4 @@ def _is_player_in_sight(world: World, level: Level, body: Body, aim: Aim) -> boo
     if aim.mark != Mark.PLAYER or not 0 <= aim.player < world.player_limit:
         return False
     other = world.bodies[aim.player]
-    return other.alive and in_sight(level.walls, body.position, other.position)
+    return other.alive and is_visible(level, body.position, body.z + EYE_HEIGHT, other.position, other.z)

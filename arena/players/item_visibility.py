@@ -1,8 +1,10 @@
 """Which item spots a body need not look for from where it stands, worked out once for a map."""
 
-from arena.state import Level
+import numpy as np
+
+from arena.state import HeightLevel, Level
 from bridge.game.constants import SPOT_TOUCH_RANGE
-from bridge.jit import compiled, entry_point
+from bridge.jit import by_layout, compiled, entry_point
 from bridge.space.geometry import Vector, length
 from bridge.space.walls import NO_WALL, Walls, cell_at, crossing, first_wall
 
@@ -24,11 +26,26 @@ def list_visible_spots(level: Level) -> None:
         level.first_prospect[cell + 1] = listed
 
 
-@compiled
-def spots_visible_from(level: Level, position: Vector) -> range:
+def _prospects_of_cell(level: Level, position: Vector) -> range:
     """The part of `level.prospects` that lists, in order, all spots that may be in sight or in touch."""
     cell = cell_at(level.walls, position)
     return range(level.first_prospect[cell], level.first_prospect[cell + 1])
+
+
+def _all_spots(level: HeightLevel, position: Vector) -> range:
+    return range(level.spot_count)
+
+
+def _listed_spot(level: Level, prospect: int) -> int:
+    return int(np.int64(level.prospects[prospect]))
+
+
+def _same_spot(level: HeightLevel, prospect: int) -> int:
+    return prospect
+
+
+spots_visible_from = by_layout(_prospects_of_cell, HeightLevel, _all_spots)
+spot_of = by_layout(_listed_spot, HeightLevel, _same_spot)
 
 
 @compiled

@@ -2,25 +2,27 @@
 
 import math
 
-import numpy as np
-
-from arena.players.item_visibility import spots_visible_from
+from arena.physics.space import height_between, is_visible
+from arena.players.item_visibility import spot_of, spots_visible_from
 from arena.rules.pickups import is_present
-from arena.state import Body, Level, ServerEvent, ServerEventKind, Spot, World
+from arena.state import Body, HeightLevel, Level, ServerEvent, ServerEventKind, Spot, World
 from bridge.game.capacities import MAX_SEEN_ITEMS
 from bridge.game.constants import (
     ALL_ROUND_RANGE,
+    BODY_HALF_HEIGHT,
     CONE_COSINE,
     EYE_HEIGHT,
     ITEM_SIGHT_RANGE,
+    LIFT_NEAR_RANGE,
     PLAYER_SIGHT_COSINE,
     PLAYER_SIGHT_RANGE,
     SPOT_TOUCH_RANGE,
 )
 from bridge.game.weapons_and_items import WEAPON_COUNT, Fire
-from bridge.jit import compiled, entry_point
+from bridge.jit import by_layout, compiled, entry_point
+from bridge.space.columns import solid_between
 from bridge.space.geometry import Vector, dot, length, squared
-from bridge.space.walls import NO_WALL, in_sight, wall_between
+from bridge.space.walls import NO_WALL, wall_between
 from bridge.world import NO_ITEM, NOBODY, Event, EventKind, Observation, Self
 
 
@@ -35,7 +37,9 @@ def in_cone(body: Body, position: Vector, z: float) -> bool:
 
 @entry_point
 def sees_thing(level: Level, body: Body, position: Vector, z: float) -> bool:
-    return _faces_thing(body, position, z) and in_sight(level.walls, body.position, position)
+    return _faces_thing(body, position, z) and is_visible(
+        level, body.position, body.z + EYE_HEIGHT, position, z
+    )
 
 
 @compiled
@@ -43,13 +47,25 @@ def _faces_thing(body: Body, position: Vector, z: float) -> bool:
     return in_cone(body, position, z) and squared(position - body.position) < ITEM_SIGHT_RANGE**2
 
 
-@compiled
-def _sees_pickup(level: Level, body: Body, spot: Spot, index: int) -> bool:
+def _sees_pickup_past_walls(level: Level, body: Body, spot: Spot, index: int) -> bool:
     if not _faces_thing(body, spot.position, spot.z):
         return False
     wall = wall_between(level.walls, body.position, spot.position, body.wall_before_pickup[index])
     body.wall_before_pickup[index] = wall
     return wall == NO_WALL
+
+
+def _sees_pickup_through_columns(level: HeightLevel, body: Body, spot: Spot, index: int) -> bool:
+    if not _faces_thing(body, spot.position, spot.z):
+        return False
+    eye, suspect = body.z + EYE_HEIGHT, body.wall_before_pickup[index]
+    body.wall_before_pickup[index] = solid_between(
+        level.sight, spot.position, spot.z, body.position, eye, suspect
+    )
+    return body.wall_before_pickup[index] == 0
+
+
+_sees_pickup = by_layout(_sees_pickup_past_walls, HeightLevel, _sees_pickup_through_columns)
 
 
 @entry_point
@@ -58,10 +74,23 @@ def sees_player(level: Level, body: Body, other: Body) -> bool:
     apart = length(offset)
     if apart >= PLAYER_SIGHT_RANGE or dot(body.facing, offset) < PLAYER_SIGHT_COSINE * apart:
         return False
+    return _has_line_to(level, body, other)
+
+
+def _has_line_past_walls(level: Level, body: Body, other: Body) -> bool:
     body.wall_before_player = wall_between(
         level.walls, body.position, other.position, body.wall_before_player
     )
     return body.wall_before_player == NO_WALL
+
+
+def _has_line_through_columns(level: HeightLevel, body: Body, other: Body) -> bool:
+    eye, suspect = body.z + EYE_HEIGHT, body.wall_before_player
+    body.wall_before_player = solid_between(level.sight, body.position, eye, other.position, other.z, suspect)
+    return body.wall_before_player == 0
+
+
+_has_line_to = by_layout(_has_line_past_walls, HeightLevel, _has_line_through_columns)
 
 
 @entry_point
@@ -72,6 +101,7 @@ def observe(world: World, level: Level, player: int, observation: Observation) -
     observation.me.player = player
     _observe_self(body, observation.me)
     _observe_players(world, level, player, observation)
+    _observe_lifts(world, level, body, observation)
     observation.item_count = 0
     if not body.ignores_items:
         _observe_items(world, level, body, observation)
@@ -86,6 +116,7 @@ def observe(world: World, level: Level, player: int, observation: Observation) -
 @compiled
 def _observe_self(body: Body, me: Self) -> None:
     me.position, me.z, me.velocity, me.facing = body.position, body.z, body.velocity, body.facing
+    me.z_velocity = body.z_velocity
     me.health, me.armor = body.health, math.floor(body.armor)
     me.weapon, me.shooting = body.weapon, body.firing != Fire.HOLD
     for weapon in range(WEAPON_COUNT):
@@ -109,16 +140,35 @@ def _observe_players(world: World, level: Level, player: int, observation: Obser
 def _observe_items(world: World, level: Level, body: Body, observation: Observation) -> None:
     """An item spot is reported full or empty; a dropped weapon only while it lies there."""
     for prospect in spots_visible_from(level, body.position):
-        index = int(np.int64(level.prospects[prospect]))
+        index = spot_of(level, prospect)
         spot = world.pickups[index].spot
-        if squared(spot.position - body.position) < SPOT_TOUCH_RANGE**2 or _sees_pickup(
-            level, body, spot, index
-        ):
+        apart = squared(spot.position - body.position) + height_between(level, body.z, spot.z) ** 2
+        if apart < SPOT_TOUCH_RANGE**2 or _sees_pickup(level, body, spot, index):
             _list_item(observation, spot, index, is_present(world, world.pickups[index]))
     for index in range(level.spot_count, level.spot_count + world.player_limit):
         dropped = world.pickups[index]
         if is_present(world, dropped) and _sees_pickup(level, body, dropped.spot, index):
             _list_item(observation, dropped.spot, NO_ITEM, True)
+
+
+def _no_lifts(world: World, level: Level, body: Body, observation: Observation) -> None:
+    pass
+
+
+def _lifts_in_view(world: World, level: HeightLevel, body: Body, observation: Observation) -> None:
+    """GameBots tells of a lift's centre in the cone or nearby, whatever lies between."""
+    observation.lift_count = 0
+    for index in range(level.lift_count):
+        position = level.lifts[index].position
+        z = level.lifts[index].bottom + world.lifts[index].raised + BODY_HALF_HEIGHT
+        near = squared(position - body.position) + (z - body.z) ** 2 < LIFT_NEAR_RANGE**2
+        if near or _faces_thing(body, position, z):
+            seen = observation.lifts[observation.lift_count]
+            seen.position, seen.z = position, z
+            observation.lift_count += 1
+
+
+_observe_lifts = by_layout(_no_lifts, HeightLevel, _lifts_in_view)
 
 
 @compiled

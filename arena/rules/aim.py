@@ -8,6 +8,7 @@ import math
 
 from arena.physics.movement import turn_towards
 from arena.physics.rays import Ray, ray_towards
+from arena.physics.space import floor_below
 from arena.state import Body, Level, World
 from bridge.game.constants import EYE_HEIGHT, MAX_SHOT_YAW, MAX_SKILL, RADIANS_PER_UNIT, FireFigures
 from bridge.jit import compiled
@@ -38,7 +39,7 @@ def aim_shot(world: World, level: Level, body: Body, mode: FireFigures) -> Ray:
         offset, z = _lead(world.dice, body, target, mode), target.z
         bound *= _target_factor(body, target)
         if mode.splash_radius > 0 and not target.airborne and _goes_for_feet(world.dice, body):
-            z = level.floor_z + FEET_HEIGHT
+            z = floor_below(level, target.position, target.z) + FEET_HEIGHT
     else:
         offset, z = body.facing * STRAIGHT_AHEAD, eye_z
         if aim.mark == Mark.PLACE and aim.position != body.position:

@@ -29,6 +29,9 @@ class Attack(NamedTuple):
     fire: Fire
 
 
+NO_CAUSE = Attack(NOBODY, int(Weapon.NONE), int(Fire.HOLD))  # type: ignore[arg-type]  # typed as records are
+
+
 @compiled
 def hurt(world: World, level: Level, victim: int, blow: Attack, damage: float, push: Vector) -> None:
     """`push` is the blow's momentum."""
@@ -46,10 +49,10 @@ def hurt(world: World, level: Level, victim: int, blow: Attack, damage: float, p
     if push != 0:
         knock_back(body, push * (OWN_KNOCK_BACK_SHARE if own else 1.0))
 
-    notice = _tell(body, ServerEventKind.HURT, victim, blow)
+    notice = tell(body, ServerEventKind.HURT, victim, blow)
     notice.amount, notice.seen = points, attacker.alive and in_cone(body, attacker.position, attacker.z)
     if attacker.alive and (body.health > 0 or not body.native):
-        _tell(attacker, ServerEventKind.HIT, victim, blow).amount = points
+        tell(attacker, ServerEventKind.HIT, victim, blow).amount = points
     if body.health <= 0:
         die(world, level, victim, blow)
 
@@ -79,12 +82,12 @@ def die(world: World, level: Level, victim: int, blow: Attack) -> None:
         body.tally.suicides += 1
     else:
         world.bodies[blow.attacker].tally.kills += 1
-    _tell(body, ServerEventKind.DIED, victim, blow)
+    tell(body, ServerEventKind.DIED, victim, blow)
     for player in range(world.player_limit):
         witness = world.bodies[player]
         if witness.present and player != victim:
             seen = witness.alive and sees_player(level, witness, body)
-            _tell(witness, ServerEventKind.PLAYER_DIED, victim, blow).seen = seen
+            tell(witness, ServerEventKind.PLAYER_DIED, victim, blow).seen = seen
     drop_weapon(world, level, victim)
     remove_body(world, victim)
 
@@ -106,7 +109,7 @@ def _lose_track(aim: Aim, player: int, body: Body) -> None:
 
 
 @compiled
-def _tell(body: Body, news: ServerEventKind, victim: int, blow: Attack) -> ServerEvent:
+def tell(body: Body, news: ServerEventKind, victim: int, blow: Attack) -> ServerEvent:
     notice = notify(body, news)
     notice.victim, notice.attacker, notice.weapon, notice.fire = victim, blow.attacker, blow.weapon, blow.fire
     return notice

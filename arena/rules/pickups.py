@@ -2,6 +2,7 @@
 
 import math
 
+from arena.physics.space import floor_below, height_between
 from arena.players.events import notify
 from arena.state import Body, Level, Pickup, ServerEventKind, World
 from bridge.game.capacities import MAX_PLAYERS
@@ -12,6 +13,7 @@ from bridge.game.constants import (
     ITEMS,
     MAX_ARMOR,
     MAX_SMALL_ARMOR,
+    PICKUP_HALF_HEIGHT,
     PICKUP_RADIUS,
     WEAPONS,
 )
@@ -21,6 +23,7 @@ from bridge.space.geometry import squared
 from bridge.world import NO_ITEM
 
 TOUCH = BODY_RADIUS + PICKUP_RADIUS
+TOUCH_HEIGHT = BODY_HALF_HEIGHT + PICKUP_HALF_HEIGHT
 
 
 @compiled
@@ -48,7 +51,8 @@ def drop_weapon(world: World, level: Level, player: int) -> None:
         return
     pickup = world.pickups[level.spot_count + player]
     pickup.spot.kind, pickup.spot.weapon, pickup.ammo = ItemKind.WEAPON, body.weapon, body.ammo[body.weapon]
-    pickup.spot.position, pickup.spot.z = body.position, level.floor_z + BODY_HALF_HEIGHT
+    pickup.spot.position = body.position
+    pickup.spot.z = floor_below(level, body.position, body.z) + BODY_HALF_HEIGHT
     pickup.appears, pickup.vanishes = world.time, world.time + DROPPED_WEAPON_LIFETIME
 
 
@@ -69,7 +73,11 @@ def _touch_among(world: World, level: Level, body: Body, indices: range) -> floa
         pickup = world.pickups[index]
         apart = squared(pickup.spot.position - body.position)
         nearest = min(nearest, apart)
-        if apart < TOUCH**2 and is_present(world, pickup):
+        if (
+            apart < TOUCH**2
+            and is_present(world, pickup)
+            and height_between(level, body.z, pickup.spot.z) < TOUCH_HEIGHT
+        ):
             _touch(world, body, index, index >= level.spot_count)
     return math.sqrt(nearest)
 

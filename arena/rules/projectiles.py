@@ -2,9 +2,10 @@
 
 import math
 
-from arena.physics.rays import Impact, Ray, trace, trace_in_the_open
+from arena.physics.rays import Impact, Ray, normal_struck, trace, trace_in_the_open
+from arena.physics.space import is_visible
 from arena.rules.damage import Attack, hurt
-from arena.state import MAX_PROJECTILES, Level, Projectile, World
+from arena.state import MAX_PROJECTILES, HeightLevel, Level, Projectile, World
 from bridge.game.constants import (
     BODY_RADIUS,
     FIRE_MODES,
@@ -16,9 +17,9 @@ from bridge.game.constants import (
     TICK,
     FireFigures,
 )
-from bridge.jit import compiled
+from bridge.jit import by_layout, compiled
 from bridge.space.geometry import dot, squared, unit
-from bridge.space.walls import NO_WALL, first_wall, in_sight, normal_against
+from bridge.space.walls import NO_WALL, first_wall
 from bridge.support.rng import pick
 from bridge.world import NOBODY
 
@@ -75,8 +76,7 @@ def _fly(world: World, level: Level, shot: Projectile) -> bool:
     return False
 
 
-@compiled
-def _next_impact(world: World, level: Level, shot: Projectile, reach: float) -> Impact:
+def _next_impact_on_one_floor(world: World, level: Level, shot: Projectile, reach: float) -> Impact:
     """One long look for a wall spares a short one on every tick."""
     if shot.clear_way == UNKNOWN:
         _, share = first_wall(level.walls, shot.position, shot.position + shot.direction * LOOK_AHEAD)
@@ -85,6 +85,13 @@ def _next_impact(world: World, level: Level, shot: Projectile, reach: float) -> 
     if reach < shot.clear_way:
         return trace_in_the_open(world, level, ray, reach, shot.owner)
     return trace(world, level, ray, reach, shot.owner)
+
+
+def _next_impact_with_height(world: World, level: HeightLevel, shot: Projectile, reach: float) -> Impact:
+    return trace(world, level, Ray(shot.position, shot.z, shot.direction, shot.climb), reach, shot.owner)
+
+
+_next_impact = by_layout(_next_impact_on_one_floor, HeightLevel, _next_impact_with_height)
 
 
 @compiled
@@ -103,7 +110,7 @@ def _bounce(level: Level, shot: Projectile, impact: Impact) -> None:
     if impact.wall == NO_WALL:
         shot.climb = -shot.climb
     else:
-        normal = normal_against(level.walls.segments[impact.wall], shot.direction)
+        normal = normal_struck(level, impact.wall, shot.direction)
         shot.direction -= normal * (2 * dot(shot.direction, normal))
         shot.clear_way = UNKNOWN
 
@@ -115,7 +122,11 @@ def _burst(world: World, level: Level, shot: Projectile, victim: int) -> None:
     for player in range(world.player_limit):
         body = world.bodies[player]
         share = 1.0 if player == victim else 0.0
-        if mode.splash_radius > 0 and body.alive and in_sight(level.walls, shot.position, body.position):
+        if (
+            mode.splash_radius > 0
+            and body.alive
+            and is_visible(level, shot.position, shot.z, body.position, body.z)
+        ):
             distance = math.sqrt(squared(body.position - shot.position) + (body.z - shot.z) ** 2)
             share = 1 - max(0.0, distance - BODY_RADIUS) / mode.splash_radius
         if share > 0:

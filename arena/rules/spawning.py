@@ -3,15 +3,25 @@
 import math
 
 from arena.physics.collision import push_out_of_wall
+from arena.physics.space import floor_below, height_between, is_visible
 from arena.players.events import notify
 from arena.rules.pickups import give
-from arena.state import Level, ServerEventKind, World
-from bridge.game.constants import BODY_HALF_HEIGHT, BODY_RADIUS, FULL_HEALTH, SPAWN_PROTECTION, WEAPONS
+from arena.state import HeightLevel, Level, ServerEventKind, World
+from bridge.game.constants import (
+    BODY_HALF_HEIGHT,
+    BODY_HEIGHT,
+    BODY_RADIUS,
+    EYE_HEIGHT,
+    FULL_HEALTH,
+    SPAWN_PROTECTION,
+    WEAPONS,
+)
 from bridge.game.weapons_and_items import WEAPON_COUNT, Fire, ItemKind, Weapon
-from bridge.jit import compiled, entry_point
+from bridge.jit import by_layout, compiled, entry_point
 from bridge.orders import Mark, Move
+from bridge.space.columns import NO_FLOOR, ground_for_body
 from bridge.space.geometry import Vector, length, squared
-from bridge.space.walls import encloses, in_sight
+from bridge.space.walls import encloses
 from bridge.support.rng import roll
 
 STARTING_WEAPONS = (Weapon.SHIELD_GUN, Weapon.ASSAULT_RIFLE)
@@ -30,35 +40,51 @@ def spawn_at_best_start(world: World, level: Level, player: int) -> None:
     best, best_rating = -1, -math.inf
     for index in range(level.start_count):
         rating = -JUST_USED_COST if index == world.last_start else CHANCE_WORTH * roll(world.dice)
-        rating += _safety(world, level, level.starts[index].position)
-        if rating > best_rating and not _is_occupied(world, level.starts[index].position):
+        start = level.starts[index]
+        rating += _safety(world, level, start.position, start.z)
+        if rating > best_rating and not _is_occupied(world, level, start.position, start.z):
             best, best_rating = index, rating
     if best >= 0:
         world.last_start = best
-        _begin_life(world, level, player, level.starts[best].position, level.starts[best].facing)
+        start = level.starts[best]
+        begin_life(world, level, player, start.position, start.z, start.facing)
 
 
 @entry_point
-def spawn_at(world: World, level: Level, player: int, position: Vector, facing: Vector) -> bool:
-    """Give a dead player a body at `position`. False if a wall or another body is in the way."""
-    if _is_occupied(world, position) or push_out_of_wall(level.walls, position) != 0:
+def spawn_at(
+    world: World, level: Level, player: int, position: Vector, facing: Vector, z: float = 0.0
+) -> bool:
+    """Give a dead player a body on the floor at `position`. False if a wall or another body is in the way."""
+    standing = floor_below(level, position, z) + BODY_HALF_HEIGHT
+    if _is_occupied(world, level, position, standing) or not _has_room(level, position, z):
         return False
-    if not encloses(level.walls.segments[: level.walls.count], position):
-        return False
-    _begin_life(world, level, player, position, facing)
+    begin_life(world, level, player, position, z, facing)
     return True
 
 
+def _has_room_between_walls(level: Level, position: Vector, z: float) -> bool:
+    walls = level.walls
+    return push_out_of_wall(walls, position) == 0 and encloses(walls.segments[: walls.count], position)
+
+
+def _has_room_in_columns(level: HeightLevel, position: Vector, z: float) -> bool:
+    return ground_for_body(level.walking, position, z - BODY_HALF_HEIGHT, BODY_HALF_HEIGHT) != NO_FLOOR
+
+
+_has_room = by_layout(_has_room_between_walls, HeightLevel, _has_room_in_columns)
+
+
 @compiled
-def _is_occupied(world: World, position: Vector) -> bool:
+def _is_occupied(world: World, level: Level, position: Vector, z: float) -> bool:
     for body in world.bodies[: world.player_limit]:
-        if body.alive and squared(body.position - position) < (2 * BODY_RADIUS) ** 2:
+        near = body.alive and squared(body.position - position) < (2 * BODY_RADIUS) ** 2
+        if near and height_between(level, body.z, z) < BODY_HEIGHT:
             return True
     return False
 
 
 @compiled
-def _safety(world: World, level: Level, position: Vector) -> float:
+def _safety(world: World, level: Level, position: Vector, z: float) -> float:
     """Higher out of the others' sight and, in a duel, far from the opponent."""
     players = 0
     for body in world.bodies[: world.player_limit]:
@@ -67,7 +93,7 @@ def _safety(world: World, level: Level, position: Vector) -> float:
     for body in world.bodies[: world.player_limit]:
         if body.alive:
             distance = length(body.position - position)
-            watched = in_sight(level.walls, position, body.position)
+            watched = is_visible(level, position, z + EYE_HEIGHT, body.position, body.z)
             if watched and distance < WATCHED_RANGE:
                 rating -= WATCHED_COST - distance
             elif players == 2:
@@ -76,14 +102,15 @@ def _safety(world: World, level: Level, position: Vector) -> float:
 
 
 @compiled
-def _begin_life(world: World, level: Level, player: int, position: Vector, facing: Vector) -> None:
+def begin_life(world: World, level: Level, player: int, position: Vector, z: float, facing: Vector) -> None:
     body = world.bodies[player]
     body.alive, body.spawn_tick = True, world.tick
     body.protected_until = world.time + SPAWN_PROTECTION if body.native else 0.0
     body.health, body.armor, body.small_armor = FULL_HEALTH, 0.0, 0.0
     body.hurt_time = body.bump_time = body.last_shot_time = -math.inf
 
-    body.position, body.z, body.facing = position, level.floor_z + BODY_HALF_HEIGHT, facing
+    body.position, body.z, body.facing = position, floor_below(level, position, z) + BODY_HALF_HEIGHT, facing
+    body.second_jump_time = body.landing_speed = 0.0
     body.velocity, body.z_velocity, body.airborne = 0j, 0.0, False
     body.move, body.has_set_off = Move.STOP, False
     body.focus.mark = body.target.mark = Mark.NOTHING

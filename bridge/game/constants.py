@@ -18,6 +18,7 @@ RADIANS_PER_UNIT = math.tau / UNITS_PER_TURN
 # The body: an upright cylinder, located by its centre
 BODY_RADIUS = 25.0
 BODY_HALF_HEIGHT = 44.0
+BODY_HEIGHT = 2 * BODY_HALF_HEIGHT
 STEP_HEIGHT = 35.0  # the most that it climbs without jumping
 EYE_HEIGHT = 38.0  # above the centre
 BODY_MASS = 100.0
@@ -31,11 +32,22 @@ GROUND_FRICTION = 8.0
 GRAVITY = 950.0
 JUMP_SPEED = 340.0
 DOUBLE_JUMP_SPEED = 365.0
+BOT_DOUBLE_JUMP_SPEED = 415.0  # what GameBots' JUMP sets the second time, at full force
+DOUBLE_JUMP_DELAY = 0.4
+TERMINAL_SPEED = 2500.0
+SAFE_FALL_SPEED = 1320.0  # for a bot
 DODGE_SPEED = 660.0
 DODGE_LIFT = 210.0
+DODGE_INTERVAL = 1.0
 TURN_RATE = 60000 * RADIANS_PER_UNIT
 OWN_KNOCK_BACK_SHARE = 0.6
 KNOCK_BACK_LIFT = 0.4  # a push lifts a standing body by this share of its strength
+
+# Lifts, jump pads, teleporters and lava
+LIFT_MOVE_TIME = 1.0
+LIFT_OPEN_TIME = 4.0
+DEVICE_TOUCH_RANGE = 50.0  # from a body's centre to that of a pad or a teleporter
+LAVA_DAMAGE = 40  # a second
 
 # Sight: players are seen in a wide field, everything else in a narrow cone
 PLAYER_SIGHT_RANGE = 12000.0
@@ -43,6 +55,7 @@ PLAYER_SIGHT_COSINE = -0.3
 ITEM_SIGHT_RANGE = 5000.0
 CONE_COSINE = math.cos(math.radians(85 / 2))
 ALL_ROUND_RANGE = 300.0  # nearer than this, the cone is a full circle
+LIFT_NEAR_RANGE = 500.0  # a lift's centre this near is reported whichever way one faces
 SPOT_TOUCH_RANGE = 120.0  # an item spot this near is reported whatever lies between
 
 # Health and armour
@@ -58,6 +71,7 @@ MAX_ADRENALINE = 100
 
 # Pickups
 PICKUP_RADIUS = 30.0  # 24 to 42, by class
+PICKUP_HALF_HEIGHT = 30.0
 DROPPED_WEAPON_LIFETIME = 16.0
 
 # Weapons and aim

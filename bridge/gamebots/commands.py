@@ -1,10 +1,11 @@
 """Orders, written out as a bot's commands."""
 
+from bridge.game.constants import DOUBLE_JUMP_DELAY
 from bridge.game.weapons_and_items import Weapon
 from bridge.gamebots.codec import Message, Triple, message
 from bridge.gamebots.inventory import Inventory
 from bridge.gamebots.player_ids import PlayerIds
-from bridge.orders import Aim, Mark, Move, Orders, Trigger
+from bridge.orders import Aim, JumpOrder, Mark, Move, Orders, Trigger
 from bridge.space.geometry import Vector
 from bridge.world import Action
 
@@ -23,7 +24,7 @@ def commands_for(
     if route is not None and route.travel:
         commands.append(_go_to(route, orders.focus, roster))
     else:
-        commands += _movement(orders, roster)
+        commands += _movement(orders, roster) + _jumping(JumpOrder(orders.jump))
     return commands + _shooting(Trigger(orders.trigger), orders.target, roster)
 
 
@@ -63,6 +64,12 @@ def _movement(orders: Orders, player_ids: PlayerIds) -> list[Message]:
     if player or place:
         commands.append(message("TURNTO", Target=player, Location=place))
     return commands
+
+
+def _jumping(jump: JumpOrder) -> list[Message]:
+    if jump is JumpOrder.DOUBLE:
+        return [message("JUMP", DoubleJump=True, Delay=DOUBLE_JUMP_DELAY)]
+    return [message("JUMP")] if jump is JumpOrder.SINGLE else []
 
 
 def _shooting(trigger: Trigger, target: Aim, player_ids: PlayerIds) -> list[Message]:

@@ -1,5 +1,7 @@
 """What a server tells of its game and map before a bot joins. It tells nothing of floors or walls."""
 
+import contextlib
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntFlag
@@ -9,10 +11,11 @@ import structlog
 
 from bridge.errors import UnreachableError
 from bridge.game.capacities import MAX_COORDINATE, MAX_ITEMS, MAX_LINKS, MAX_MAP_NAME, MAX_NODES, MAX_STARTS
-from bridge.game.constants import STEP_HEIGHT
+from bridge.game.constants import RUN_SPEED, STEP_HEIGHT
 from bridge.gamebots.class_names import item_of
 from bridge.gamebots.codec import GarbledError, Message, cast_bool, cast_float, cast_int
-from bridge.maps.model import Item, Map, Point, Start
+from bridge.maps.model import Height, Item, LinkKind, Map, Point, Start
+from bridge.navigation.flight import jump_range, time_to_land
 
 DEFAULT_NAME = "unnamed"
 
@@ -27,12 +30,17 @@ class Reach(IntFlag):
     FLY = 2
     SWIM = 4
     JUMP = 8
+    SPECIAL = 32  # a lift or a teleporter
     LADDER = 64
     PROSCRIBED = 128
+    FORCED = 256
     PLAYER_ONLY = 512
 
 
 _BARRED = Reach.FLY | Reach.SWIM | Reach.LADDER | Reach.PROSCRIBED | Reach.PLAYER_ONLY
+
+_ROLES = ("LiftCenter", "LiftJumpExit", "JumpPad", "Teleporter")
+_LANDING_SLACK = 120.0  # a link's ends lie a little way back from the edges
 
 
 class GameInfo(NamedTuple):
@@ -50,6 +58,8 @@ class Handshake:
     player_ids: tuple[str, ...]  # those who were there first
     item_by_id: Mapping[str, int]  # to its index in the Map
     item_by_spot: Mapping[str, int]  # from the id of the navigation point that marks it
+    lift_ids: frozenset[str] = frozenset()  # of the navigation points that ride on lifts
+    routes: Map | None = None  # `map` with every link that the pilot can travel, and its kind; None if flat
 
 
 @dataclass
@@ -59,6 +69,7 @@ class _NavPoint:
     carries: bool  # a jump pad or a teleporter: the body need only run onto it
     item_id: str
     links: list[Message] = field(default_factory=list)
+    role: str = ""  # one of _ROLES
 
 
 class _Pickup(NamedTuple):
@@ -93,8 +104,11 @@ def read_handshake(messages: Sequence[Message]) -> Handshake:
     item_by_spot |= {
         key: item_by_id[point.item_id] for key, point in points.items() if point.item_id in pickups
     }
+    game_map = _map_of(messages, points, pickups)
     return Handshake(
-        map=_map_of(messages, points, pickups),
+        map=game_map,
+        lift_ids=frozenset(key for key, point in points.items() if point.role == "LiftCenter"),
+        routes=_with_height(game_map, points),
         own_id=_first(messages, "INITED", "Join again.", key="BotId").text("BotId"),
         player_ids=tuple(line.text("Id") for line in messages if line.kind == "PLR" and is_fighter(line)),
         item_by_id=item_by_id,
@@ -151,6 +165,7 @@ def _read_points(messages: Iterable[Message]) -> dict[str, _NavPoint]:
                 carries = line.flag("JumpPad") or line.flag("Teleporter")
                 item_id = line.fields.get("Item", "")
                 point = _NavPoint(_position(line), line.flag("PlayerStart"), carries, item_id, links)
+                point.role = next(filter(line.flag, _ROLES), "")
                 points.setdefault(line.text("Id"), point)
             except GarbledError as error:
                 skip(line, error)
@@ -220,3 +235,61 @@ def _can_run(link: Message, start: _NavPoint, end: _NavPoint) -> bool:
     (*_, start_z), (*_, end_z) = start.position, end.position
     jumps = bool(reach & Reach.JUMP) or "NeededJump" in link.fields
     return not (jumps and end_z - start_z > STEP_HEIGHT)
+
+
+def _with_height(flat: Map, points: Mapping[str, _NavPoint]) -> Map | None:
+    index_of = {key: index for index, key in enumerate(points)}
+    places = {key: _at_rest(point, points) for key, point in points.items()}
+    kinds: dict[tuple[int, int], LinkKind] = {}
+    for key, point in points.items():
+        for link in point.links:
+            end = link.fields.get("Id", "")
+            if end in points and end != key and len(kinds) < MAX_LINKS:
+                with contextlib.suppress(GarbledError):  # `_links` has told of it
+                    if (kind := _kind_of(link, point, points[end], places[key], places[end])) is not None:
+                        kinds[index_of[key], index_of[end]] = kind
+    special = tuple((*link, kind) for link, kind in kinds.items() if kind is not LinkKind.WALK)
+    heights = [z for _, _, z in places.values()]
+    if not special and max(heights) - min(heights) <= 2 * STEP_HEIGHT:
+        return None
+    height = Height(source="handshake", link_kinds=special)
+    return flat.model_copy(
+        update={"format": 2, "nodes": tuple(places.values()), "links": tuple(kinds), "height": height}
+    )
+
+
+def _at_rest(point: _NavPoint, points: Mapping[str, _NavPoint]) -> Point:
+    """A lift's centre is told wherever the lift is just then. It counts as level with its lowest exit."""
+    x, y, z = point.position
+    if point.role != "LiftCenter":
+        return x, y, z
+    exits = (points.get(link.fields.get("Id", "")) for link in point.links)
+    return x, y, min((each.position[2] for each in exits if each), default=z)
+
+
+def _kind_of(link: Message, start: _NavPoint, end: _NavPoint, here: Point, there: Point) -> LinkKind | None:
+    """None for a link that the pilot cannot travel."""
+    reach, rise, way = link.integer("Flags"), there[2] - here[2], math.dist(here[:2], there[:2])
+    if reach & _BARRED:
+        return None
+    if start.role == "JumpPad":
+        return LinkKind.PAD
+    if start.role == "Teleporter" and (reach & Reach.SPECIAL or end.role == "Teleporter"):
+        return LinkKind.TELEPORTER
+    if start.role == "LiftCenter":
+        return (
+            None if end.role == "LiftJumpExit" else LinkKind.LIFT if rise > 2 * STEP_HEIGHT else LinkKind.WALK
+        )
+    if end.role == "LiftCenter":
+        return LinkKind.DROP if rise < -2 * STEP_HEIGHT else LinkKind.WALK
+    if link.flag("OnlyTranslocator"):
+        return None
+    must_jump = link.flag("ForceDoubleJump") or "NeededJump" in link.fields
+    if not (must_jump or reach & Reach.JUMP):
+        return LinkKind.WALK
+    falls = rise < -STEP_HEIGHT and not must_jump
+    if falls and way <= RUN_SPEED * time_to_land(0.0, rise) + _LANDING_SLACK:
+        return LinkKind.DROP
+    if 0 < jump_range(rise, True) >= way - _LANDING_SLACK / 2:
+        return LinkKind.JUMP
+    return LinkKind.DROP if falls else None

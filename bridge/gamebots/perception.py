@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from bridge.game.capacities import MAX_EVENTS, MAX_SEEN_ITEMS
+from bridge.game.capacities import MAX_DEVICES, MAX_EVENTS, MAX_SEEN_ITEMS
 from bridge.game.weapons_and_items import Fire, ItemKind, Weapon
 from bridge.gamebots.class_names import item_of, weapon_of
 from bridge.gamebots.codec import GarbledError, Message, facing_of
@@ -11,7 +11,7 @@ from bridge.gamebots.inventory import Inventory
 from bridge.gamebots.player_ids import NO_ID, PlayerIds
 from bridge.maps.model import Point
 from bridge.records import new
-from bridge.world import NO_ITEM, NOBODY, Event, EventKind, Observation, SeenItem, SeenPlayer, Self
+from bridge.world import NO_ITEM, NOBODY, Event, EventKind, Observation, SeenItem, SeenLift, SeenPlayer, Self
 
 _STARTING_WEAPONS = (Weapon.ASSAULT_RIFLE, Weapon.SHIELD_GUN)
 _SIGHTS = frozenset({"SLF", "PLR", "INV", "NAV"})
@@ -135,11 +135,14 @@ class Perception:
         players: dict[int, Message] = {}
         spots: dict[int, bool] = {}
         dropped: list[SeenItem] = []
+        self.observation.lift_count = 0
         for line in lines:
             try:
                 if line.kind == "NAV":
                     if (index := self._handshake.item_by_spot.get(line.text("Id"))) is not None:
                         spots.setdefault(index, line.flag("ItemSpawned"))
+                    elif line.text("Id") in self._handshake.lift_ids and "Location" in line.fields:
+                        self._see_lift(line.vector("Location"))
                 elif line.kind == "INV":
                     if (index := self._handshake.item_by_id.get(line.text("Id"))) is not None:
                         spots[index] = True
@@ -159,9 +162,16 @@ class Perception:
         self._see_items([self._spots[spot] for spot in sorted(spots.items())] + dropped)
         return saw_self
 
+    def _see_lift(self, place: Point) -> None:
+        observation, (x, y, z) = self.observation, place
+        if observation.lift_count < MAX_DEVICES:
+            observation.lifts[observation.lift_count] = new(SeenLift, position=complex(x, y), z=z)
+            observation.lift_count += 1
+
     def _see_self(self, line: Message) -> None:
         me = self.observation.me
         _see_motion(me, line)
+        _, _, me.z_velocity = line.vector("Velocity")
         me.health = line.integer("Health")
         me.armor = line.integer("Armor")
         me.shooting = line.flag("Shooting")

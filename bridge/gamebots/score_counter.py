@@ -28,6 +28,8 @@ class Counts:
     dealt: int = 0  # to others, with an estimate for each killing blow
     others_deaths: int = 0
     others_suicides: int = 0
+    map_deaths: int = 0  # those of the suicides that have no killer
+    others_map_deaths: int = 0
 
 
 @dataclass
@@ -112,12 +114,14 @@ class ScoreCounter:
         self._meet(killer)
         self._counts.deaths += 1
         self._counts.suicides += killer in (NO_ID, self._own_id)
+        self._counts.map_deaths += killer == NO_ID
 
     def _see_death(self, victim: str, killer: str) -> None:
         self._meet(victim, killer)
         wounds = self._wounds.pop(victim, _Wounds())
         self._counts.others_deaths += 1
         self._counts.others_suicides += killer in (NO_ID, victim)
+        self._counts.others_map_deaths += killer == NO_ID
         if killer != self._own_id:
             return
         self._counts.kills += 1

@@ -1,4 +1,4 @@
-"""Turning a user's map file or navmesh into a checked Map of one floor, with a graph."""
+"""Turning a user's map file, navmesh or level geometry into a checked Map with a graph."""
 
 from pathlib import Path
 from random import Random
@@ -9,7 +9,7 @@ import shapely
 from shapely import Polygon
 
 from bridge.errors import InputError
-from bridge.game.constants import BODY_RADIUS
+from bridge.game.constants import BODY_RADIUS, STEP_HEIGHT
 from bridge.maps import place_items, shapes
 from bridge.maps.check import LEAST_STARTS, check_graph, check_layout, check_places
 from bridge.maps.errors import MapError, blamed_on
@@ -33,6 +33,7 @@ from bridge.maps.walls_from_navmesh import GROWTH, grow_to_walls
 from bridge.support.files import validate
 
 NAVMESH_SUFFIX = ".navmesh"
+GEOMETRY_SUFFIX = ".obj"
 POINTS_SUFFIX = ".points.json"
 DEFAULT_SEED = 0
 LEAST_MAIN_SHARE = 0.5  # of a mesh's polygons
@@ -48,19 +49,56 @@ class Imported(NamedTuple):
     points: Path | None = None  # the file that gave the places
 
 
-def import_map(path: Path, points: Path | None = None, seed: int = DEFAULT_SEED) -> Imported:
-    """`points` and `seed` apply to a navmesh. Without `points`, one of the mesh's name beside it is used."""
+def import_map(
+    path: Path, points: Path | None = None, seed: int = DEFAULT_SEED, *, flatten: bool = False
+) -> Imported:
+    """`points` and `seed` apply to a navmesh or geometry. Files of the same name beside it are used too.
+
+    `flatten` lays a navmesh into one floor, with a warning of what that loses.
+    """
     with blamed_on(path):
-        if path.suffix.lower() == NAVMESH_SUFFIX:
-            beside = path.with_suffix(POINTS_SUFFIX)
-            return _import_navmesh(path, points or (beside if beside.is_file() else None), Random(seed))
-        if points:
-            raise MapError(f"a points file goes only with a {NAVMESH_SUFFIX}; a map file has its own places.")
-        return _import_file(path)
+        suffix = path.suffix.lower()
+        if suffix not in (NAVMESH_SUFFIX, GEOMETRY_SUFFIX):
+            if points:
+                raise MapError(
+                    f"a points file goes only with a {NAVMESH_SUFFIX} or an {GEOMETRY_SUFFIX}; "
+                    "a map file has its own places."
+                )
+            return _import_file(path)
+        points = points or _beside(path, POINTS_SUFFIX)
+        geometry = path if suffix == GEOMETRY_SUFFIX else _beside(path, GEOMETRY_SUFFIX)
+        if suffix == NAVMESH_SUFFIX and (flatten or (not geometry and _is_flat(path, points))):
+            return _import_navmesh(path, points, Random(seed))
+        from bridge.maps.height.sources import import_with_height
+
+        return Imported(import_with_height(geometry or path, points, seed), points=points)
+
+
+def _beside(path: Path, suffix: str) -> Path | None:
+    return path.with_suffix(suffix) if path.with_suffix(suffix).is_file() else None
+
+
+def _is_flat(navmesh: Path, points_path: Path | None) -> bool:
+    """Whether play is on one part of the mesh, and that has no more than a step's rise."""
+    parts = read_navmesh(navmesh)
+    level = [
+        part for part in parts if np.ptp(shapely.get_coordinates(part, include_z=True)[:, 2]) <= STEP_HEIGHT
+    ]
+    if points_path is None:
+        return any(len(part) > LEAST_MAIN_SHARE * sum(map(len, parts)) for part in level)
+    starts, item_spots = read_points(points_path)
+    places = starts + item_spots
+    on_level = max((_standing_on(places, part, part).sum() for part in level), default=0)
+    whole = np.concatenate(parts)
+    return bool(on_level == _standing_on(places, whole, whole).sum())
 
 
 def _import_file(path: Path) -> Imported:
     map, lost = read_map(path), 0.0
+    if map.height:
+        from bridge.maps.height.sources import complete_with_height
+
+        return Imported(complete_with_height(map, path))
     check_layout(map)
     if len(map.floors) > 1:
         map, lost = flatten_map(map)

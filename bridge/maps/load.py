@@ -14,26 +14,46 @@ BUILT_IN_MAPS = {
     "columns": "one small room with columns",
     "foundry": "a hall and eight rooms, for up to eight",
 }
+BUILT_IN_HEIGHT_MAPS = {"gallery": "two floors with a lift, a jump pad and a drop, for two"}
+BUILT_IN_NAMES = BUILT_IN_MAPS | BUILT_IN_HEIGHT_MAPS
 BUILT_IN_FOLDER = Path(__file__).parent / "builtin"
 
 
 def find_map(name: str) -> Path:
     """The file that `name` stands for. A built-in name comes before a file of that name."""
-    if name in BUILT_IN_MAPS:
+    if name in BUILT_IN_NAMES:
         return BUILT_IN_FOLDER / f"{name}.json"
     path = Path(os.path.expanduser(name))  # noqa: PTH111 (pathlib's raises for an unknown user)
     if not os.path.isfile(path):  # noqa: PTH113 (pathlib's raises for an overlong name)
         raise InputError(
-            f"{name}: no such file or built-in map. Check the path. {suggest(name, BUILT_IN_MAPS)}"
+            f"{name}: no such file or built-in map. Check the path. {suggest(name, BUILT_IN_NAMES)}"
         )
     return path
 
 
 def load_map(name: str) -> Map:
-    """A built-in map, a map file or a `.navmesh`: checked, on one floor, and with a graph."""
+    """A built-in map, a map file, a `.navmesh` or an `.obj`: checked, and with a graph."""
     path = find_map(name)
     if name in BUILT_IN_MAPS:
         return read_map(path)  # the tests check these, which spares every command the geometry libraries
     from bridge.maps.importing import import_map
 
     return import_map(path).map
+
+
+def load_flat_map(name: str, user: str) -> Map:
+    """For a `user` that knows no height. A navmesh is flattened, with a warning, or else refused."""
+    if name in BUILT_IN_MAPS:
+        return load_map(name)
+    from bridge.maps.importing import import_map
+
+    return require_flat(import_map(find_map(name), flatten=True).map, user)
+
+
+def require_flat(map: Map, user: str) -> Map:
+    if map.height:
+        raise InputError(
+            f"The map {map.name} has height, and {user} takes only flat maps. "
+            f"Choose one, such as {DEFAULT_MAP!r}."
+        )
+    return map

@@ -1,23 +1,29 @@
-"""A Map: floors, a navigation graph, starts and items."""
+"""A Map: floors or a space with height, a navigation graph, starts and items."""
 
-from typing import Annotated, Literal, Self
+from enum import IntEnum
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
 from bridge.game.capacities import (
+    MAX_COLUMNS,
     MAX_COORDINATE,
+    MAX_DEVICES,
+    MAX_HEIGHT,
     MAX_ITEMS,
     MAX_LINKS,
     MAX_MAP_NAME,
     MAX_NODES,
+    MAX_ROOMS,
     MAX_STARTS,
     MAX_WALLS,
 )
+from bridge.game.constants import LAVA_DAMAGE, LIFT_MOVE_TIME, LIFT_OPEN_TIME
 from bridge.game.weapons_and_items import ItemKind, Weapon
 from bridge.support.enum_names import by_name
 from bridge.support.files import Model
 
-MAP_FORMAT = 1
+MAP_FORMAT = 2  # a flat map is still written as format 1
 
 Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Ring = Annotated[tuple[tuple[Coordinate, Coordinate], ...], Field(min_length=3)]
@@ -49,16 +55,140 @@ class Item(Model):
         return self
 
 
+Altitude = Annotated[float, Field(ge=-MAX_HEIGHT, le=MAX_HEIGHT)]
+Seconds = Annotated[float, Field(gt=0, le=60)]
+MapSource = Literal["author", "geometry", "navmesh", "navmesh_and_points", "handshake"]
+
+
+class LinkKind(IntEnum):
+    WALK = 0
+    DROP = 1
+    JUMP = 2
+    LIFT = 3  # from a lift's centre to a landing above it
+    PAD = 4
+    TELEPORTER = 5
+
+
+class Room(Model):
+    """Open space between a floor and a ceiling. Rooms that touch or overlap are open to each other."""
+
+    outline: Ring
+    z: Altitude = 0.0  # of the floor, at the first corner
+    slope: tuple[float, float] = (0.0, 0.0)  # how much the floor rises for each unit of x, and of y
+    ceiling: Altitude
+
+
+class Lift(Model):
+    """It rises to its highest exit when a body steps on it, waits, and comes down again."""
+
+    position: Point  # at rest
+    exits: Annotated[tuple[Point, ...], Field(min_length=2, max_length=16)]
+    radius: Annotated[float, Field(ge=40, le=500)] = 80.0
+    move_time: Seconds = LIFT_MOVE_TIME
+    open_time: Seconds = LIFT_OPEN_TIME
+
+    @property
+    def top(self) -> float:
+        return max(z for _, _, z in self.exits)
+
+
+class JumpPad(Model):
+    position: Point
+    target: Point
+    flight_time: Seconds = 1.5
+
+
+class Teleporter(Model):
+    position: Point
+    target: Point
+
+
+class Lava(Model):
+    """A box, by two opposite corners, that hurts a body whose feet are in it."""
+
+    corners: tuple[Point, Point]
+    damage: Annotated[int, Field(ge=1, le=10000)] = LAVA_DAMAGE  # a second
+
+
+class PackedColumns(Model):
+    """`bridge.space.columns.Columns`, as a file holds them."""
+
+    origin: tuple[Coordinate, Coordinate]
+    cell: Annotated[float, Field(ge=4, le=100)]
+    width: Annotated[int, Field(ge=3)]
+    depth: Annotated[int, Field(ge=3)]
+    spans: Annotated[str, Field(repr=False)]
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if self.width * self.depth > MAX_COLUMNS:
+            raise ValueError(f"more than the limit of {MAX_COLUMNS:,} columns; import the map again")
+        return self
+
+
+class Height(Model):
+    """What a map with height has in place of floors. An author gives `rooms`; an import makes columns."""
+
+    source: MapSource = "author"
+    items_by_lot: bool = False  # its source did not say which item stands where
+    rooms: Annotated[tuple[Room, ...], Field(max_length=MAX_ROOMS)] = ()
+    lifts: Annotated[tuple[Lift, ...], Field(max_length=MAX_DEVICES)] = ()
+    pads: Annotated[tuple[JumpPad, ...], Field(max_length=MAX_DEVICES)] = ()
+    teleporters: Annotated[tuple[Teleporter, ...], Field(max_length=MAX_DEVICES)] = ()
+    lava: Annotated[tuple[Lava, ...], Field(max_length=MAX_DEVICES)] = ()
+    kill_z: Altitude = -MAX_HEIGHT  # a body whose centre is below it dies
+    link_kinds: tuple[tuple[int, int, Annotated[LinkKind, by_name(LinkKind, "link kind")]], ...] = ()
+    unused_starts: Annotated[tuple[Point, ...], Field(max_length=MAX_STARTS)] = ()  # no way leads off them
+    walking: PackedColumns | None = None  # where a body's axis can be
+    sight: PackedColumns | None = None  # where sight and shots pass
+
+    @model_validator(mode="after")
+    def _has_a_space(self) -> Self:
+        needs_none = bool(self.rooms) or self.source == "handshake"  # which tells only the kinds of link
+        if (self.walking is None, self.sight is None) != (needs_none, needs_none):
+            raise ValueError("give either 'rooms', or the 'walking' and 'sight' that an import writes")
+        return self
+
+
 class Map(Model):
     """A map made from a server's handshake has no floors: the server does not tell them."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1
     name: Annotated[str, Field(min_length=1, max_length=MAX_MAP_NAME)]
     floors: tuple[Floor, ...] = ()
     nodes: Annotated[tuple[Point, ...], Field(max_length=MAX_NODES)] = ()
     links: Annotated[tuple[tuple[int, int], ...], Field(max_length=MAX_LINKS)] = ()  # one way: from, to
     starts: Annotated[tuple[Start, ...], Field(max_length=MAX_STARTS)] = ()
     items: Annotated[tuple[Item, ...], Field(max_length=MAX_ITEMS)] = ()
+    height: Height | None = None
+
+    @property
+    def approximate(self) -> bool:
+        """Whether its walls, ceilings and jumps were inferred."""
+        return self.height is not None and self.height.source in ("navmesh", "navmesh_and_points")
+
+    @property
+    def title(self) -> str:
+        """Its name, with what a reader of any result on it must know."""
+        by_lot = self.height is not None and self.height.items_by_lot
+        notes = ["approximate"] * self.approximate + ["items dealt by lot"] * by_lot
+        return f"{self.name} ({'; '.join(notes)})" if notes else self.name
+
+    @model_serializer(mode="wrap")
+    def _flat_as_format_1(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        return {key: value for key, value in serialize(self).items() if value is not None}
+
+    @model_validator(mode="after")
+    def _height_fits(self) -> Self:
+        if self.height is None:
+            return self
+        if self.format < 2 or self.floors:
+            raise ValueError("height: it goes with 'format': 2, and takes the place of 'floors'")
+        links = set(self.links)
+        for index, (start, end, _) in enumerate(self.height.link_kinds):
+            if (start, end) not in links:
+                raise ValueError(f"height.link_kinds[{index}]: {[start, end]} is not one of the 'links'")
+        return self
 
     @model_validator(mode="after")
     def _parts_fit_together(self) -> Self:

@@ -5,7 +5,7 @@ Only `Random.random` is drawn on: Python promises the same numbers from it in ev
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 
 import numpy as np
@@ -15,7 +15,7 @@ from shapely.geometry.base import BaseGeometry
 from bridge.game.weapons_and_items import ItemKind, Weapon
 from bridge.maps import shapes
 from bridge.maps.graph import CORNER_CLEARANCE
-from bridge.maps.model import Floor, Item, Start
+from bridge.maps.model import Floor, Item, Point, Start
 from bridge.maps.shapes import Spots
 
 AREA_PER_START, FEWEST_STARTS, MOST_STARTS = 400_000, 6, 16
@@ -64,10 +64,17 @@ def choose_places(space: Polygon, random: Random) -> tuple[Spots, Spots]:
     """Spots for starts and for items, spread over `space` in numbers that suit its area."""
     reach = shapes.largest_piece(shapes.walkable(space))
     candidates = shapes.grid_inside(shapes.clear_of_walls(space, CORNER_CLEARANCE) & reach, SAMPLE_STEP)
-    start_count = min(max(round(space.area / AREA_PER_START), FEWEST_STARTS), MOST_STARTS)
-    item_count = min(max(round(space.area / AREA_PER_ITEM), FEWEST_ITEMS), MOST_ITEMS)
+    return spread_places(candidates, space.area, random)
+
+
+def spread_places(candidates: Spots, area: float, random: Random) -> tuple[Spots, Spots]:
+    """Those of `candidates`, with or without heights, that are to be starts, and those for items."""
+    start_count = min(max(round(area / AREA_PER_START), FEWEST_STARTS), MOST_STARTS)
+    item_count = min(max(round(area / AREA_PER_ITEM), FEWEST_ITEMS), MOST_ITEMS)
     spread = _farthest_first(candidates, random)
-    spots = np.array(list(itertools.islice(spread, start_count + item_count))).reshape(-1, 2)
+    spots = np.array(list(itertools.islice(spread, start_count + item_count))).reshape(
+        -1, candidates.shape[1]
+    )
     return spots[:start_count], spots[start_count:]
 
 
@@ -79,22 +86,24 @@ def make_starts(spots: Spots, floor: Floor) -> tuple[Start, ...]:
 
 
 def make_items(spots: Spots, floor: Floor, random: Random) -> tuple[Item, ...]:
-    """An item for each spot. Ammunition is for weapons that are there."""
+    return deal_items([shapes.standing_at(x, y, floor) for x, y in spots], random)
+
+
+def deal_items(places: Sequence[Point], random: Random) -> tuple[Item, ...]:
+    """An item for each place. Ammunition is for weapons that are there."""
     weapons = itertools.cycle(sorted(WEAPONS, key=lambda _: random.random()))
     kinds = itertools.chain(FIRST_ITEMS, itertools.cycle(FURTHER_ITEMS))
-    free = spots[np.argsort([random.random() for _ in spots])]
+    free = [places[index] for index in np.argsort([random.random() for _ in places])]
     items: list[Item] = []
-    for kind in itertools.islice(kinds, len(spots)):
+    for kind in itertools.islice(kinds, len(places)):
         weapon = Weapon.NONE
         if kind is ItemKind.WEAPON:
             weapon = next(weapons)
         elif kind is ItemKind.AMMO:
             placed = [item.weapon for item in items if item.kind is ItemKind.WEAPON]
             weapon = placed[sum(item.kind is ItemKind.AMMO for item in items) % len(placed)]
-        chosen = _loneliest(free, kind, items)
-        x, y = free[chosen]
-        free = np.delete(free, chosen, axis=0)
-        items.append(Item(kind=kind, weapon=weapon, position=shapes.standing_at(x, y, floor)))
+        position = free.pop(_loneliest(shapes.spots_of(free), kind, items))
+        items.append(Item(kind=kind, weapon=weapon, position=position))
     return tuple(items)
 
 

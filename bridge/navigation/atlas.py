@@ -5,21 +5,35 @@ walls only of a Map that has floors, and only the grid looks at them.
 """
 
 import math
-from typing import Annotated
+from typing import Annotated, cast
 
 import numpy as np
 
 from bridge.game.capacities import MAX_ITEMS, MAX_LINKS, MAX_NODES
 from bridge.game.weapons_and_items import ItemKind, Weapon
-from bridge.jit import compiled
-from bridge.maps.model import Map
+from bridge.jit import by_layout, compiled
+from bridge.maps.model import LinkKind, Map
 from bridge.records import Array, Record, new
+from bridge.space.columns import Columns, unpack
 from bridge.space.floors import Floors, lay_floors
 from bridge.space.geometry import Vector, nearest_on_segment, squared
 
 NO_NODE = -1
 NO_LINK = -1
 HEIGHT_WEIGHT = 3.0  # a point on the floor above is farther away than it looks
+FARTHEST_FROM_NODE = 100.0  # an import puts a node at every item that a body can get to
+# For the time and the risk, as units of running
+EXTRA_COSTS = {
+    LinkKind.WALK: 0.0,
+    LinkKind.DROP: 150.0,
+    LinkKind.JUMP: 500.0,
+    LinkKind.LIFT: 500.0,
+    LinkKind.PAD: 200.0,
+    LinkKind.TELEPORTER: 100.0,
+}
+LIFT_DOWN_COST = 1500.0  # the lift may be up, or carry the body up again
+
+LinkKinds = dict[tuple[int, int], LinkKind]  # of the links that are not walks
 
 
 class Node(Record):
@@ -56,8 +70,29 @@ class Atlas(Record):
     next_nodes: Annotated[Array[np.int16], MAX_NODES**2]
 
 
+class Exit(Record):
+    """A link, seen from the node that it leaves."""
+
+    end: int
+    kind: LinkKind
+    cost: float
+
+
+class HeightAtlas(Atlas):
+    """Of a map with height. An item that no route leads to is listed as of no use."""
+
+    sight: Columns  # in place of `floors`, unless it is a server's map
+    reachable: Annotated[Array[bool], MAX_NODES]  # from every start
+    on_lift: Annotated[Array[bool], MAX_NODES]
+    first_exit: Annotated[Array[int], MAX_NODES + 1]  # by node
+    exits: Annotated[Array[Exit], MAX_LINKS]
+    # Where a body can join or leave the graph: by node, the far ends of its two-way walks, or else itself
+    first_walk: Annotated[Array[int], MAX_NODES + 1]
+    walks: Annotated[Array[int], MAX_LINKS + MAX_NODES]
+
+
 def build_atlas(game_map: Map) -> Atlas:
-    atlas = new(Atlas, node_count=len(game_map.nodes))
+    atlas = new(HeightAtlas if game_map.height else Atlas, node_count=len(game_map.nodes))
     lay_floors(atlas.floors, game_map.floors)
     if not game_map.nodes:
         return atlas
@@ -66,7 +101,8 @@ def build_atlas(game_map: Map) -> Atlas:
         atlas.nodes[index] = new(Node, position=complex(x, y), z=z)
     links = {(start, end) for start, end in game_map.links if start != end}
     _add_links(atlas, points, links)
-    _add_routes(atlas, points, links)
+    kinds = {(start, end): kind for start, end, kind in game_map.height.link_kinds} if game_map.height else {}
+    costs = _add_routes(atlas, points, links, kinds)
     atlas.item_count = len(game_map.items)
     for index, item in enumerate(game_map.items):
         x, y, z = item.position
@@ -74,7 +110,39 @@ def build_atlas(game_map: Map) -> Atlas:
         atlas.items[index] = new(
             KnownItem, kind=item.kind, weapon=item.weapon, position=complex(x, y), z=z, node=node
         )
+    if game_map.height:
+        if game_map.height.source != "handshake":
+            unpack(game_map.height.sight, cast(HeightAtlas, atlas).sight)
+        _add_exits(cast(HeightAtlas, atlas), sorted(links), kinds, costs)
+        _mark_reachable(cast(HeightAtlas, atlas))
     return atlas
+
+
+def _add_exits(atlas: HeightAtlas, links: list[tuple[int, int]], kinds: LinkKinds, costs: np.ndarray) -> None:
+    exits = np.asarray(atlas.exits[: len(links)])
+    exits["end"], exits["cost"] = [end for _, end in links], costs
+    exits["kind"] = [kinds.get(link, LinkKind.WALK) for link in links]
+    atlas.first_exit[:] = np.searchsorted([start for start, _ in links], np.arange(MAX_NODES + 1))
+    for (start, _), kind in kinds.items():
+        atlas.on_lift[start] |= kind is LinkKind.LIFT
+    devices = {start for (start, _), kind in kinds.items() if kind >= LinkKind.LIFT}
+    walked = {link for link in links if link not in kinds and devices.isdisjoint(link)}
+    walks = [(start, end) for start, end in walked if (end, start) in walked]
+    alone = {start for start, _ in links} - {start for start, _ in walks} - devices
+    walks = sorted(walks + [(node, node) for node in alone])
+    atlas.walks[: len(walks)] = [end for _, end in walks]
+    atlas.first_walk[:] = np.searchsorted([start for start, _ in walks], np.arange(MAX_NODES + 1))
+
+
+def _mark_reachable(atlas: HeightAtlas) -> None:
+    count = atlas.node_count
+    routes = np.isfinite(np.asarray(atlas.route_lengths[: count**2])).reshape(count, count)
+    atlas.reachable[:count] = routes[(routes & routes.T).sum(axis=1).argmax()]
+    for item in atlas.items[: atlas.item_count]:
+        node = atlas.nodes[item.node]
+        apart = math.hypot(abs(node.position - item.position), node.z - item.z)
+        if not atlas.reachable[item.node] or apart > FARTHEST_FROM_NODE:
+            item.kind, item.weapon = ItemKind.OTHER, Weapon.NONE
 
 
 def _add_links(atlas: Atlas, points: np.ndarray, links: set[tuple[int, int]]) -> None:
@@ -88,17 +156,26 @@ def _add_links(atlas: Atlas, points: np.ndarray, links: set[tuple[int, int]]) ->
         )
 
 
-def _add_routes(atlas: Atlas, points: np.ndarray, links: set[tuple[int, int]]) -> None:
+def _add_routes(
+    atlas: Atlas, points: np.ndarray, links: set[tuple[int, int]], kinds: LinkKinds
+) -> np.ndarray:
+    """Returns the cost of each link, in their sorted order."""
     from scipy.sparse import csgraph, csr_array
 
     count = len(points)
     starts, ends = np.array(sorted(links), dtype=np.int32).reshape(-1, 2).T
-    lengths = np.maximum(np.linalg.norm(points[starts] - points[ends], axis=1), 1.0)
+    lengths: np.ndarray = np.maximum(np.linalg.norm(points[starts] - points[ends], axis=1), 1.0)
+    lifts = {start for (start, _), kind in kinds.items() if kind is LinkKind.LIFT}
+    for index, link in enumerate(sorted(links) if kinds else ()):
+        kind = kinds.get(link, LinkKind.WALK)
+        lengths[index] = EXTRA_COSTS[kind] + (0 if kind is LinkKind.TELEPORTER else lengths[index])
+        lengths[index] += LIFT_DOWN_COST * (kind is LinkKind.DROP and link[1] in lifts)
     # Searched backwards from each goal, a node's predecessor is its next step towards that goal.
     backwards = csr_array((lengths, (ends, starts)), shape=(count, count))
     to_goal, steps = csgraph.dijkstra(backwards, return_predecessors=True)
     atlas.route_lengths[: count**2] = to_goal.T.ravel()
     atlas.next_nodes[: count**2] = np.maximum(steps.T.ravel(), NO_NODE)
+    return lengths
 
 
 @compiled
@@ -140,3 +217,14 @@ def nearest_link(atlas: Atlas, position: Vector, z: float) -> int:
         if apart < least:
             nearest, least = index, apart
     return nearest
+
+
+def _any_node(atlas: Atlas, node: int) -> bool:
+    return True
+
+
+def _marked_node(atlas: HeightAtlas, node: int) -> bool:
+    return bool(atlas.reachable[node])
+
+
+is_reachable = by_layout(_any_node, HeightAtlas, _marked_node)

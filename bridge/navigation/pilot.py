@@ -5,15 +5,18 @@ GameBots has no "steer": a step is a MOVE to a point ahead, and a turn is a focu
 
 import math
 
-from bridge.game.constants import EYE_HEIGHT
+from bridge.game.constants import EYE_HEIGHT, STEP_HEIGHT
 from bridge.game.weapons_and_items import Fire
-from bridge.jit import compiled, entry_point
-from bridge.navigation.atlas import NO_NODE, Atlas
+from bridge.jit import by_layout, compiled, entry_point
+from bridge.navigation.atlas import NO_NODE, Atlas, HeightAtlas
+from bridge.navigation.flight import HIGHEST_JUMP
+from bridge.navigation.journey import Journey, end_journey, follow, is_committed, note_setback, set_course
+from bridge.navigation.ledges import Falls, note_falls, safe_course
 from bridge.navigation.route import Route, advance, after_waypoint, leads_to, plan
-from bridge.orders import Aim, Mark, Move, Orders, Trigger
+from bridge.orders import Aim, JumpOrder, Mark, Move, Orders, Trigger
 from bridge.records import Record
 from bridge.space.geometry import TO_THE_RIGHT, Vector, angle_between, heading, length, squared, unit
-from bridge.support.rng import Rng, between
+from bridge.support.rng import Rng, between, roll
 from bridge.world import NOBODY, Action, EventKind, Observation, Self, find_player, nearest_player
 
 STRIDE = 300.0  # outlasts a tick, so the body never brakes; yet it halts if its client stalls
@@ -25,6 +28,8 @@ SAME_LEVEL = 100.0
 PROGRESS = 70.0
 PATIENCE = 0.7  # seconds without progress
 SIDESTEP_TIME = 0.2
+MOST_SIDESTEPS = 5
+SETBACK_MEMORY = 3.0
 DETOUR_TIME = 2.0  # after being stuck, the graph is trusted over a straight run for this long
 
 
@@ -38,6 +43,10 @@ class Pilot(Record):
     sidestep: Vector
     sidestep_until: float
     detour_until: float
+    journey: Journey  # in place of `route`, on a map with height
+    falls: Falls
+    setbacks: int
+    setback_time: float
 
 
 @entry_point
@@ -48,10 +57,7 @@ def give_orders(pilot: Pilot, atlas: Atlas, observation: Observation, action: Ac
             pilot.sidestep_until = 0.0
     _turn_view(pilot, observation.me, action)
     orders.weapon = action.weapon
-    if action.travel:
-        _travel(pilot, atlas, observation, action, orders)
-    else:
-        _steer(pilot, observation, action, orders)
+    _move(pilot, atlas, observation, action, orders)
     _aim(pilot, observation, action, orders.target)
     orders.focus = orders.target
     if action.travel and action.fire == Fire.HOLD and orders.target.mark != Mark.PLAYER:
@@ -68,6 +74,73 @@ def _turn_view(pilot: Pilot, me: Self, action: Action) -> None:
     if action.turn != 0:
         turn = angle_between(me.facing, pilot.gaze) + math.radians(action.turn)
         pilot.gaze = me.facing * heading(min(MAX_TURN, max(-MAX_TURN, turn)))
+
+
+def _move_on_one_floor(
+    pilot: Pilot, atlas: Atlas, observation: Observation, action: Action, orders: Orders
+) -> None:
+    if action.travel:
+        _travel(pilot, atlas, observation, action, orders)
+    else:
+        _steer(pilot, observation, action, orders)
+
+
+def _move_with_height(
+    pilot: Pilot, atlas: HeightAtlas, observation: Observation, action: Action, orders: Orders
+) -> None:
+    """A leap or a ride that has begun is finished, whatever the action."""
+    me, journey, now = observation.me, pilot.journey, observation.time
+    orders.jump = JumpOrder.NONE
+    note_falls(pilot.falls, observation)
+    for event in observation.events[: observation.event_count]:
+        if event.what == EventKind.SPAWNED:
+            end_journey(journey)
+    committed = is_committed(journey, atlas, me, now)
+    if not (action.travel or committed):
+        end_journey(journey)
+        _steer(pilot, observation, action, orders)
+        if orders.move == Move.RUN:
+            course = safe_course(
+                pilot.falls, pilot.journey.finder, atlas, observation, unit(orders.first - me.position)
+            )
+            _run_straight(orders, me.position + STRIDE * course, me.z)
+        return
+    if committed or journey.waiting:
+        pilot.progress_time = now
+    else:
+        _sidestep_if_stuck(pilot, observation, action.goal)
+    if now < pilot.sidestep_until:
+        _get_unstuck(pilot, atlas, observation, orders)
+        return
+    if not committed:
+        set_course(journey, atlas, me, action.goal, action.goal_z, now)
+    follow(journey, atlas, observation, orders)
+
+
+_move = by_layout(_move_on_one_floor, HeightAtlas, _move_with_height)
+
+
+@compiled
+def _get_unstuck(pilot: Pilot, atlas: HeightAtlas, observation: Observation, orders: Orders) -> None:
+    """Jump if the last orders led a little higher, and otherwise step aside."""
+    me, now = observation.me, observation.time
+    if (
+        pilot.journey.planned
+        and STEP_HEIGHT < orders.first_z - me.z < HIGHEST_JUMP
+        and roll(pilot.dice) < 0.5
+    ):
+        orders.jump, pilot.sidestep_until = JumpOrder.DOUBLE, 0.0
+        return
+    if pilot.journey.planned:  # each setback that soon follows another sends it farther aside
+        pilot.setbacks = (
+            min(pilot.setbacks + 1, MOST_SIDESTEPS) if now < pilot.setback_time + SETBACK_MEMORY else 1
+        )
+        pilot.setback_time, pilot.sidestep_until = now, now + pilot.setbacks * SIDESTEP_TIME
+    note_setback(pilot.journey, atlas, now)
+    course = unit(pilot.sidestep - me.position)
+    if pilot.falls.count > 0:
+        course = safe_course(pilot.falls, pilot.journey.finder, atlas, observation, course)
+    _run_straight(orders, me.position + STRIDE * course, me.z)
 
 
 @compiled

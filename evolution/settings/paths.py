@@ -6,7 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from agent.bots import STOCK_NAMES, shipped_bots
-from bridge.maps.load import BUILT_IN_MAPS
+from bridge.maps.load import BUILT_IN_NAMES
 from evolution.settings.experiment import Experiment
 from evolution.settings.keys import flattened
 from evolution.settings.toml import with_changes
@@ -14,7 +14,7 @@ from evolution.settings.toml import with_changes
 _BOT_NAMES = (*STOCK_NAMES, "native", "external")
 # Each such setting, and the names that no file can take from it.
 _RESERVED: dict[str, Collection[str]] = {
-    **dict.fromkeys(("map", "trials.more_maps"), BUILT_IN_MAPS),
+    **dict.fromkeys(("map", "trials.more_maps"), BUILT_IN_NAMES),
     **dict.fromkeys(("opponent", "trials.more_opponents", "seed_bots"), _BOT_NAMES),
     **dict.fromkeys(("rule_base.file", "rule_base.teacher", "rule_base.against"), _BOT_NAMES),
     "from_run": (),

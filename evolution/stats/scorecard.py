@@ -36,6 +36,7 @@ class Scorecard:
     damage: Totals  # dealt
     rule_usage: tuple[int, ...]
     game_seconds: float
+    map_deaths: Totals = Totals(0, 0)  # noqa: RUF009 (a tuple)
 
     @classmethod
     def of(cls, results: Sequence[RoundResult]) -> Self:
@@ -56,6 +57,7 @@ class Scorecard:
             damage_wins=sum(result.bot.damage_dealt > result.opponent.damage_dealt for result in results),
             kills=totals("kills"),
             deaths=totals("deaths"),
+            map_deaths=totals("map_deaths"),
             damage=totals("damage_dealt"),
             rule_usage=tuple(map(sum, zip(*(result.bot.rule_usage for result in results), strict=True))),
             game_seconds=math.fsum(result.game_seconds for result in results),

@@ -72,6 +72,7 @@ def _from_1(database: sqlite3.Connection) -> None:
         INSERT INTO participants SELECT {_KEY}, 0, 0, bot, bot_performance
             FROM duels LEFT JOIN individuals USING (generation, individual);
         INSERT INTO participants SELECT {_KEY}, 1, 0, opponent, opponent_performance FROM duels;
+        UPDATE participants SET performance = json_insert(performance, '$.map_deaths', 0);
         DROP TABLE duels""".split(";"):
         database.execute(statement, values)
 

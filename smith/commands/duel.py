@@ -77,7 +77,14 @@ def duel(
             card = play_duel(bot, plan, venue, total, lambda done: show("Duel", done, total))
             wall_seconds = time.perf_counter() - started
     if as_json:
-        print_json({**asdict(card), "wall_seconds": wall_seconds, "map": site.map_name})
+        print_json(
+            {
+                **asdict(card),
+                "wall_seconds": wall_seconds,
+                "map": site.map_name,
+                "approximate": plan.approximate,
+            }
+        )
         return
     say(f"{first} {matchup(plan, site)}. Rounds of {plan.experiment.seconds:g} s.", style="bold")
     for line in record_lines(card):

@@ -64,11 +64,20 @@ def ladder(
             standings = standings_of(play_round_robin(entrants, venue, rounds, show))
     length, seed = plan.experiment.seconds, plan.experiment.seed
     if as_json:
-        setting = {"map": site.map_name, "rounds": rounds, "seconds": length, "seed": seed}
+        setting = {
+            "map": site.map_name,
+            "approximate": plan.approximate,
+            "rounds": rounds,
+            "seconds": length,
+            "seed": seed,
+        }
         print_json({**setting, "ladder": list(map(standing_json, standings))})
         return
     each = f"Each pair played {counted(rounds, 'round')} of {length:g} s."
-    say(f"{len(names)} bots on the map {site.map_name}, {site.describe()}. {each}", style="bold")
+    say(
+        f"{len(names)} bots on the map {plan.map_title(site.map_name)}, {site.describe()}. {each}",
+        style="bold",
+    )
     print_standings(standings)
 
 

@@ -1,4 +1,4 @@
-"""`smith map`: list, draw, import and survey maps."""
+"""`smith map`: list, draw, import, check and survey maps."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,16 +9,21 @@ from bridge.errors import InputError
 from evolution.rounds.server_options import ServerOptions
 from smith.options.common import warn_unused
 from smith.options.server import NO_OPTIONS, ServerOption, server_flags
-from smith.output.terminal import JsonOption, print_json, say
+from smith.output.terminal import JsonOption, compile_notice, print_json, say
 from smith.output.wording import counted
 
 if TYPE_CHECKING:
     from bridge.maps.model import Map
 
-app = typer.Typer(no_args_is_help=True, help="List, draw, import and survey maps.")
+app = typer.Typer(no_args_is_help=True, help="List, draw, import, check and survey maps.")
+
+MOST_MISSES_SHOWN = 10
 
 MapArgument = Annotated[
-    str, typer.Argument(metavar="MAP", help="A built-in name, a map file or a .navmesh.", show_default=False)
+    str,
+    typer.Argument(
+        metavar="MAP", help="A built-in name, a map file, a .navmesh or an .obj.", show_default=False
+    ),
 ]
 
 
@@ -27,9 +32,10 @@ def list_maps(as_json: JsonOption = False) -> None:
     """List the built-in maps."""
     from rich.table import Table
 
-    from bridge.maps.load import BUILT_IN_MAPS, DEFAULT_MAP, load_map
+    from bridge.maps.load import BUILT_IN_NAMES, DEFAULT_MAP, load_map
 
-    maps = [_facts(load_map(name)) | {"about": about} for name, about in BUILT_IN_MAPS.items()]
+    with compile_notice():
+        maps = [_facts(load_map(name)) | {"about": about} for name, about in BUILT_IN_NAMES.items()]
     if as_json:
         print_json({"default": DEFAULT_MAP, "maps": maps})
         return
@@ -43,7 +49,7 @@ def list_maps(as_json: JsonOption = False) -> None:
             facts["about"],
         )
     say(table)
-    say("\nA map file or a Pogamut .navmesh works wherever a name does. Draw one with `smith map show MAP`.")
+    say("\nA map file, a .navmesh or an .obj works wherever a name does. Draw one with `smith map show MAP`.")
 
 
 @app.command()
@@ -79,7 +85,9 @@ def import_(
     ] = None,
     points: Annotated[
         Path | None,
-        typer.Option(help="A navmesh's starts and item spots. [default: NAME.points.json beside it, if any]"),
+        typer.Option(
+            help="Navigation points, links and items. [default: NAME.points.json beside it, if any]"
+        ),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="Decides where a navmesh's starts and items go.")] = 0,
     force: Annotated[bool, typer.Option("--force", help="Replace the map file if it exists.")] = False,
@@ -87,13 +95,13 @@ def import_(
 ) -> None:
     """Write a map as a complete map file that you can edit."""
     from bridge.maps.file import save_map
-    from bridge.maps.importing import NAVMESH_SUFFIX, import_map
+    from bridge.maps.importing import GEOMETRY_SUFFIX, NAVMESH_SUFFIX, import_map
     from bridge.maps.load import find_map
 
     source = find_map(name)
     out = out or Path(f"{source.stem}.json")
     imported = import_map(source, points, seed)
-    if seed and source.suffix.lower() != NAVMESH_SUFFIX:
+    if seed and source.suffix.lower() not in (NAVMESH_SUFFIX, GEOMETRY_SUFFIX):
         warn_unused("a map file has its own starts and items", seed=seed)
     _check_out(out, force)
     save_map(imported.map, out)
@@ -107,6 +115,46 @@ def import_(
     if imported.points:
         say(f"Starts and item spots from {imported.points}")
     say(f"Wrote {out}. Draw it with `smith map show`, or play on it with `--map`.")
+
+
+@app.command()
+def check(
+    name: MapArgument,
+    sight: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Sight lines measured on a server, to compare with.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Tell how good a copy a map is: what a bot can reach, and how well its sight agrees."""
+    from arena.reach import places_missed
+    from arena.rounds import PreparedMap
+    from bridge.maps.importing import NAVMESH_SUFFIX, import_map
+    from bridge.maps.load import find_map
+    from bridge.maps.sight_lines import read_sight, score_sight
+
+    path, measured = find_map(name), read_sight(sight) if sight else None
+    with compile_notice():
+        imported = import_map(path)
+        map = imported.map
+        missed, places = places_missed(PreparedMap(map))
+    source = map.height.source if map.height else "flat_file"
+    if not map.height and path.suffix.lower() == NAVMESH_SUFFIX:
+        source = "navmesh_and_points" if imported.points else "navmesh"
+    score = score_sight(map, measured) if measured else None
+    if as_json:
+        found = {"source": source, "reached": 1 - len(missed) / places, "missed": missed}
+        print_json(_facts(map) | found | ({"sight": score._asdict()} if score else {}))
+        return
+    say(_summary(map))
+    say(f"Source: {source.replace('_', ' ')}")
+    say(f"A bot reached {places - len(missed)} of its {places} starts and item spots.")
+    for x, y, z in missed[:MOST_MISSES_SHOWN]:
+        say(f"  Not ({x:.0f}, {y:.0f}, {z:.0f})")
+    if len(missed) > MOST_MISSES_SHOWN:
+        say(f"  And {len(missed) - MOST_MISSES_SHOWN} more, which --json lists.")
+    if score:
+        form = "Sight: {:.0%} of the lines agree. Precision {:.2f}, recall {:.2f}, F1 {:.2f}."
+        say(form.format(*score))
 
 
 @app.command()
@@ -151,7 +199,10 @@ def _check_out(out: Path, force: bool) -> None:
 
 
 def _facts(map: "Map") -> dict[str, Any]:
-    xs, ys = zip(*(corner for floor in map.floors for corner in floor.outline), strict=True)
+    corners = [corner for floor in map.floors for corner in floor.outline] or [node[:2] for node in map.nodes]
+    xs, ys = zip(*corners, strict=True)
+    height = map.height
+    devices = {kind: len(getattr(height, kind, ())) for kind in ("lifts", "pads", "teleporters")}
     return {
         "name": map.name,
         "size": [round(max(xs) - min(xs)), round(max(ys) - min(ys))],
@@ -159,9 +210,17 @@ def _facts(map: "Map") -> dict[str, Any]:
         "items": len(map.items),
         "nodes": len(map.nodes),
         "links": len(map.links),
+        "has_height": height is not None,
+        "approximate": map.approximate,
+        "items_by_lot": height is not None and height.items_by_lot,
+        **devices,
     }
 
 
 def _summary(map: "Map") -> str:
     form = "{name}: {size[0]} x {size[1]} units, {starts} starts, {items} items, {nodes} nodes, {links} links"
-    return form.format(**_facts(map))
+    facts: dict[str, Any] = _facts(map) | {"name": map.title}
+    nouns = {"lifts": "lift", "pads": "jump pad", "teleporters": "teleporter"}
+    return ", ".join(
+        [form.format(**facts), *(counted(facts[key], nouns[key]) for key in nouns if facts[key])]
+    )

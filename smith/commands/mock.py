@@ -108,7 +108,7 @@ def mock(
             print_json(numbers | ({"url": url} if url else {}))
         else:
             say(
-                f"Serving {world_map.name} on {host}: "
+                f"Serving {world_map.title} on {host}: "
                 f"bot port {ports.bot}, control port {ports.control}, observer port {ports.observer}."
             )
             if url:

@@ -87,7 +87,7 @@ def _watch_duel(first: str, second: str, setting: MatchOptions, number: int, pag
     assert plan.map is not None
     name, opponent = short_name(first), short_name(second)
     opponent += " 2" if opponent == name else ""
-    detail = f"{plan.map.name} · seed {plan.experiment.seed} · round {number}"
+    detail = f"{plan.map.title} · seed {plan.experiment.seed} · round {number}"
     round_ = plan.round(bot, Purpose.DUEL, repeat=number - 1)
     with compile_notice():
         spec = ReplaySpec(PreparedMap(plan.map), round_, name, opponent, f"{name} against {opponent}", detail)

@@ -35,9 +35,10 @@ def save_plot(runs: Sequence[ReportData], path: Path) -> None:
 
 def _caption(run: ReportData) -> str:
     experiment = run.summary.plan.experiment
+    title = run.summary.plan.map_title(run.summary.site.map_name)
     return (
         f"{fitness_formula(experiment.fitness)}, in {experiment.search_seconds:g} s "
-        f"against {experiment.opponent} on the map {run.summary.site.map_name}. Measured {run.where}."
+        f"against {experiment.opponent} on the map {title}. Measured {run.where}."
     )
 
 

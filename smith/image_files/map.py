@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
+from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path as Outline
@@ -18,12 +20,16 @@ from shapely import get_coordinates, get_rings, orient_polygons
 
 from bridge.game.constants import RUN_SPEED
 from bridge.game.weapons_and_items import ItemKind
-from bridge.maps.model import Item, Map
+from bridge.maps.model import Item, LinkKind, Map
 from bridge.maps.shapes import polygon_of, spots_of
+from bridge.maps.storeys import storeys_of
 from bridge.support.enum_names import name_of
 from bridge.support.files import write_atomically
 
 SOLID, FLOOR, WALL, GRAPH, START, INK = "#39414f", "#f6f3ec", "#161a21", "#a9bccf", "#1769c4", "#20242c"
+HEIGHT_SHADES = ("#6f9bc9", "#a5d3cf", "#f3f0cf", "#f5c592")
+RIM_SHADE = 0.45
+UPPER_OPACITY = 0.75
 PLAN_INCHES = 10.0
 LEAST_INCHES = 4.0
 DOTS_PER_INCH = 130
@@ -53,6 +59,13 @@ SYMBOLS = {
     ItemKind.ADRENALINE: Symbol("adrenaline", "d", "#f08c9c", 36, labelled=False),
     ItemKind.OTHER: Symbol("other", ".", "#868e96", 60, labelled=False),
 }
+PASSAGES = {
+    LinkKind.DROP: Symbol("drop", "v", "#7c2d12", 10),
+    LinkKind.JUMP: Symbol("jump", "^", "#0b7285", 10),
+    LinkKind.LIFT: Symbol("lift", "s", "#c2255c", 170),
+    LinkKind.PAD: Symbol("jump pad", "^", "#5f3dc4", 170),
+    LinkKind.TELEPORTER: Symbol("teleporter", "8", "#ae3ec9", 170),
+}
 
 
 def save_picture(map: Map, path: Path) -> None:
@@ -62,11 +75,12 @@ def save_picture(map: Map, path: Path) -> None:
     axes = figure.add_axes((0, 0, 1, 1))
     draw_floor(axes, map)
     draw_graph(axes, map)
+    draw_passages(axes, map)
     draw_starts(axes, map)
     draw_items(axes, map)
     draw_scale(axes)
     label_items(axes, map)
-    axes.set_title(map.name, loc="left", fontsize=16, fontweight="bold", color=INK, parse_math=False)
+    axes.set_title(map.title, loc="left", fontsize=16, fontweight="bold", color=INK, parse_math=False)
     axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, labelspacing=1.1, borderaxespad=0)
     save_figure(figure, path, ".png", bbox_inches="tight", pad_inches=0.25)
 
@@ -83,6 +97,8 @@ def draw_floor(axes: Axes, map: Map) -> None:
         rings = get_rings(orient_polygons(polygon_of(floor)))
         outline = Outline.make_compound_path(*(Outline(get_coordinates(ring), closed=True) for ring in rings))
         axes.add_patch(PathPatch(outline, facecolor=FLOOR, edgecolor=WALL, linewidth=1.2, zorder=0))
+    if map.height:
+        _draw_heights(axes, map)
     corners = _corners(map)
     margin = MARGIN_SHARE * np.ptp(corners, axis=0).max()
     (left, top), (right, bottom) = corners.min(axis=0) - margin, corners.max(axis=0) + margin
@@ -92,9 +108,47 @@ def draw_floor(axes: Axes, map: Map) -> None:
     axes.tick_params(labelsize=8, colors=SOLID)
 
 
+def _draw_heights(axes: Axes, map: Map) -> None:
+    """Each floor lets a little of those below it show through."""
+    storeys = storeys_of(map)
+    (left, top), (right, bottom) = storeys.corners
+    low, high = storeys.z_range
+    shades = ScalarMappable(Normalize(low, high), LinearSegmentedColormap.from_list("height", HEIGHT_SHADES))
+    for floors, rim in zip(storeys.floors, storeys.rims, strict=True):
+        colours = shades.to_rgba(floors)
+        colours[rim, :3] *= RIM_SHADE
+        covers = floors > storeys.floors[0]
+        colours[..., 3] = np.isfinite(floors) * np.where(covers & ~rim, UPPER_OPACITY, 1.0)
+        axes.imshow(colours, extent=(left, right, bottom, top), interpolation="nearest", zorder=0)
+    bar = axes.inset_axes((1.03, 0.0, 0.025, 0.3))
+    axes.figure.colorbar(shades, cax=bar, label="z of the floor").ax.tick_params(labelsize=8)
+
+
+def draw_passages(axes: Axes, map: Map) -> None:
+    """The links that are no walks, as arrows."""
+    nodes = spots_of(map.nodes)
+    for kind, symbol in PASSAGES.items():
+        links = [link[:2] for link in (map.height.link_kinds if map.height else ()) if link[2] is kind]
+        if links:
+            starts, ends = nodes[np.array(links).T]
+            style: dict[str, Any] = {"color": symbol.colour, "zorder": 3}
+            axes.quiver(
+                *starts.T, *(ends - starts).T, angles="xy", scale_units="xy", scale=1, width=0.0022, **style
+            )
+            axes.scatter(
+                starts[:, 0], starts[:, 1], s=symbol.size, marker=symbol.marker, label=symbol.title, **style
+            )
+
+
 def draw_graph(axes: Axes, map: Map) -> None:
     nodes = spots_of(map.nodes)
-    lines = [nodes[list(link)] for link in sorted({tuple(sorted(link)) for link in map.links})]
+    walks = set(map.links) - {link[:2] for link in (map.height.link_kinds if map.height else ())}
+    lines = [nodes[list(link)] for link in sorted({tuple(sorted(link)) for link in walks})]
+    if map.height:
+        axes.add_collection(
+            LineCollection(lines, colors=INK, alpha=0.2, linewidths=0.5, zorder=2, label="walk")
+        )
+        return
     axes.add_collection(LineCollection(lines, colors=GRAPH, linewidths=0.8, zorder=2, label="link"))
     axes.scatter(nodes[:, 0], nodes[:, 1], s=10, color=GRAPH, zorder=2, label="node")
 
@@ -173,4 +227,6 @@ def _label(item: Item) -> str:
 
 
 def _corners(map: Map) -> np.ndarray:
+    if map.height:
+        return storeys_of(map).corners
     return np.array([corner for floor in map.floors for corner in floor.outline])

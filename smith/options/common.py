@@ -26,7 +26,7 @@ SeedOption = Annotated[
 ]
 SecondsOption = Annotated[float | None, typer.Option(metavar="S", help="A round's length, in game seconds.")]
 MapOption = Annotated[
-    str | None, typer.Option("--map", metavar="MAP", help="A built-in map, a map file or a .navmesh.")
+    str | None, typer.Option("--map", metavar="MAP", help="A built-in map, or a .json, .navmesh or .obj.")
 ]
 SetOption = Annotated[
     list[str] | None,

@@ -49,9 +49,8 @@ def report_run(folder: Path, *, as_json: bool) -> None:
 
 def matchup(plan: Plan, site: Site) -> str:
     """Against whom and where."""
-    return (
-        f"against {plan.experiment.opponent} on the map {site.map_name}, {plan.site_type.of(site).describe()}"
-    )
+    title, where = plan.map_title(site.map_name), plan.site_type.of(site).describe()
+    return f"against {plan.experiment.opponent} on the map {title}, {where}"
 
 
 def run_json(summary: Summary) -> dict[str, Any]:
@@ -63,6 +62,7 @@ def run_json(summary: Summary) -> dict[str, Any]:
         "seed": summary.plan.experiment.seed,
         "game": summary.plan.experiment.engine,
         "map": summary.site.map_name,
+        "approximate": summary.plan.approximate,
         "servers": summary.site.servers,
         "rounds": summary.rounds,
         "planned_rounds": summary.plan.search_rounds,

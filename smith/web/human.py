@@ -4,22 +4,31 @@ import cmath
 import math
 from collections.abc import Mapping
 
+from arena.physics.movement import dodge, jump
+from arena.physics.space import share_in_the_open
 from arena.players.apply_orders import obey
 from arena.players.perception import observe, sees_player
 from arena.rounds import PreparedMap
 from arena.rules.weapons import best_weapon
 from arena.state import World
-from bridge.game.constants import PLAYER_SIGHT_COSINE
+from bridge.game.constants import (
+    DODGE_INTERVAL,
+    DOUBLE_JUMP_SPEED,
+    EYE_HEIGHT,
+    JUMP_SPEED,
+    PLAYER_SIGHT_COSINE,
+)
 from bridge.game.weapons_and_items import ALL_WEAPONS, Fire, Weapon
+from bridge.navigation.atlas import Atlas
 from bridge.navigation.pilot import Pilot, give_orders
 from bridge.orders import Orders
 from bridge.records import new
-from bridge.space.walls import NO_WALL, first_wall
 from bridge.support.enum_names import name_of
 from bridge.world import NOBODY, Action, Observation
-from smith.web.protocol import Command, HeldInput, Message, Wield
+from smith.web.protocol import Command, HeldInput, Leap, Message, Wield
 from smith.web.snapshot import snapshot
 
+NEAR_THE_TOP = 150.0  # the vertical speed within which a second jump is taken
 _PUBLIC = ("id", "name", "score", "deaths")  # what the scoreboard tells of anybody
 
 
@@ -27,7 +36,11 @@ class Human:
     def __init__(self, stage: PreparedMap, world: World, player: int) -> None:
         self.player = player
         self.attacks = False  # on the last tick
-        self._map, self._level, self._atlas = stage.map, stage.level, stage.atlas
+        self._map, self._level = stage.map, stage.level
+        self._atlas = new(Atlas)  # an empty one, so that the pilot keeps a person from no ledge
+        self._leap = ""
+        self._may_jump_again = False
+        self._dodge_time = -math.inf
         self._world = world
         self._body = world.bodies[player]
         self._held = HeldInput()
@@ -44,6 +57,8 @@ class Human:
             self._held, self._click = command, command.fire or self._click
         elif isinstance(command, Wield):
             self._wanted = command.weapon
+        elif isinstance(command, Leap):
+            self._leap = command.do
 
     def act(self) -> None:
         """Call before each tick. It uses up the body's notices."""
@@ -62,14 +77,15 @@ class Human:
         self._pilot.steering = False  # the turn counts from the facing reached
         give_orders(self._pilot, self._atlas, self._view, action, self._orders)
         obey(world, level, self.player, self._orders)
+        self._make_leap()
 
     def frame(self, names: Mapping[int, str]) -> Message:
         """What this player can see. A pickup out of sight stays as it was last seen."""
         whole = snapshot(self._world, self._level, names)
         seen = {player for player in names if self._sees_player(player)}
         for index, item in enumerate(self._map.items):
-            x, y, _ = item.position
-            if whole["items"][index] != self._known_items[index] and self._sees({"x": x, "y": y}):
+            x, y, z = item.position
+            if whole["items"][index] != self._known_items[index] and self._sees({"x": x, "y": y, "z": z}):
                 self._known_items[index] = whole["items"][index]
         in_flight, were_in_sight = whole["projectiles"], self._projectiles_in_sight
         self._projectiles_in_sight = {shot["id"] for shot in in_flight if self._sees(shot)}
@@ -88,8 +104,30 @@ class Human:
 
     def rehearse(self) -> None:
         """Compile or load what is called only now and then."""
-        first_wall(self._level.walls, 0j, 0j)
+        share_in_the_open(self._level, 0j, 0.0, 0j, 0.0)
+        scratch = new(World)
+        dodge(scratch, 0, 1j)
+        jump(scratch, 0, 0.0)
         sees_player(self._level, self._body, self._body)
+
+    def _make_leap(self) -> None:
+        (leap, self._leap), body, world = (self._leap, ""), self._body, self._world
+        course = complex(self._held.x, self._held.y)
+        self._may_jump_again &= bool(body.airborne)
+        if leap == "jump" and not body.airborne:
+            jump(world, self.player, JUMP_SPEED)
+            self._may_jump_again = True
+        elif leap == "jump" and self._may_jump_again and abs(body.z_velocity) < NEAR_THE_TOP:
+            jump(world, self.player, DOUBLE_JUMP_SPEED)
+            self._may_jump_again = False
+        elif (
+            leap == "dodge"
+            and course
+            and not body.airborne
+            and world.time >= self._dodge_time + DODGE_INTERVAL
+        ):
+            dodge(world, self.player, course)
+            self._dodge_time = world.time
 
     def _next_weapon(self) -> Weapon:
         """The one asked for; or, as in the game, the best one after picking up a new one."""
@@ -126,5 +164,4 @@ class Human:
         offset = (there - eye) * complex(self._body.facing).conjugate()
         if not self._body.alive or offset.real < PLAYER_SIGHT_COSINE * abs(offset):
             return False
-        wall, _ = first_wall(self._level.walls, eye, there)
-        return wall == NO_WALL
+        return share_in_the_open(self._level, eye, self._body.z + EYE_HEIGHT, there, float(thing["z"])) == 1

@@ -1,16 +1,16 @@
 """A bot's mind, for the page: its rules once, and its latest decision with every frame."""
 
 from agent.bots import Bot, GridRule, StockBot
-from agent.grid.perception import Grid, perceive, picture_of
+from agent.grid.perception import Grid, perceive_map, picture_of
 from agent.mind import NO_RULE, Mind, rule_usage
 from agent.performance import Usage
 from agent.vocabulary import CELL_SIGNS, Stock
+from arena.physics.space import share_in_the_open
 from arena.players.perception import sees_player
 from arena.rounds import PreparedMap
 from arena.state import World
 from bridge.game.weapons_and_items import Fire
 from bridge.records import new
-from bridge.space.walls import first_wall
 from bridge.support.enum_names import name_of
 from bridge.world import NOBODY, Action, Observation
 from smith.output.bot import explanation
@@ -42,7 +42,7 @@ class MindView:
         """Compile or load what a view calls. The World needs a first player."""
         cls(StockBot(name=Stock.IDLE), 0)._grid_now(world, stage)
         sees_player(stage.level, world.bodies[0], world.bodies[0])
-        first_wall(stage.level.walls, 0j, 0j)
+        share_in_the_open(stage.level, 0j, 0.0, 0j, 0.0)
 
     def introduction(self) -> Message:
         return {
@@ -79,7 +79,7 @@ class MindView:
             if player != self.player and other.alive and sees_player(stage.level, body, other):
                 view.players[view.player_count].position = other.position
                 view.player_count += 1
-        perceive(self._grid, stage.atlas.floors, view)
+        perceive_map(self._grid, stage.atlas, view)
         return _rows(self._grid)
 
     def _grid_match(self, mind: Mind) -> Message | None:

@@ -71,7 +71,13 @@ class Wield(Model):
     weapon: Annotated[Weapon, by_name(Weapon, "weapon")]
 
 
-Command: TypeAlias = Press | Seek | Step | Pace | Select | Choose | Join | HeldInput | Wield
+class Leap(Model):
+    """A second jump in the air is a double jump. A dodge goes the way that the player is running."""
+
+    do: Literal["jump", "dodge"]
+
+
+Command: TypeAlias = Press | Seek | Step | Pace | Select | Choose | Join | HeldInput | Wield | Leap
 COMMANDS: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="do")])
 
 

@@ -12,7 +12,8 @@ from bridge.game.constants import (
     PLAYER_SIGHT_COSINE,
     TICK,
 )
-from bridge.maps.model import Map
+from bridge.maps.model import LinkKind, Map
+from bridge.maps.storeys import footprint, terraces
 from bridge.support.enum_names import name_of
 from smith.web.protocol import Message
 
@@ -58,14 +59,27 @@ class TickClock:
 
 def _plan(game_map: Map) -> Message:
     """The navigation graph stands in for walls that are not known."""
-    links = () if game_map.floors else {tuple(sorted(link)) for link in game_map.links}
+    floors = game_map.floors or footprint(game_map)
+    links = () if floors else {tuple(sorted(link)) for link in game_map.links}
     return {
-        "floors": [[floor.outline, *floor.holes] for floor in game_map.floors],
-        "nodes": [] if game_map.floors else [(x, y) for x, y, _ in game_map.nodes],
+        "floors": [[floor.outline, *floor.holes] for floor in floors],
+        "nodes": [] if floors else [(x, y) for x, y, _ in game_map.nodes],
         "links": sorted(links),
         "items": [
-            {"kind": name_of(item.kind), "weapon": name_of(item.weapon), "x": x, "y": y}
+            {"kind": name_of(item.kind), "weapon": name_of(item.weapon), "x": x, "y": y, "z": z}
             for item in game_map.items
-            for x, y, _ in [item.position]
+            for x, y, z in [item.position]
+        ],
+        "terraces": [
+            {
+                "z": terrace.z,
+                "rings": [ring for floor in terrace.floors for ring in (floor.outline, *floor.holes)],
+            }
+            for terrace in terraces(game_map)
+        ],
+        "devices": [
+            {"kind": name_of(kind), "from": game_map.nodes[start][:2], "to": game_map.nodes[end][:2]}
+            for start, end, kind in (game_map.height.link_kinds if game_map.height else ())
+            if kind >= LinkKind.LIFT
         ],
     }

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from arena.physics.space import share_in_the_open
 from arena.state import Body, Level, Projectile, World
-from bridge.game.constants import BODY_RADIUS, FIRE_MODES
+from bridge.game.constants import BODY_RADIUS, EYE_HEIGHT, FIRE_MODES
 from bridge.game.weapons_and_items import Fire, Weapon
+from bridge.orders import Mark
 from bridge.space.geometry import Vector
-from bridge.space.walls import first_wall
 from bridge.support.enum_names import name_of
 from smith.web.protocol import Message
 
@@ -26,7 +27,12 @@ def snapshot(world: World, level: Level, names: Mapping[int, str]) -> Message:
         "players": [_player(world, player, name) for player, name in names.items()],
         "items": present[: level.spot_count].astype(int).tolist(),
         "dropped": [
-            {"kind": "weapon", "weapon": name_of(Weapon(spot.weapon)), **place(spot.position)}
+            {
+                "kind": "weapon",
+                "weapon": name_of(Weapon(spot.weapon)),
+                **place(spot.position),
+                "z": round(float(spot.z)),
+            }
             for index in np.flatnonzero(present[level.spot_count :]).tolist()
             for spot in [world.pickups[level.spot_count + index].spot]
         ],
@@ -65,6 +71,7 @@ def _player(world: World, player: int, name: str) -> Message:
         **standing,
         "body": {
             **pose(body.position, body.facing),
+            "z": round(float(body.z)),
             "weapon": name_of(Weapon(body.weapon)),
             "hurt": bool(body.hurt_time == world.time),
             "boosted": bool(world.time < body.double_damage_until),
@@ -79,6 +86,7 @@ def _projectile(shot: Projectile) -> Message:
         "weapon": name_of(Weapon(shot.weapon)),
         "splash": float(FIRE_MODES[shot.weapon, shot.fire].splash_radius),
         **pose(shot.position, shot.direction),
+        "z": round(float(shot.z)),
     }
 
 
@@ -91,7 +99,12 @@ def _instant_shot(world: World, level: Level, player: int) -> Message | None:
     if mode.speed > 0:
         return None
     start, direction = complex(body.position), complex(body.facing)
-    _, share = first_wall(level.walls, start, start + direction * float(mode.reach))
+    eye, target = float(body.z) + EYE_HEIGHT, world.bodies[body.target.player]
+    aims_at_player = body.target.mark == Mark.PLAYER
+    climb = (target.z - eye) / max(abs(target.position - start), BODY_RADIUS) if aims_at_player else 0.0
+    share = share_in_the_open(
+        level, start, eye, start + direction * float(mode.reach), eye + climb * mode.reach
+    )
     reach = min([mode.reach * share, *_victims_along(world, body)])
     weapon = name_of(Weapon(body.weapon))
     return {"by": player, "weapon": weapon, "from": place(start), "to": place(start + direction * reach)}

@@ -70,7 +70,7 @@ def place(game: MockGame, player: MockPlayer, command: Command, location_key: st
         match.spawn(game.world, game.level, player.slot)
     else:
         facing = facing_of(command.rotator(rotation_key).yaw)
-        match.spawn_at(game.world, game.level, player.slot, flat(location), facing)
+        match.spawn_at(game.world, game.level, player.slot, flat(location), facing, location[2])
 
 
 def kill(game: MockGame, player: MockPlayer) -> None:

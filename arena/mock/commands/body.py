@@ -11,7 +11,7 @@ from arena.mock.players import Jump, MockPlayer
 from arena.physics.movement import dodge, jump
 from arena.players.apply_orders import obey
 from arena.rules.weapons import best_weapon
-from bridge.game.constants import DOUBLE_JUMP_SPEED, JUMP_SPEED, RADIANS_PER_UNIT
+from bridge.game.constants import DODGE_INTERVAL, DOUBLE_JUMP_SPEED, EYE_HEIGHT, JUMP_SPEED, RADIANS_PER_UNIT
 from bridge.game.weapons_and_items import Weapon
 from bridge.gamebots.class_names import INVENTORY_CLASSES
 from bridge.gamebots.codec import Command, Triple, facing_of, message
@@ -22,7 +22,6 @@ from bridge.world import NOBODY
 
 FOCAL_DISTANCE = 500.0  # a rotation becomes a fixed point this far away
 DODGE_FOCAL_DISTANCE = 1200.0
-DODGE_INTERVAL = 1.0
 SECOND_JUMP_DELAY = 0.5
 SECOND_JUMP_SPEED = DOUBLE_JUMP_SPEED + 50  # GameBots adds a little to the game's
 
@@ -86,7 +85,9 @@ def _player_in_sight(game: MockGame, player: MockPlayer, player_id: str) -> Aim 
     other = game.player_with_id(player_id)
     if other is None or not other.body.alive:
         return None
-    if not game.layout.is_open(player.body.position, other.body.position):
+    if not game.layout.is_open(
+        player.body.position, other.body.position, player.body.z + EYE_HEIGHT, other.body.z
+    ):
         return None
     return new(Aim, mark=Mark.PLAYER, player=other.slot, position=other.body.position, z=other.body.z)
 
@@ -94,7 +95,9 @@ def _player_in_sight(game: MockGame, player: MockPlayer, player_id: str) -> Aim 
 def _focus_on(game: MockGame, player: MockPlayer, target: str) -> Aim:
     """A player, an item or a nav point. Obeying a player who is not there leaves the old focus."""
     place = game.layout.locations.get(target)
-    if place is not None and game.layout.is_open(player.body.position, flat(place)):
+    if place is not None and game.layout.is_open(
+        player.body.position, flat(place), player.body.z + EYE_HEIGHT, place[2]
+    ):
         return _at(place)
     aim = _player_in_sight(game, player, target)
     return new(Aim, mark=Mark.PLAYER, player=NOBODY) if aim is None else aim

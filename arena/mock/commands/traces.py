@@ -1,6 +1,6 @@
 """Questions about space: traces, rays, reachability and paths.
 
-The floor is endless, walls have no top and there is no ceiling.
+On a flat map the floor is endless, walls have no top and there is no ceiling.
 """
 
 import cmath
@@ -15,9 +15,11 @@ from arena.mock.messages.class_descriptions import NONE
 from arena.mock.messages.events import WORLD_GEOMETRY
 from arena.mock.nav_points import flat, lifted
 from arena.mock.players import AutoTrace, MockPlayer
+from arena.state import has_height
 from bridge.game.capacities import MAX_COORDINATE
 from bridge.game.constants import BODY_HALF_HEIGHT, BODY_RADIUS
 from bridge.gamebots.codec import Command, Message, Triple, message
+from bridge.space.columns import Face, first_solid, walk_straight
 from bridge.space.geometry import TINY, TO_THE_RIGHT, cross, dot, unit
 from bridge.space.walls import NO_WALL, first_wall, normal_against
 
@@ -130,7 +132,7 @@ def answer_reach(game: MockGame, player: MockPlayer, command: Command) -> Iterat
         yield message(
             "RCH",
             Id=command.text("Id"),
-            Reachable=_can_run(game, player.body.position, goal),
+            Reachable=can_run(game, player, goal),
             From=player.location,
             To=goal if target else None,
         )
@@ -151,7 +153,11 @@ def _bounded(coordinate: float) -> float:
     return max(-MAX_COORDINATE, min(coordinate, MAX_COORDINATE))
 
 
-def _can_run(game: MockGame, start: complex, goal: Triple) -> bool:
+def can_run(game: MockGame, player: MockPlayer, goal: Triple) -> bool:
+    start = player.body.position
+    if has_height(game.level):
+        end, feet = walk_straight(game.level.walking, start, player.body.z - BODY_HALF_HEIGHT, flat(goal))
+        return end == flat(goal) and abs(goal[2] - feet - BODY_HALF_HEIGHT) <= REACH_HEIGHT
     if abs(goal[2] - game.level.floor_z - BODY_HALF_HEIGHT) > REACH_HEIGHT:
         return False
     aside = unit(flat(goal) - start) * TO_THE_RIGHT * SHOULDER
@@ -167,6 +173,15 @@ def _point_of(hit: TraceHit, start: Triple, end: Triple) -> Triple:
 
 def _world_hits(game: MockGame, start: Triple, end: Triple) -> Iterator[TraceHit]:
     world, walls = game.layout.id_of(WORLD_GEOMETRY), game.level.walls
+    if has_height(game.level):
+        share, face = first_solid(game.level.sight, flat(start), float(start[2]), flat(end), float(end[2]))
+        if face != Face.NOTHING:
+            axis = (Face.ACROSS_X, Face.ACROSS_Y, Face.LEVEL).index(face)
+            x, y, z = (
+                math.copysign(1, start[axis] - end[axis]) if each == axis else 0.0 for each in range(3)
+            )
+            yield TraceHit(share, world, (x, y, z))
+        return
     wall, share = first_wall(walls, flat(start), flat(end))
     if wall != NO_WALL:
         yield TraceHit(share, world, lifted(normal_against(walls.segments[wall], flat(end) - flat(start)), 0))

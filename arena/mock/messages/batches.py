@@ -14,8 +14,10 @@ from arena.mock.messages.class_descriptions import (
     secondary_ammo,
 )
 from arena.mock.messages.handshake import NO_TEAM, DroppedWeapon, dropped_weapons
+from arena.mock.messages.lifts import lifts_in_view
 from arena.mock.nav_points import PlacedItem, flat, lifted
 from arena.mock.players import MockPlayer
+from arena.physics.space import floor_below
 from arena.players.perception import observe, sees_thing
 from arena.state import Projectile
 from bridge.game.constants import FIRE_MODES
@@ -63,7 +65,7 @@ def own_state(game: MockGame, player: MockPlayer) -> Message:
         Adrenaline=body.adrenaline,
         Crouched=False,
         Walking=player.life.walking,
-        FloorLocation=lifted(body.position, game.level.floor_z),
+        FloorLocation=lifted(body.position, floor_below(game.level, body.position, body.z)),
         FloorNormal=UP,
         Combo=NONE,
         UDamageTime=body.double_damage_until + lag if body.double_damage_until > 0 else 0.0,
@@ -104,6 +106,7 @@ def look(game: MockGame, player: MockPlayer) -> BatchMessages:
     observe(game.world, game.level, player.slot, view)
     slots = {seen.player for seen in view.players[: view.player_count]}
     batch = BatchMessages([other for other in game.players if other.slot in slots], [], [], [])
+    batch.nav_points.extend(lifts_in_view(game))
     sees_dropped = False
     for seen in view.items[: view.item_count]:
         index, present = seen.index, seen.present

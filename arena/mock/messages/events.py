@@ -19,13 +19,14 @@ from arena.mock.messages.class_descriptions import (
 from arena.mock.messages.handshake import dropped_weapon
 from arena.mock.nav_points import lifted
 from arena.mock.players import Life, MockPlayer
-from arena.state import ServerEvent, ServerEventKind
+from arena.state import Hazard, ServerEvent, ServerEventKind
 from bridge.game.weapons_and_items import ItemKind, Weapon
 from bridge.gamebots.class_names import AMMO_CLASSES, INVENTORY_CLASSES
 from bridge.gamebots.codec import Message, message
-from bridge.world import NO_ITEM
+from bridge.world import NO_ITEM, NOBODY
 
 WORLD_GEOMETRY = "LevelInfo0"  # the object that walls and floors belong to
+HAZARDS = {Hazard.FALL: "Engine.Fell", Hazard.LAVA: "Engine.FellLava"}
 
 
 def deliver_news(game: MockGame) -> None:
@@ -47,9 +48,14 @@ def _messages(game: MockGame, player: MockPlayer, notice: ServerEvent) -> Iterat
             yield from _spawned(game, player)
         case ServerEventKind.HURT:
             instigator = game.id_in(notice.attacker) if notice.seen else None
-            kind = mode_of(notice.weapon, notice.fire).damage
+            by_map = notice.attacker == NOBODY
+            kind = HAZARDS[Hazard(notice.hazard)] if by_map else mode_of(notice.weapon, notice.fire).damage
             yield message(
-                "DAM", Damage=notice.amount, DamageType=kind, **_flags(notice), Instigator=instigator
+                "DAM",
+                Damage=notice.amount,
+                DamageType=kind,
+                **_flags(notice) | {"CausedByWorld": by_map},
+                Instigator=instigator,
             )
         case ServerEventKind.HIT:
             yield _hit(game, notice)
@@ -75,6 +81,8 @@ def _messages(game: MockGame, player: MockPlayer, notice: ServerEvent) -> Iterat
                 yield message("BMP", Id=other.id, Location=other.location)
         case ServerEventKind.LANDED:
             yield message("LAND", HitNormal=UP)
+        case ServerEventKind.LEFT_LEDGE:
+            yield message("FAL", Fell=True, Location=player.location)
 
 
 def _flags(notice: ServerEvent) -> Fields:

@@ -13,16 +13,29 @@ from arena.mock.messages.class_descriptions import (
     bare,
     pickup_class,
 )
-from arena.mock.nav_points import NavPoint, PlacedItem, lifted
+from arena.mock.messages.lifts import lift_fields, movers
+from arena.mock.nav_points import NavPoint, PlacedItem, flat, lifted
 from arena.mock.players import MockPlayer
 from arena.rules.pickups import is_present
-from bridge.game.constants import TICK
+from bridge.game.constants import GRAVITY, JUMP_SPEED, RUN_SPEED, TICK
 from bridge.game.weapons_and_items import ItemKind, Weapon
 from bridge.gamebots.class_names import INVENTORY_CLASSES
 from bridge.gamebots.codec import Message, Triple, message
+from bridge.gamebots.handshake import Reach
+from bridge.maps.model import LinkKind
+from bridge.navigation.flight import launch_speed
+from bridge.space.geometry import unit
 
 NO_TEAM = 255
 WALKING_LINK = 1  # the game's reach flag
+LINK_FLAGS = {
+    LinkKind.WALK: WALKING_LINK,
+    LinkKind.DROP: WALKING_LINK | Reach.JUMP.value,
+    LinkKind.JUMP: WALKING_LINK | Reach.JUMP.value,
+    LinkKind.LIFT: Reach.SPECIAL.value,
+    LinkKind.PAD: Reach.FORCED.value,
+    LinkKind.TELEPORTER: Reach.SPECIAL.value,
+}
 LINK_RADIUS = 72  # of the largest body that fits along a link
 LINK_HEIGHT = 100
 MUTATOR = "DMMutator"  # the one that every deathmatch has
@@ -43,7 +56,7 @@ def handshake(game: MockGame, *, for_bot: bool) -> list[Message]:
             *bracketed("MUT", [message("MUT", Id=game.layout.id_of(MUTATOR), Name=MUTATOR)]),
             *item_classes(game),
             *(nav_points(game) if for_bot else ()),
-            *bracketed("MOV", ()),
+            *bracketed("MOV", movers(game)),
             *pickups(game),
             *bracketed("PLR", [*players, *spectators(game)]),
         ],
@@ -77,8 +90,8 @@ def item_classes(game: MockGame) -> list[Message]:
 
 def nav_points(game: MockGame) -> list[Message]:
     listed: list[Message] = []
-    for point in game.layout.points:
-        links = (_link(game.layout.points[neighbour]) for neighbour in point.neighbours)
+    for index, point in enumerate(game.layout.points):
+        links = (_link(game, index, neighbour) for neighbour in point.neighbours)
         listed += [_nav_point(game, point), *bracketed("NGP", links)]
     return bracketed("NAV", listed)
 
@@ -149,6 +162,8 @@ def _identity(player: MockPlayer) -> Message:
 
 def _nav_point(game: MockGame, point: NavPoint) -> Message:
     common = message("NAV", Id=point.id, Location=point.location, Visible=UNSEEN)
+    if point.role:
+        return message("NAV", **{**common.fields, point.role: True, **lift_fields(game, point)})
     if point.item is not None:
         placed = game.layout.items[point.item]
         return message(
@@ -162,8 +177,22 @@ def _nav_point(game: MockGame, point: NavPoint) -> Message:
     return message("NAV", **common.fields, PlayerStart=True, TeamNumber=0) if point.is_start else common
 
 
-def _link(end: NavPoint) -> Message:
-    return message("INGP", Id=end.id, Flags=WALKING_LINK, CollisionR=LINK_RADIUS, CollisionH=LINK_HEIGHT)
+def _link(game: MockGame, start: int, end: int) -> Message:
+    here, there = game.layout.points[start], game.layout.points[end]
+    kind = game.layout.link_kinds.get((start, end), LinkKind.WALK)
+    flags = LINK_FLAGS[LinkKind.LIFT if "LiftCenter" in (here.role, there.role) else kind]
+    link = message("INGP", Id=there.id, Flags=flags, CollisionR=LINK_RADIUS, CollisionH=LINK_HEIGHT)
+    if kind is not LinkKind.JUMP:
+        return link
+    offset, rise = flat(there.location) - flat(here.location), there.location[2] - here.location[2]
+    launch = lifted(unit(offset) * RUN_SPEED, launch_speed(rise, max(abs(offset), RUN_SPEED / 2) / RUN_SPEED))
+    return message(
+        "INGP",
+        **link.fields,
+        ForceDoubleJump=launch[2] > JUMP_SPEED,
+        CalculatedGravityZ=-GRAVITY,
+        NeededJump=launch,
+    )
 
 
 def _listed(pickup: PlacedItem | DroppedWeapon, amount: int, nav_point: str | None) -> Message:

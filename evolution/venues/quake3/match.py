@@ -6,6 +6,7 @@ from agent.mind import prepare_mind, rule_usage
 from agent.performance import Performance
 from bridge.errors import InputError
 from bridge.game.weapons_and_items import Weapon
+from bridge.maps.load import require_flat
 from bridge.maps.model import Map
 from bridge.navigation.atlas import build_atlas
 from bridge.quake3.engine import MAX_SKILL, Engine, EngineBot
@@ -27,7 +28,7 @@ class Quake3Map:
     """A map made ready to play on. Matches only read it, so threads can share one."""
 
     def __init__(self, game_map: Map) -> None:
-        self.map = game_map
+        self.map = require_flat(game_map, "Quake III")
         self.exported = export_map(game_map)
         self.walls = build_walls(game_map.floors[0])
         self.atlas = build_atlas(game_map)

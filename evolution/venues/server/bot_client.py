@@ -61,7 +61,9 @@ class BotClient:
         self._link = join(server, name, terms)
         with on_failure(self._link.close):
             handshake = read_handshake(self._link.handshake)
-            self._atlas: Atlas | None = build_atlas(handshake.map)
+            self._atlas: Atlas | None = build_atlas(handshake.routes or handshake.map)
+            if handshake.routes:  # only now is it known that the pilot for height must be compiled or loaded
+                think(new_mind(StockBot(name=Stock.IDLE), 0), self._atlas, new(Observation))
             self.umpire = FaultDetector(name, paused=read_game(self._link.handshake).paused)
         self.id = handshake.own_id
         self.map = handshake.map

@@ -13,6 +13,7 @@ def performance_of(counts: Counts, rule_usage: tuple[int, ...], rival: Counts | 
         damage_dealt=counts.dealt if rival is None else rival.lost_to_others,
         damage_taken=counts.lost,
         rule_usage=rule_usage,
+        map_deaths=counts.map_deaths,
     )
 
 
@@ -24,4 +25,5 @@ def performance_of_others(counts: Counts) -> Performance:
         suicides=counts.others_suicides,
         damage_dealt=counts.lost_to_others,
         damage_taken=counts.dealt,
+        map_deaths=counts.others_map_deaths,
     )

@@ -2,6 +2,7 @@
 
 import base64
 import io
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +10,8 @@ import numpy as np
 from PIL import Image
 
 from bridge.game.weapons_and_items import ItemKind
-from bridge.maps.model import Map
+from bridge.maps.model import Floor, Map
+from bridge.maps.storeys import footprint, terraces
 from bridge.support.enum_names import name_of
 from smith.report.positions import Trail
 
@@ -42,11 +44,12 @@ class HeatMap:
     heat: str  # a PNG of SIZE by SIZE, as a data address
     pickups: list[PickupMark]
     deaths: list[complex]
+    terraces: tuple[str, ...] = ()  # of a map with height, as SVG paths, from the lowest
 
 
 class _Projection:
-    def __init__(self, game_map: Map) -> None:
-        corners = np.array([corner for floor in game_map.floors for corner in floor.outline])
+    def __init__(self, floors: Sequence[Floor]) -> None:
+        corners = np.array([corner for floor in floors for corner in floor.outline])
         self._origin = complex(*corners.min(axis=0))
         extent = np.ptp(corners, axis=0)
         self._scale = (SIZE - 2 * MARGIN) / extent.max()
@@ -58,16 +61,22 @@ class _Projection:
 
 
 def heat_map(trail: Trail) -> HeatMap:
-    project = _Projection(trail.map)
-    rings = [ring for floor in trail.map.floors for ring in (floor.outline, *floor.holes)]
-    outlines = [project([complex(*corner) for corner in ring]).tolist() for ring in rings]
+    floors = trail.map.floors or footprint(trail.map)
+    project = _Projection(floors)
+
+    def path_of(floors: Sequence[Floor]) -> str:
+        rings = [ring for floor in floors for ring in (floor.outline, *floor.holes)]
+        outlines = [project([complex(*corner) for corner in ring]).tolist() for ring in rings]
+        return "".join(f"M{' '.join(f'{at.real},{at.imag}' for at in outline)}Z" for outline in outlines)
+
     return HeatMap(
         width=project.width,
         height=project.height,
-        floor="".join(f"M{' '.join(f'{at.real},{at.imag}' for at in outline)}Z" for outline in outlines),
+        floor=path_of(floors),
         heat=_data_address(_heat(project(trail.places))),
         pickups=_pickups(trail.map, project),
         deaths=project(trail.deaths[:MOST_DEATHS_DRAWN]).tolist(),
+        terraces=tuple(path_of(terrace.floors) for terrace in terraces(trail.map)),
     )
 
 

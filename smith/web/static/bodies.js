@@ -4,17 +4,19 @@ import { ALARM, ARMOR, faded, FONT, HEALTH, INK, playerColour, weaponColour } fr
 
 export const LOW_HEALTH_SHARE = 0.35;
 const LONGEST_LABEL = 20; // letters
+const ANOTHER_FLOOR = 130; // more than a jump
 const BOOST = "#f472b6";
 
-export function drawBodies(pen, camera, moment, scene, rem) {
+export function drawBodies(pen, camera, moment, scene, rem, eye) {
   const radius = Math.max(scene.figures.bodyRadius * camera.scale, 0.6 * rem);
   const present = moment.players.filter((player) => player.body);
   for (const draw of [drawBody, drawTag]) {
     for (const player of present) {
       const { x, y } = camera.toScreen(player.body);
+      const rise = eye && scene.map.terraces.length ? player.body.z - eye.z : 0;
       pen.save();
       pen.translate(x, y);
-      draw(pen, player, { radius, rem, colour: playerColour(player.id, scene), figures: scene.figures });
+      draw(pen, player, { radius, rem, colour: playerColour(player.id, scene), figures: scene.figures, rise });
       pen.restore();
     }
   }
@@ -35,7 +37,7 @@ function drawBody(pen, { body }, { radius, colour }) {
   disc(pen, 0.42, faded(INK.void, 0.55));
 }
 
-function drawTag(pen, { name, vitals }, { radius, rem, colour, figures }) {
+function drawTag(pen, { name, vitals }, { radius, rem, colour, figures, rise }) {
   let top = -1.9 * radius;
   const bar = (share, fill) => {
     const [width, height] = [2.6 * rem, 0.22 * rem];
@@ -51,7 +53,8 @@ function drawTag(pen, { name, vitals }, { radius, rem, colour, figures }) {
     bar(health, health < LOW_HEALTH_SHARE ? ALARM : HEALTH);
   }
   const letters = [...name];
-  const label = letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL).join("")}…` : name;
+  const level = rise > ANOTHER_FLOOR ? " ▲" : rise < -ANOTHER_FLOOR ? " ▼" : "";
+  const label = (letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL).join("")}…` : name) + level;
   Object.assign(pen, { font: `600 ${0.88 * rem}px ${FONT}`, textAlign: "center", textBaseline: "bottom" });
   Object.assign(pen, { strokeStyle: faded(INK.void, 0.85), lineWidth: 3, lineJoin: "round", fillStyle: colour });
   pen.strokeText(label, 0, top - 2);

@@ -7,6 +7,9 @@ const TILE_LINE = "#8fb4ff0b";
 const WALL = "#62799f";
 const WALL_GLOW = "#4d6da826";
 const GRAPH = "#33445f";
+const DEVICES = { lift: "#f472b6", pad: "#a78bfa", teleporter: "#22d3ee" };
+const DEVICE_RADIUS = 60;
+const OVERHEAD = 60; // a floor this far above a body's centre is over its head
 const PATH_WIDTH = 110;
 const TILE = 100;
 const MOST_TILES = 200; // along one side
@@ -23,7 +26,8 @@ export class Ground {
     this.walls = rings.flatMap((ring) => ring.map((corner, index) => [corner, ring.at(index - 1)]));
     this.tiles = tilesOver(this.bounds);
     // Floors that lie over each other are drawn together, and there one's walls do not block the other's sight.
-    this.castsShadows = map.floors.length === 1;
+    this.castsShadows = map.floors.length === 1 && !map.terraces.length;
+    this.terraces = map.terraces.map(({ z, rings }) => ({ z, path: pathOf(rings) }));
     this.solid = new Path2D(this.outline);
     const { left, top, right, bottom } = this.bounds;
     const beyond = LIGHT_REACH + SHADOW_REACH;
@@ -33,6 +37,24 @@ export class Ground {
   drawFloor(pen) {
     pen.fillStyle = this.castsShadows ? FLOOR : faded(FLOOR, 0.75);
     for (const floor of this.floors) pen.fill(floor, "evenodd");
+  }
+
+  /** On a map with height, higher floors are lighter, and those above `z` are faded. */
+  drawTerraces(pen, pixel, z = Infinity) {
+    this.terraces.forEach((terrace, index) => {
+      pen.globalAlpha = terrace.z > z + OVERHEAD ? 0.3 : 0.92;
+      pen.fillStyle = `hsl(217 34% ${19 + (28 * index) / this.terraces.length}%)`;
+      pen.fill(terrace.path, "evenodd");
+      stroke(pen, terrace.path, faded(WALL, 0.55), pixel);
+    });
+    pen.globalAlpha = 1;
+    for (const { kind, from, to } of this.map.devices) {
+      const path = pathOf([[from, to]]);
+      stroke(pen, path, faded(DEVICES[kind], 0.35), pixel);
+      const ring = new Path2D();
+      ring.arc(...from, DEVICE_RADIUS, 0, 2 * Math.PI);
+      stroke(pen, ring, DEVICES[kind], 2 * pixel);
+    }
   }
 
   /** `halfAngle` is how far to either side the player sees. */

@@ -8,6 +8,7 @@ const LEFT = ["KeyA", "ArrowLeft"];
 const RIGHT = ["KeyD", "ArrowRight"];
 const PRIMARY = ["Mouse0", "Space"];
 const ALTERNATE = ["Mouse2"];
+const LEAPS = { KeyE: "jump", KeyQ: "dodge" };
 const HELD_KEYS = new Set([UP, DOWN, LEFT, RIGHT, PRIMARY].flat());
 const WHEEL_REST = 150; // ms. A touchpad sends dozens of events for one flick
 
@@ -49,6 +50,7 @@ export class Input {
     if (!this.#playing || isTyping(event) || hasModifier(event)) return;
     const digit = event.code.match(/^Digit(\d)$/);
     if (digit) this.send("wield", { weapon: this.#frame.arsenal.at(Number(digit[1]) - 1).weapon });
+    if (LEAPS[event.code] && !event.repeat) this.send(LEAPS[event.code]);
     if (event.code === "Escape" && this.mode === "mock") this.send("leave");
     if (HELD_KEYS.has(event.code)) {
       event.preventDefault();

@@ -115,14 +115,15 @@ export class View {
     const action = moment.mind?.action;
     if (action?.goal && action.target === null) drawGoal(pen, camera, action.goal, colour, size);
     this.#effects.draw(pen, camera, moment, size);
-    drawBodies(pen, camera, moment, scene, size);
+    drawBodies(pen, camera, moment, scene, size, selected?.body);
   }
 
   #drawGround(pen, body, grid, colour) {
     const [ground, pixel] = [this.#ground, 1 / this.#camera.scale];
     pen.save();
     this.#camera.enter(pen);
-    ground.drawFloor(pen);
+    if (ground.terraces.length) ground.drawTerraces(pen, pixel, body?.z);
+    else ground.drawFloor(pen);
     if (body) ground.drawLight(pen, body, Math.acos(this.#scene.figures.sightCosine), colour);
     if (body && grid) layCells(pen, body, grid, this.#gridWidth, colour);
     this.#walls.paint(pen, this.#camera);

@@ -132,7 +132,7 @@ class ChallengeView(View):
         self._matches += 1
         self._phase, self._taught = "ready", False
         title, game_map = f"{settings.player_name} against {settings.bot_name}", settings.stage.map
-        self._news.append(scene("challenge", title, game_map.name, game_map, lastTick=self.bout.last_tick))
+        self._news.append(scene("challenge", title, game_map.title, game_map, lastTick=self.bout.last_tick))
 
     def _finish(self) -> None:
         self._phase = "over"

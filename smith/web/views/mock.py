@@ -129,7 +129,7 @@ class MockView(View):
     def _enter(self, game: MockGame) -> None:
         """A guest stays through a change of map."""
         self._game, self._selected, self._view = game, None, None
-        self._news += [scene("mock", "Mock server", game.stage.map.name, game.stage.map), NO_MIND]
+        self._news += [scene("mock", "Mock server", game.stage.map.title, game.stage.map), NO_MIND]
         before, self._guest = self._guest, None
         if before and not before.closed:
             self._guest = self._server.admit(before.player.name)

@@ -86,7 +86,7 @@ class RunView(View):
             opponent_name=short_name(chosen.opponent_name),
             title=self._name,
             detail=f"generation {generation} · individual {individual} · "
-            f"{chosen.rounds[chosen.index].label} · {chosen.map.name}",
+            f"{chosen.rounds[chosen.index].label} · {chosen.map.title}",
         )
         self._replaying = ReplayView(spec, self._replaying.speed if self._replaying else 1.0)
         self._choice, self._chosen, self._since_choice, self._changed = choice, chosen, 0.0, True

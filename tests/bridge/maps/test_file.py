@@ -25,11 +25,13 @@ def floor(outline, *holes):
     return {"floors": [{"outline": outline, "holes": holes}]}
 
 
-def test_the_example_in_the_docs_loads_and_gets_a_graph(request, tmp_path):
-    page = (request.config.rootpath / "docs/guide/maps.md").read_text(encoding="utf-8")
-    (tmp_path / "example.json").write_text(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1])
+@pytest.mark.parametrize(("page", "name"), [("reference.md", "pillar"), ("guide/maps.md", "shelf")])
+def test_the_example_in_the_docs_loads_and_gets_a_graph(page, name, request, tmp_path):
+    text = (request.config.rootpath / "docs" / page).read_text(encoding="utf-8")
+    examples = re.findall(r"```json\n(.*?)```", text, re.DOTALL)
+    (tmp_path / "example.json").write_text(next(each for each in examples if '"starts"' in each))
     map = load_map(str(tmp_path / "example.json"))
-    assert map.name == "pillar"
+    assert map.name == name
     assert {item.position for item in map.items} < set(map.nodes)
 
 
@@ -75,7 +77,7 @@ def test_a_ring_may_repeat_its_first_corner(map_file):
         ({"nodes": NODES, "links": [[0, 2], [0, 1]]}, "links[1]: [0, 1] goes through a wall"),
         ({"nodes": NODES, "links": [[0, 2], [2, 0], [2, 1]]}, "it cannot be reached and left again"),
         ({"nodes": [*NODES, [500, 500, 44]], "links": [[0, 2]]}, "nodes[3]: (500, 500) is inside a wall"),
-        ({"format": 2, "lifts": []}, "format 2 is newer"),
+        ({"format": 3, "lifts": []}, "format 3 is newer"),
         ({"item": []}, "unknown key 'item'. Did you mean 'items'?"),
     ],
 )

@@ -77,7 +77,7 @@ def hairpin(gap, z):
 
 @pytest.mark.parametrize(("gap", "z"), [(70, 0), (0, 300), (-100, 300)])
 def test_neither_growing_nor_flattening_joins_two_lanes(gap, z, mesh):
-    map = import_map(mesh(hairpin(gap, z))).map
+    map = import_map(mesh(hairpin(gap, z)), flatten=True).map
     assert open_between(map, (-200, 100), (1900, 100))
     assert open_between(map, (-200, 800), (1900, 800))
     assert not any(open_between(map, (x, 100), (x, 800)) for x in range(300, 2040, 10))
@@ -85,19 +85,19 @@ def test_neither_growing_nor_flattening_joins_two_lanes(gap, z, mesh):
 
 def test_an_overlap_is_reported(mesh):
     with capture_logs() as logs:
-        imported = import_map(mesh(hairpin(-100, 300)))
+        imported = import_map(mesh(hairpin(-100, 300)), flatten=True)
     assert 0.05 < imported.lost < 0.15
     assert f"Flattened DM-Test for the arena: {imported.lost:.1%}" in logs[0]["event"]
 
 
 def test_a_ramp_loses_nothing(mesh):
     steps = [tile(x, 0, x + 40, 1000, x * 0.9, (x + 40) * 0.9) for x in range(0, 1000, 40)]
-    assert import_map(mesh(steps)).lost == pytest.approx(0, abs=1e-6)
+    assert import_map(mesh(steps), flatten=True).lost == pytest.approx(0, abs=1e-6)
 
 
-def test_a_mesh_of_separate_storeys_is_refused_by_name(mesh, refusal):
-    message = refusal(mesh([tile(0, 0, 1000, 1000, z) for z in (0, 300, 600)]))
-    assert "DM-Test falls into 3 stacked or separate parts" in message
+def test_a_mesh_of_separate_storeys_is_not_flattened(mesh):
+    with pytest.raises(InputError, match="DM-Test falls into 3 stacked or separate parts"):
+        import_map(mesh([tile(0, 0, 1000, 1000, z) for z in (0, 300, 600)]), flatten=True)
 
 
 def test_a_mesh_too_small_for_two_starts_is_refused(mesh, refusal):

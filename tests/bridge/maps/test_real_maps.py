@@ -39,11 +39,7 @@ def test_training_day_has_its_real_places_and_a_sound_graph(data_folder, survey)
 
 def test_idoma_is_flattened_with_a_warning(data_folder, survey):
     with capture_logs() as logs:
-        imported = import_map(data_folder / "DM-1on1-Idoma.navmesh")
+        imported = import_map(data_folder / "DM-1on1-Idoma.navmesh", flatten=True)
     assert 0.04 < imported.lost < 0.2
     assert "Flattened DM-1on1-Idoma" in logs[0]["event"]
     assert survey(imported.map).served_share() > 0.97
-
-
-def test_flux_is_refused_by_name(data_folder, refusal):
-    assert "DM-Flux2 falls into 56 stacked or separate parts" in refusal(data_folder / "DM-Flux2.navmesh")

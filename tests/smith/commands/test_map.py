@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from matplotlib.figure import Figure
 from matplotlib.image import imread
@@ -10,7 +12,7 @@ MESH = "v 0 0 0\nv 1500 0 0\nv 1500 900 0\nv 0 900 0\np 0 1 2 3\n"
 
 def test_list_names_the_built_in_maps(smith):
     listed = smith("map", "list", "--json").json
-    assert [map["name"] for map in listed["maps"]] == ["duel", "columns", "foundry"]
+    assert [map["name"] for map in listed["maps"]] == ["duel", "columns", "foundry", "gallery"]
     assert "duel (default)" in smith("map", "list").out
 
 
@@ -72,3 +74,31 @@ def test_a_mistake_gets_a_sentence(arguments, expected, smith):
     outcome = smith("map", *arguments)
     assert outcome.status == 2
     assert expected in outcome.err
+
+
+def test_check_tells_the_source_the_reach_and_the_sight(smith, tmp_path):
+    points = {"below": [1200, 500, 44], "edge": [1200, -30, 364], "back": [1200, -350, 364]}
+    (tmp_path / "sight.json").write_text(json.dumps({"navpoints": points, "visible": ["011", "101", "110"]}))
+    checked = smith("map", "check", "gallery", "--sight", "sight.json", "--json").json
+    assert (checked["source"], checked["reached"], checked["lifts"], checked["pads"]) == ("author", 1, 1, 1)
+    assert checked["sight"] == pytest.approx({"agreement": 2 / 3, "precision": 1, "recall": 2 / 3, "f1": 0.8})
+
+
+def test_show_draws_a_map_with_height(smith, tmp_path):
+    assert smith("map", "show", "gallery", "--json").json["has_height"]
+    assert imread(tmp_path / "gallery.png")[..., :3].std() > 0.1
+
+
+def test_a_result_on_an_inferred_map_says_so(smith, tmp_path):
+    (tmp_path / "DM-Ramp.navmesh").write_text(
+        MESH.replace("1500 0 0", "1500 0 300").replace("1500 900 0", "1500 900 300")
+    )
+    duel = ("duel", "hunter", "veteran", "--map", "DM-Ramp.navmesh", "--rounds", 1, "--seconds", 30)
+    assert "DM-Ramp (approximate; items dealt by lot)" in " ".join(smith(*duel).out.split())
+    printed = smith(*duel, "--json").json
+    assert (printed["approximate"], printed["map_deaths"]) == (True, [0, 0])
+
+
+def test_quake3_refuses_a_map_with_height(smith):
+    outcome = smith("duel", "hunter", "idle", "--game", "quake3", "--map", "gallery")
+    assert (outcome.status, "The map gallery has height" in outcome.err) == (2, True)

@@ -8,7 +8,7 @@ from agent.recordings.file import load_recording
 from arena.players.perception import sees_player
 from arena.rounds import PreparedMap
 from bridge.game.constants import RUN_SPEED, TICK, TURN_RATE
-from smith.web.protocol import HeldInput
+from smith.web.protocol import HeldInput, Leap
 from smith.web.recording import PlayRecording
 from smith.web.views.challenge import ChallengeMatch, ChallengeView
 
@@ -44,6 +44,19 @@ def test_shots_go_along_the_view(bout, off, hits):
     play(bout, 10, aim=towards_bot(bout) + off)
     body = play(bout, 30, aim=towards_bot(bout) + off, fire="primary")
     assert (body.tally.damage_dealt > 0) == hits
+
+
+def test_a_person_jumps_twice_and_no_more(bout):
+    heights = []
+    for _ in range(3):
+        bout.human.take(Leap(do="jump"))
+        heights += [play(bout, 1).z for _ in range(8)]
+    assert max(heights) - 44 == pytest.approx(131, abs=3)
+
+
+def test_a_person_dodges_the_way_they_run(bout):
+    bout.human.take(Leap(do="dodge"))
+    assert complex(play(bout, 1, y=1).velocity) == pytest.approx(660j)
 
 
 def test_a_click_between_two_ticks_fires(bout):

@@ -1,0 +1,78 @@
+"""Importing a map with height from its files, cached by their content and by Smith's own source."""
+
+import contextlib
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+
+from bridge.errors import InputError
+from bridge.game.constants import BODY_HALF_HEIGHT, STEP_HEIGHT
+from bridge.jit import game_cache_folder
+from bridge.maps.check import LEAST_STARTS
+from bridge.maps.errors import MapError
+from bridge.maps.file import name_after
+from bridge.maps.height.assemble import from_geometry, from_navmesh, from_rooms
+from bridge.maps.height.obj import MOST_BYTES, geometry_files, read_geometry
+from bridge.maps.model import Map
+from bridge.maps.navmesh import read_navmesh
+from bridge.maps.points import read_points, read_points_file
+from bridge.records import new
+from bridge.space.columns import Columns, ground_for_body, unpack
+from bridge.support.files import write_atomically
+
+
+def import_with_height(source: Path, points: Path | None, seed: int) -> Map:
+    """`source` is level geometry or a navmesh."""
+    name, is_geometry = name_after(source), source.suffix.lower() == ".obj"
+    if points:
+        read_points(points)  # it refuses too few starts, or too many places
+    file = read_points_file(points) if points else None
+
+    def make() -> Map:
+        if is_geometry:
+            return from_geometry(name, read_geometry(source), file, Random(seed))
+        return from_navmesh(name, read_navmesh(source), file, Random(seed))
+
+    files = geometry_files(source) if is_geometry else [source]
+    return _cached(make, files + ([points] if points else []), f"{name} {seed}")
+
+
+def complete_with_height(map: Map, path: Path) -> Map:
+    """A map file's own Map, checked. An author's rooms are made into columns and a graph."""
+    height = map.height
+    assert height is not None
+    if len(map.starts) < LEAST_STARTS:
+        raise MapError(f"starts: a map needs at least {LEAST_STARTS}, and this has {len(map.starts)}.")
+    if bool(map.links) == bool(height.rooms):
+        raise MapError("links: they are made from 'rooms', and must be given with columns. Correct that.")
+    if height.rooms:
+        map = _cached(lambda: from_rooms(map, height), [path], map.name)
+    assert map.height is not None
+    unpack(map.height.sight, new(Columns))
+    walking = unpack(map.height.walking, new(Columns))
+    places = {f"starts[{index}]": each.position for index, each in enumerate(map.starts)}
+    places |= {
+        f"height.teleporters[{index}].target": each.target
+        for index, each in enumerate(map.height.teleporters)
+    }
+    for field, (x, y, z) in places.items():
+        feet = z - BODY_HALF_HEIGHT
+        if abs(ground_for_body(walking, complex(x, y), feet, STEP_HEIGHT) - feet) > STEP_HEIGHT:
+            raise MapError(f"{field}: a body cannot stand at ({x:g}, {y:g}, {z:g}). Move it onto a floor.")
+    return map
+
+
+def _cached(make: Callable[[], Map], files: list[Path], settings: str) -> Map:
+    digest = hashlib.sha256(settings.encode())
+    for path in files:
+        with contextlib.suppress(OSError), path.open("rb") as file:  # reading it for use says what is wrong
+            digest.update(hashlib.sha256(file.read(MOST_BYTES + 1)).digest())
+    cached = game_cache_folder() / f"map-{digest.hexdigest()[:24]}.json"
+    with contextlib.suppress(OSError, ValueError):
+        return Map.model_validate_json(cached.read_bytes())
+    map = make()
+    with contextlib.suppress(OSError, InputError):
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(cached, map.model_dump_json())
+    return map

@@ -48,7 +48,7 @@ def compile_notice() -> Iterator[None]:
     """Explain the wait if anything inside the block has to be compiled."""
     from bridge.jit import on_first_compile
 
-    with on_first_compile(lambda: note("Compiling the simulation: first time only, under a minute.")):
+    with on_first_compile(lambda: note("Compiling the simulation: first time only, for a minute or two.")):
         yield
 
 

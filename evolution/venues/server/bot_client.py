@@ -19,8 +19,7 @@ from bridge.gamebots.handshake import read_game, read_handshake, skip
 from bridge.gamebots.link import Join, JoinSettings
 from bridge.gamebots.perception import Perception
 from bridge.gamebots.score_counter import Counts, ScoreCounter
-from bridge.maps.model import Map
-from bridge.navigation.atlas import Atlas, build_atlas
+from bridge.navigation.atlas import Atlas, HeightAtlas, build_atlas
 from bridge.records import new
 from bridge.space.floors import lay_floors
 from bridge.support.cleanup import on_failure
@@ -43,8 +42,9 @@ def join_settings_of(bot: Bot) -> JoinSettings:
 
 
 def warm_up() -> None:
-    """Compile or load a bot's thinking now, since a server does not wait for it."""
-    think(new_mind(StockBot(name=Stock.IDLE), 0), build_atlas(Map(name="nowhere")), new(Observation))
+    """Compile or load a bot's thinking now, for either kind of map, since a server does not wait for it."""
+    for layout in (Atlas, HeightAtlas):
+        think(new_mind(StockBot(name=Stock.IDLE), 0), new(layout), new(Observation))
 
 
 class BotClient:
@@ -62,8 +62,6 @@ class BotClient:
         with on_failure(self._link.close):
             handshake = read_handshake(self._link.handshake)
             self._atlas: Atlas | None = build_atlas(handshake.routes or handshake.map)
-            if handshake.routes:  # only now is it known that the pilot for height must be compiled or loaded
-                think(new_mind(StockBot(name=Stock.IDLE), 0), self._atlas, new(Observation))
             self.umpire = FaultDetector(name, paused=read_game(self._link.handshake).paused)
         self.id = handshake.own_id
         self.map = handshake.map

@@ -16,6 +16,7 @@ SMALL = (
 FEW_GRIDS = ("--set", "grid.rules=20", "--set", "rule_base.seconds=60", "--seconds", "30")
 # A hybrid's grid rules fire only while it engages.
 MORE = {"grid": FEW_GRIDS, "hybrid": (*FEW_GRIDS, "--set", "vocabulary.actions=engage", "--map", "columns")}
+MORE["champion"] = ("--population", "12", "--set", "elitist.initial_rules=6")  # heats, and unlike lengths
 
 
 @pytest.fixture(scope="session")

@@ -83,8 +83,8 @@ def continue_at(store: RunStore, site: Site) -> None:
     changes = site.changes_since(store.site)
     if store.conditions.schedule != SCHEDULE_VERSION and not store.plan.has_plain_trials:
         changes.append("a generation's bots meet the same sides, opponents and maps, and those rotate")
-    (played, _), known = store.played(Purpose.SEARCH), len(store.conditions.changes)
-    store.set_site(site, changes if played else ())
+    known = len(store.conditions.changes)
+    store.set_site(site, changes if changes and store.played(Purpose.SEARCH)[0] else ())
     for change in store.conditions.changes[known:]:
         append_to_log(store.folder, "changed", **change._asdict())
         structlog.get_logger().warning(f"This run goes on under new rules. {change.describe(store.plan)}")
@@ -96,9 +96,8 @@ class _Runner:
         self._plan = plan = store.plan
         self._venue = venue
         self._schedule = Schedule(store)
-        self._reserved_space = (
-            ReservedSpace(store.folder) if plan.live else None
-        )  # the arena repeats a round exactly
+        # The arena needs none, since it repeats a round exactly.
+        self._reserved_space = ReservedSpace(store.folder) if plan.live else None
         changes = len(store.conditions.changes)
         self._period = {"changes": changes} if changes else {}  # so that no round from before one is rescued
         self._on_progress = on_progress
@@ -107,12 +106,9 @@ class _Runner:
         self._progress = Progress(Purpose.SEARCH, done, plan.all_rounds, mean_fitness=last_mean)
 
     def search(self) -> None:
-        # A program may have stored the plan without the recording that its first generation needs.
-        plan = (
-            self._plan
-            if self._plan.rule_base or self._store.generations_begun()
-            else with_rule_base(self._plan)
-        )
+        plan = self._plan
+        if not (plan.rule_base or self._store.generations_begun()):
+            plan = with_rule_base(plan)  # a program may have stored it without the recording that it needs
         search = METHODS[plan.experiment.method].new_search(plan)
         for generation in range(self._plan.experiment.generations):
             bots = self._store.population(generation)

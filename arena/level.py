@@ -3,7 +3,7 @@
 import math
 
 from arena.players.item_visibility import list_visible_spots
-from arena.state import HeightLevel, LavaRecord, Level, LiftRecord, Spot, StartRecord, Thrower
+from arena.state import DoorRecord, HeightLevel, LavaRecord, Level, LiftRecord, Spot, StartRecord, Thrower
 from bridge.errors import InputError
 from bridge.game.constants import BODY_HALF_HEIGHT
 from bridge.maps.errors import blamed_on
@@ -53,6 +53,18 @@ def _with_height(height: Height) -> HeightLevel:
             bottom=z - BODY_HALF_HEIGHT,
             top=lift.top - BODY_HALF_HEIGHT,
             **lift.model_dump(include={"radius", "move_time", "open_time"}),
+        )
+    level.door_count = len(height.doors)
+    for index, door in enumerate(height.doors):
+        start, end = (complex(x, y) for x, y, _ in door.jambs)
+        bottom = min(z for _, _, z in door.jambs) - BODY_HALF_HEIGHT
+        level.doors[index] = new(
+            DoorRecord,
+            start=start,
+            end=end,
+            bottom=bottom,
+            top=bottom + door.height,
+            **door.model_dump(include={"move_time", "open_time"}),
         )
     throwers = [(pad.position, pad.target, pad.flight_time) for pad in height.pads]
     throwers += [(each.position, each.target, 0.0) for each in height.teleporters]

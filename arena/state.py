@@ -56,6 +56,15 @@ class LiftRecord(Record):
     open_time: float
 
 
+class DoorRecord(Record):
+    start: Vector
+    end: Vector
+    bottom: float
+    top: float
+    move_time: float
+    open_time: float
+
+
 class Thrower(Record):
     """A jump pad, or with no `flight_time` a teleporter."""
 
@@ -82,6 +91,8 @@ class HeightLevel(Level):
     kill_z: float
     lift_count: int
     lifts: Annotated[Array[LiftRecord], MAX_DEVICES]
+    door_count: int
+    doors: Annotated[Array[DoorRecord], MAX_DEVICES]
     thrower_count: int
     throwers: Annotated[Array[Thrower], 2 * MAX_DEVICES]
     lava_count: int
@@ -175,6 +186,7 @@ class Body(Record):
     velocity: Vector
     z_velocity: float
     airborne: bool
+    crouch: float  # CROUCH or zero. `z` stays that of a standing body
     second_jump_time: float  # zero unless one is to come
     landing_speed: float  # downwards, if it landed on this tick
     burn_time: float  # when lava can next hurt it
@@ -240,6 +252,11 @@ class LiftState(Record):
     ride_end: float  # when it is down again
 
 
+class DoorState(Record):
+    raised: float
+    closing_time: float  # when it begins to come down
+
+
 class World(Record):
     tick: int
     time: float
@@ -253,5 +270,6 @@ class World(Record):
     projectile_count: int
     projectiles: Annotated[Array[Projectile], MAX_PROJECTILES]
     lifts: Annotated[Array[LiftState], MAX_DEVICES]
+    doors: Annotated[Array[DoorState], MAX_DEVICES]
     pickup_count: int
     pickups: Annotated[Array[Pickup], MAX_PICKUPS]

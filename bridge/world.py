@@ -10,6 +10,7 @@ from enum import IntEnum
 from typing import Annotated
 
 from bridge.game.capacities import MAX_DEVICES, MAX_EVENTS, MAX_SEEN_ITEMS, MAX_SEEN_PLAYERS
+from bridge.game.constants import LEDGE_RAYS
 from bridge.game.weapons_and_items import WEAPON_COUNT, Fire, ItemKind, Weapon
 from bridge.jit import compiled
 from bridge.records import Array, Record
@@ -86,6 +87,8 @@ class Observation(Record):
     items: Annotated[Array[SeenItem], MAX_SEEN_ITEMS]
     lift_count: int
     lifts: Annotated[Array[SeenLift], MAX_DEVICES]
+    # By ray, from ahead and round to the right: it met nothing, so the floor falls away on that side
+    ledges: Annotated[Array[bool], LEDGE_RAYS]
     event_count: int
     events: Annotated[Array[Event], MAX_EVENTS]  # since the last observation, oldest first
 

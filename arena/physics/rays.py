@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from arena.physics.doors import share_before_door
 from arena.state import Body, HeightLevel, Level, World
 from bridge.game.constants import BODY_HALF_HEIGHT, BODY_RADIUS
 from bridge.jit import by_layout, compiled
@@ -46,6 +47,10 @@ def _trace_through_columns(world: World, level: HeightLevel, ray: Ray, reach: fl
     reach, victim, _ = _trace_to_bodies(world, ray, reach, shooter)
     end, end_z = ray.position + ray.direction * reach, ray.z + ray.climb * reach
     share, face = first_solid(level.sight, ray.position, ray.z, end, end_z)
+    before_door = share_before_door(world, level, ray.position, ray.z, end, end_z)
+    if before_door < share:
+        along_x = abs(ray.direction.real) > abs(ray.direction.imag)
+        share, face = before_door, Face.ACROSS_X if along_x else Face.ACROSS_Y
     if face == Face.NOTHING:
         return Impact(reach, victim, NO_WALL)
     return Impact(reach * share, NOBODY, NO_WALL if face == Face.LEVEL else face.value)
@@ -97,7 +102,8 @@ def _distance_to_body(ray: Ray, body: Body) -> float:
     if inside < 0:
         return math.inf
     climb = ray.climb if ray.climb != 0 else TINY
-    feet, head = (body.z - BODY_HALF_HEIGHT - ray.z) / climb, (body.z + BODY_HALF_HEIGHT - ray.z) / climb
+    feet = (body.z - BODY_HALF_HEIGHT - ray.z) / climb
+    head = (body.z + BODY_HALF_HEIGHT - 2 * body.crouch - ray.z) / climb
     enters = max(closest - math.sqrt(inside), min(feet, head), 0.0)
     leaves = min(closest + math.sqrt(inside), max(feet, head))
     return enters if enters <= leaves else math.inf

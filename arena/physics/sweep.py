@@ -5,6 +5,7 @@ The walking columns hold where its axis can be, so here it has no width.
 
 import math
 
+from arena.physics.doors import meets_door
 from arena.players.events import notify
 from arena.state import Body, HeightLevel, ServerEventKind, World
 from bridge.game.constants import BODY_HALF_HEIGHT, BODY_HEIGHT, STEP_HEIGHT
@@ -86,6 +87,8 @@ def _step(world: World, level: HeightLevel, body: Body, shift: Vector) -> bool:
     feet, step = body.z - BODY_HALF_HEIGHT, STEP_IN_THE_AIR if body.airborne else STEP_HEIGHT
     floor, ceiling = room_at(world, level, body.position + shift, feet, step)
     if not -math.inf < floor <= feet + step or ceiling < max(feet, floor) + BODY_HEIGHT:
+        return False
+    if meets_door(world, level, body.position, body.position + shift, feet):
         return False
     body.position += shift
     if not body.airborne and floor < feet - STEP_HEIGHT:

@@ -2,6 +2,7 @@
 
 import math
 
+from arena.physics.doors import no_door_between
 from arena.physics.space import height_between, is_visible
 from arena.players.item_visibility import spot_of, spots_visible_from
 from arena.rules.pickups import is_present
@@ -13,6 +14,9 @@ from bridge.game.constants import (
     CONE_COSINE,
     EYE_HEIGHT,
     ITEM_SIGHT_RANGE,
+    LEDGE_RAY_DROP,
+    LEDGE_RAY_REACH,
+    LEDGE_RAYS,
     LIFT_NEAR_RANGE,
     PLAYER_SIGHT_COSINE,
     PLAYER_SIGHT_RANGE,
@@ -20,10 +24,12 @@ from bridge.game.constants import (
 )
 from bridge.game.weapons_and_items import WEAPON_COUNT, Fire
 from bridge.jit import by_layout, compiled, entry_point
-from bridge.space.columns import solid_between
-from bridge.space.geometry import Vector, dot, length, squared
+from bridge.space.columns import column_at, is_open_between, solid_between, span_below
+from bridge.space.geometry import Vector, dot, heading, length, squared
 from bridge.space.walls import NO_WALL, wall_between
 from bridge.world import NO_ITEM, NOBODY, Event, EventKind, Observation, Self
+
+NEXT_LEDGE_RAY = heading(math.tau / LEDGE_RAYS)
 
 
 @compiled
@@ -47,7 +53,7 @@ def _faces_thing(body: Body, position: Vector, z: float) -> bool:
     return in_cone(body, position, z) and squared(position - body.position) < ITEM_SIGHT_RANGE**2
 
 
-def _sees_pickup_past_walls(level: Level, body: Body, spot: Spot, index: int) -> bool:
+def _sees_pickup_past_walls(world: World, level: Level, body: Body, spot: Spot, index: int) -> bool:
     if not _faces_thing(body, spot.position, spot.z):
         return False
     wall = wall_between(level.walls, body.position, spot.position, body.wall_before_pickup[index])
@@ -55,14 +61,18 @@ def _sees_pickup_past_walls(level: Level, body: Body, spot: Spot, index: int) ->
     return wall == NO_WALL
 
 
-def _sees_pickup_through_columns(level: HeightLevel, body: Body, spot: Spot, index: int) -> bool:
+def _sees_pickup_through_columns(
+    world: World, level: HeightLevel, body: Body, spot: Spot, index: int
+) -> bool:
     if not _faces_thing(body, spot.position, spot.z):
         return False
     eye, suspect = body.z + EYE_HEIGHT, body.wall_before_pickup[index]
     body.wall_before_pickup[index] = solid_between(
         level.sight, spot.position, spot.z, body.position, eye, suspect
     )
-    return body.wall_before_pickup[index] == 0
+    return body.wall_before_pickup[index] == 0 and no_door_between(
+        world, level, spot.position, spot.z, body.position, eye
+    )
 
 
 _sees_pickup = by_layout(_sees_pickup_past_walls, HeightLevel, _sees_pickup_through_columns)
@@ -85,8 +95,10 @@ def _has_line_past_walls(level: Level, body: Body, other: Body) -> bool:
 
 
 def _has_line_through_columns(level: HeightLevel, body: Body, other: Body) -> bool:
-    eye, suspect = body.z + EYE_HEIGHT, body.wall_before_player
-    body.wall_before_player = solid_between(level.sight, body.position, eye, other.position, other.z, suspect)
+    eye, centre = body.z + EYE_HEIGHT - 2 * body.crouch, other.z - other.crouch
+    body.wall_before_player = solid_between(
+        level.sight, body.position, eye, other.position, centre, body.wall_before_player
+    )
     return body.wall_before_player == 0
 
 
@@ -101,7 +113,7 @@ def observe(world: World, level: Level, player: int, observation: Observation) -
     observation.me.player = player
     _observe_self(body, observation.me)
     _observe_players(world, level, player, observation)
-    _observe_lifts(world, level, body, observation)
+    _observe_height(world, level, body, observation)
     observation.item_count = 0
     if not body.ignores_items:
         _observe_items(world, level, body, observation)
@@ -125,10 +137,15 @@ def _observe_self(body: Body, me: Self) -> None:
 
 @compiled
 def _observe_players(world: World, level: Level, player: int, observation: Observation) -> None:
-    observation.player_count = 0
+    body, observation.player_count = world.bodies[player], 0
     for index in range(world.player_limit):
         other = world.bodies[index]
-        if index != player and other.alive and sees_player(level, world.bodies[player], other):
+        if (
+            index != player
+            and other.alive
+            and sees_player(level, body, other)
+            and no_door_between(world, level, body.position, body.z + EYE_HEIGHT, other.position, other.z)
+        ):
             seen = observation.players[observation.player_count]
             observation.player_count += 1
             seen.player, seen.position, seen.z = index, other.position, other.z
@@ -143,19 +160,35 @@ def _observe_items(world: World, level: Level, body: Body, observation: Observat
         index = spot_of(level, prospect)
         spot = world.pickups[index].spot
         apart = squared(spot.position - body.position) + height_between(level, body.z, spot.z) ** 2
-        if apart < SPOT_TOUCH_RANGE**2 or _sees_pickup(level, body, spot, index):
+        if apart < SPOT_TOUCH_RANGE**2 or _sees_pickup(world, level, body, spot, index):
             _list_item(observation, spot, index, is_present(world, world.pickups[index]))
     for index in range(level.spot_count, level.spot_count + world.player_limit):
         dropped = world.pickups[index]
-        if is_present(world, dropped) and _sees_pickup(level, body, dropped.spot, index):
+        if is_present(world, dropped) and _sees_pickup(world, level, body, dropped.spot, index):
             _list_item(observation, dropped.spot, NO_ITEM, True)
 
 
-def _no_lifts(world: World, level: Level, body: Body, observation: Observation) -> None:
+def _observe_no_height(world: World, level: Level, body: Body, observation: Observation) -> None:
     pass
 
 
-def _lifts_in_view(world: World, level: HeightLevel, body: Body, observation: Observation) -> None:
+def _observe_lifts_and_ledges(world: World, level: HeightLevel, body: Body, observation: Observation) -> None:
+    _observe_lifts(world, level, body, observation)
+    reach, end_z = body.facing * LEDGE_RAY_REACH, body.z - LEDGE_RAY_DROP
+    for ray in range(LEDGE_RAYS):
+        end = body.position + reach
+        _, ceiling = span_below(level.sight, column_at(level.sight, end), end_z)  # most end in the floor
+        observation.ledges[ray] = ceiling >= end_z and is_open_between(
+            level.sight, body.position, body.z, end, end_z
+        )
+        reach *= NEXT_LEDGE_RAY
+
+
+_observe_height = by_layout(_observe_no_height, HeightLevel, _observe_lifts_and_ledges)
+
+
+@compiled
+def _observe_lifts(world: World, level: HeightLevel, body: Body, observation: Observation) -> None:
     """GameBots tells of a lift's centre in the cone or nearby, whatever lies between."""
     observation.lift_count = 0
     for index in range(level.lift_count):
@@ -166,9 +199,6 @@ def _lifts_in_view(world: World, level: HeightLevel, body: Body, observation: Ob
             seen = observation.lifts[observation.lift_count]
             seen.position, seen.z = position, z
             observation.lift_count += 1
-
-
-_observe_lifts = by_layout(_no_lifts, HeightLevel, _lifts_in_view)
 
 
 @compiled

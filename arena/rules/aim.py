@@ -31,12 +31,12 @@ STRAIGHT_AHEAD = 1000.0
 @compiled
 def aim_shot(world: World, level: Level, body: Body, mode: FireFigures) -> Ray:
     """The line of the next shot, before spread. The view snaps to it."""
-    eye_z = body.z + EYE_HEIGHT
+    eye_z = body.z + EYE_HEIGHT - 2 * body.crouch
     aim = body.target if body.target.mark != Mark.NOTHING else body.focus
     bound = mode.aim_error * RADIANS_PER_UNIT * _shooter_factor(world, body)
     if aim.mark == Mark.PLAYER:
         target = world.bodies[aim.player]
-        offset, z = _lead(world.dice, body, target, mode), target.z
+        offset, z = _lead(world.dice, body, target, mode), target.z - target.crouch
         bound *= _target_factor(body, target)
         if mode.splash_radius > 0 and not target.airborne and _goes_for_feet(world.dice, body):
             z = floor_below(level, target.position, target.z) + FEET_HEIGHT

@@ -1,12 +1,12 @@
-"""Lifts, jump pads and teleporters."""
+"""Lifts, doors, jump pads and teleporters."""
 
 from arena.physics.sweep import NO_LIFT, lift_at
 from arena.state import Body, HeightLevel, LiftRecord, World
-from bridge.game.constants import BODY_HALF_HEIGHT, DEVICE_TOUCH_RANGE
+from bridge.game.constants import BODY_HALF_HEIGHT, BODY_HEIGHT, DEVICE_TOUCH_RANGE, DOOR_TRIGGER_RANGE, TICK
 from bridge.jit import compiled
 from bridge.navigation.flight import launch_speed
 from bridge.orders import Move
-from bridge.space.geometry import squared
+from bridge.space.geometry import nearest_on_segment, squared
 
 
 @compiled
@@ -35,6 +35,19 @@ def ride_lift(world: World, level: HeightLevel, body: Body) -> None:
         body.z, body.z_velocity, body.airborne = standing, 0.0, False
         if world.time >= state.ride_end:
             state.ride_end = world.time + 2 * lift.move_time + lift.open_time
+
+
+@compiled
+def move_doors(world: World, level: HeightLevel) -> None:
+    for index in range(level.door_count):
+        door, state = level.doors[index], world.doors[index]
+        for body in world.bodies[: world.player_limit]:
+            apart = squared(nearest_on_segment(body.position, door.start, door.end) - body.position)
+            if body.alive and apart < DOOR_TRIGGER_RANGE**2 and door.bottom - BODY_HEIGHT < body.z < door.top:
+                state.closing_time = world.time + door.move_time + door.open_time
+        height = door.top - door.bottom
+        rise = height * TICK / door.move_time * (1 if world.time < state.closing_time else -1)
+        state.raised = min(height, max(0.0, state.raised + rise))
 
 
 @compiled

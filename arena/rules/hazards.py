@@ -1,7 +1,7 @@
 """What a map with height does on each tick. Harm from falls, lava and pits is nobody's credit."""
 
 from arena.rules.damage import NO_CAUSE, die, tell
-from arena.rules.devices import move_lifts, ride_lift, touch_throwers
+from arena.rules.devices import move_doors, move_lifts, ride_lift, touch_throwers
 from arena.state import Body, Hazard, HeightLevel, Level, ServerEventKind, World
 from bridge.game.constants import BODY_HALF_HEIGHT, FULL_HEALTH, SAFE_FALL_SPEED
 from bridge.jit import by_layout, compiled
@@ -15,6 +15,7 @@ def _work_flat_map(world: World, level: Level) -> None:
 
 def _work_map_with_height(world: World, level: HeightLevel) -> None:
     move_lifts(world, level)
+    move_doors(world, level)
     for player in range(world.player_limit):
         body = world.bodies[player]
         if body.alive:

@@ -2,6 +2,7 @@
 
 import math
 
+from arena.physics.doors import no_door_between
 from arena.physics.rays import Impact, Ray, normal_struck, trace, trace_in_the_open
 from arena.physics.space import is_visible
 from arena.rules.damage import Attack, hurt
@@ -126,6 +127,7 @@ def _burst(world: World, level: Level, shot: Projectile, victim: int) -> None:
             mode.splash_radius > 0
             and body.alive
             and is_visible(level, shot.position, shot.z, body.position, body.z)
+            and no_door_between(world, level, shot.position, shot.z, body.position, body.z)
         ):
             distance = math.sqrt(squared(body.position - shot.position) + (body.z - shot.z) ** 2)
             share = 1 - max(0.0, distance - BODY_RADIUS) / mode.splash_radius

@@ -110,7 +110,7 @@ def begin_life(world: World, level: Level, player: int, position: Vector, z: flo
     body.hurt_time = body.bump_time = body.last_shot_time = -math.inf
 
     body.position, body.z, body.facing = position, floor_below(level, position, z) + BODY_HALF_HEIGHT, facing
-    body.second_jump_time = body.landing_speed = 0.0
+    body.second_jump_time = body.landing_speed = body.crouch = 0.0
     body.velocity, body.z_velocity, body.airborne = 0j, 0.0, False
     body.move, body.has_set_off = Move.STOP, False
     body.focus.mark = body.target.mark = Mark.NOTHING

@@ -15,4 +15,4 @@ MAX_COORDINATE = 262144.0  # the edge of the game's world
 MAX_COLUMNS = 1 << 21  # of a map with height
 MAX_HEIGHT = 30000.0  # above or below zero, on such a map
 MAX_ROOMS = 1024
-MAX_DEVICES = 64  # of each kind: lifts, jump pads, teleporters and pools of lava
+MAX_DEVICES = 64  # of each kind: lifts, doors, jump pads, teleporters and pools of lava

@@ -21,6 +21,7 @@ BODY_HALF_HEIGHT = 44.0
 BODY_HEIGHT = 2 * BODY_HALF_HEIGHT
 STEP_HEIGHT = 35.0  # the most that it climbs without jumping
 EYE_HEIGHT = 38.0  # above the centre
+CROUCH = 15.0  # how much lower the centre of a crouching body is. Its top is lower by twice that
 BODY_MASS = 100.0
 
 # Movement
@@ -43,9 +44,11 @@ TURN_RATE = 60000 * RADIANS_PER_UNIT
 OWN_KNOCK_BACK_SHARE = 0.6
 KNOCK_BACK_LIFT = 0.4  # a push lifts a standing body by this share of its strength
 
-# Lifts, jump pads, teleporters and lava
-LIFT_MOVE_TIME = 1.0
+# Lifts, doors, jump pads, teleporters and lava
+LIFT_MOVE_TIME = 1.0  # of a door too
 LIFT_OPEN_TIME = 4.0
+DOOR_HEIGHT = 256.0
+DOOR_TRIGGER_RANGE = 250.0  # from a body's centre to the slab
 DEVICE_TOUCH_RANGE = 50.0  # from a body's centre to that of a pad or a teleporter
 LAVA_DAMAGE = 40  # a second
 
@@ -57,6 +60,11 @@ CONE_COSINE = math.cos(math.radians(85 / 2))
 ALL_ROUND_RANGE = 300.0  # nearer than this, the cone is a full circle
 LIFT_NEAR_RANGE = 500.0  # a lift's centre this near is reported whichever way one faces
 SPOT_TOUCH_RANGE = 120.0  # an item spot this near is reported whatever lies between
+
+# The rays that a bot has cast on a map with height, evenly around it and slanting down from its centre
+LEDGE_RAYS = 8
+LEDGE_RAY_REACH = 240.0  # across the floor
+LEDGE_RAY_DROP = 56.0  # so it meets a level floor at four fifths of its reach
 
 # Health and armour
 FULL_HEALTH = 100

@@ -18,7 +18,7 @@ from bridge.game.capacities import (
     MAX_STARTS,
     MAX_WALLS,
 )
-from bridge.game.constants import LAVA_DAMAGE, LIFT_MOVE_TIME, LIFT_OPEN_TIME
+from bridge.game.constants import DOOR_HEIGHT, LAVA_DAMAGE, LIFT_MOVE_TIME, LIFT_OPEN_TIME
 from bridge.game.weapons_and_items import ItemKind, Weapon
 from bridge.support.enum_names import by_name
 from bridge.support.files import Model
@@ -57,7 +57,7 @@ class Item(Model):
 
 Altitude = Annotated[float, Field(ge=-MAX_HEIGHT, le=MAX_HEIGHT)]
 Seconds = Annotated[float, Field(gt=0, le=60)]
-MapSource = Literal["author", "geometry", "navmesh", "navmesh_and_points", "handshake"]
+MapSource = Literal["author", "geometry", "survey", "navmesh", "navmesh_and_points", "handshake"]
 
 
 class LinkKind(IntEnum):
@@ -90,6 +90,26 @@ class Lift(Model):
     @property
     def top(self) -> float:
         return max(z for _, _, z in self.exits)
+
+
+class Door(Model):
+    """A slab between two jambs. It rises when a body comes near, and comes down once none has for a while."""
+
+    jambs: tuple[Point, Point]
+    height: Annotated[float, Field(ge=100, le=2000)] = DOOR_HEIGHT
+    move_time: Seconds = LIFT_MOVE_TIME
+    open_time: Seconds = LIFT_OPEN_TIME
+
+    @property
+    def position(self) -> Point:
+        x, y, z = (round((one + other) / 2) for one, other in zip(*self.jambs, strict=True))
+        return x, y, z
+
+    @model_validator(mode="after")
+    def _has_width(self) -> Self:
+        if self.jambs[0][:2] == self.jambs[1][:2]:
+            raise ValueError("its two 'jambs' are at one place. Give the two sides of the doorway")
+        return self
 
 
 class JumpPad(Model):
@@ -133,6 +153,7 @@ class Height(Model):
     items_by_lot: bool = False  # its source did not say which item stands where
     rooms: Annotated[tuple[Room, ...], Field(max_length=MAX_ROOMS)] = ()
     lifts: Annotated[tuple[Lift, ...], Field(max_length=MAX_DEVICES)] = ()
+    doors: Annotated[tuple[Door, ...], Field(max_length=MAX_DEVICES)] = ()
     pads: Annotated[tuple[JumpPad, ...], Field(max_length=MAX_DEVICES)] = ()
     teleporters: Annotated[tuple[Teleporter, ...], Field(max_length=MAX_DEVICES)] = ()
     lava: Annotated[tuple[Lava, ...], Field(max_length=MAX_DEVICES)] = ()

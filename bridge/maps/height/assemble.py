@@ -54,6 +54,7 @@ def from_rooms(map: Map, height: Height) -> Map:
         devices.open_shaft(walking, lift)
     places = {f"starts[{index}]": start.position for index, start in enumerate(map.starts)}
     places |= {f"items[{index}]": item.position for index, item in enumerate(map.items)}
+    places |= {f"height.doors[{index}]": door.position for index, door in enumerate(height.doors)}
     feet = np.array([feet_of(point) for point in places.values()]).reshape(-1, 3)
     routes = make_routes(walking, height, [], feet)
     for (field, point), found in zip(places.items(), routes.ground.nearest(feet), strict=True):

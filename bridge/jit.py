@@ -30,7 +30,7 @@ from bridge.support.user_folders import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _ROOT = Path(__file__).parents[1]
 _GAME_PACKAGES = frozenset(_ROOT / name for name in ("bridge", "agent", "arena"))
 _UNUSED_CACHE_LIFETIME = 30 * 24 * 3600
@@ -46,7 +46,7 @@ def entry_point(function: Function) -> Function:
     before = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(_cache_for(_sources_of(function)))
     try:
-        return cast(Function, numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
+        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
     finally:
         numba.config.CACHE_DIR = before
 

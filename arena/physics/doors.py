@@ -3,7 +3,7 @@
 from arena.state import HeightLevel, Level, World
 from bridge.game.constants import BODY_HEIGHT, BODY_RADIUS, STEP_HEIGHT
 from bridge.jit import by_layout, compiled
-from bridge.space.geometry import TINY, Vector, cross, nearest_on_segment, squared
+from bridge.space.geometry import Vector, nearest_on_segment, share_to_crossing, squared
 
 
 @compiled
@@ -14,9 +14,8 @@ def share_before_door(
     nearest = 1.0
     for index in range(level.door_count):
         door = level.doors[index]
-        across = cross(end - start, door.end - door.start) + TINY
-        share = cross(door.start - start, door.end - door.start) / across
-        if 0 <= share < nearest and 0 <= cross(door.start - start, end - start) / across <= 1:
+        share = share_to_crossing(start, end, door.start, door.end)
+        if share < nearest:
             lower_edge = door.bottom + world.doors[index].raised
             if lower_edge - STEP_HEIGHT * (lower_edge == door.bottom) < z + (end_z - z) * share < door.top:
                 nearest = share

@@ -4,13 +4,14 @@ Bots know no walls, only this graph. Its nodes are the starts and item spots, a 
 enough others to leave no part of the floor far from one. A link is made only where it shortens a way.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
+from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial import KDTree
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
@@ -18,6 +19,7 @@ from shapely.geometry.base import BaseGeometry
 from bridge.game.capacities import MAX_NODES
 from bridge.game.constants import BODY_RADIUS
 from bridge.maps import shapes
+from bridge.maps.cache import cached
 from bridge.maps.errors import MapError
 from bridge.maps.model import Map
 from bridge.maps.shapes import Indices, Spots
@@ -37,6 +39,10 @@ PLACE_CLEARANCE = LINK_CLEARANCE + 5  # a node here can have links with their fu
 REPAIR_SPACINGS = (200.0, 140.0, 90.0)
 MOST_AWKWARD_SHARE = 0.03
 MOST_CANDIDATES = 2 * MAX_NODES  # the table of ways grows with the square of this
+SPARE_HORIZON = 2 * LONGEST_LINK  # on a large floor, the dearest way that spare nodes are tried for
+LARGE_FLOOR = 250  # nodes
+SEARCHES_AT_ONCE = 128
+PAIRS_AT_ONCE = 4096
 TOO_LARGE = f"the floor is too large or intricate for {MAX_NODES} nodes. Make it smaller or simpler."
 
 
@@ -47,6 +53,10 @@ class Graph(NamedTuple):
 
 def with_graph(map: Map) -> Map:
     """`map`, which has one floor, with a new graph."""
+    return cached(lambda: _with_new_graph(map), map.model_dump_json())
+
+
+def _with_new_graph(map: Map) -> Map:
     (floor,) = map.floors
     places = [start.position for start in map.starts] + [item.position for item in map.items]
     graph = make_graph(shapes.polygon_of(floor), shapes.spots_of(places))
@@ -162,22 +172,23 @@ def _link(space: Polygon, reach: BaseGeometry, needed: Spots, spares: Spots, pla
     if len(nodes) > MOST_CANDIDATES:
         raise MapError(TOO_LARGE)
     costs = _possible_links(space, reach, nodes, len(needed))
+    if len(needed) > LARGE_FLOOR:
+        useful = _without_idle_spares(costs, len(needed))
+        nodes, costs = nodes[useful], costs[useful][:, useful]
     best, previous = dijkstra(costs, indices=np.arange(len(needed)), return_predecessors=True)
     good_enough = best * STRETCH + STRETCH_ALLOWANCE
     firsts, seconds = np.triu_indices(len(needed), k=1)
     order = np.argsort(best[firsts, seconds], kind="stable")
 
-    ways = np.full(costs.shape, np.inf)
+    ways, cost_of = np.full(costs.shape, np.inf), dict(costs.todok().items())
     np.fill_diagonal(ways, 0)
     links = set()
-    for first, second in zip(firsts[order].tolist(), seconds[order].tolist(), strict=True):
-        if ways[first, second] <= good_enough[first, second]:
-            continue
+    for first, second in _poorly_joined(firsts[order], seconds[order], ways, good_enough):
         node = second
         while node != first:
             before = int(previous[first, node])
             links.add((min(node, before), max(node, before)))
-            _shorten_ways(ways, node, before, float(costs[node, before]))
+            _shorten_ways(ways, node, before, cost_of[node, before])
             node = before
     joined = np.isfinite(ways[0])
     kept = joined | (np.arange(len(nodes)) < place_count)
@@ -185,11 +196,39 @@ def _link(space: Polygon, reach: BaseGeometry, needed: Spots, spares: Spots, pla
     return Graph(nodes[kept], (np.cumsum(kept) - 1)[ends])
 
 
+def _poorly_joined(
+    firsts: Indices, seconds: Indices, ways: NDArray[np.float64], good_enough: NDArray[np.float64]
+) -> Iterator[tuple[int, int]]:
+    """The pairs in turn that have no good way yet. `ways` may shorten meanwhile."""
+    for start in range(0, len(firsts), PAIRS_AT_ONCE):
+        pairs = firsts[start : start + PAIRS_AT_ONCE], seconds[start : start + PAIRS_AT_ONCE]
+        for first, second in np.column_stack(pairs)[ways[pairs] > good_enough[pairs]].tolist():
+            if ways[first, second] > good_enough[first, second]:
+                yield first, second
+
+
+def _without_idle_spares(costs: csr_array, count: int) -> Indices:
+    """The first `count` nodes, and the spares on a best way between two that are near each other.
+
+    Short searches find those, which spares a large floor one long search from each node over all of them.
+    """
+    useful = np.arange(costs.shape[0]) < count
+    for sources in np.array_split(np.arange(count), count // SEARCHES_AT_ONCE + 1):
+        _, previous = dijkstra(costs, indices=sources, limit=SPARE_HORIZON, return_predecessors=True)
+        searches, steps = np.nonzero(previous[:, :count] >= count)
+        while len(steps):
+            steps = previous[searches, steps].astype(np.intp)
+            searches, steps = searches[steps >= count], steps[steps >= count]
+            useful[steps] = True
+    kept = np.flatnonzero(useful)
+    is_joined = connected_components(costs[kept][:, kept])[0] == 1
+    return kept if is_joined else np.arange(costs.shape[0])
+
+
 def _shorten_ways(ways: NDArray[np.float64], one: int, other: int, cost: float) -> None:
     """Bring the table of shortest ways up to date with a new link."""
     near_one = np.flatnonzero(ways[one] + cost < ways[other])
     near_other = np.flatnonzero(ways[other] + cost < ways[one])
     through = ways[one, near_one][:, None] + cost + ways[other, near_other]
-    shorter = np.minimum(ways[np.ix_(near_one, near_other)], through)
-    ways[np.ix_(near_one, near_other)] = shorter
-    ways[np.ix_(near_other, near_one)] = shorter.T
+    shorter = np.minimum(ways[near_one[:, None], near_other], through)
+    ways[near_one[:, None], near_other] = ways[near_other, near_one[:, None]] = shorter

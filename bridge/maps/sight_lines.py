@@ -1,15 +1,18 @@
 """Judging a map's sight against lines that were measured on a server. No import reads such a file."""
 
 import itertools
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple, Self
 
 from pydantic import model_validator
 
 from bridge.game.capacities import MAX_NODES
-from bridge.maps.model import Map, Point
+from bridge.game.constants import BODY_HALF_HEIGHT
+from bridge.maps.model import Door, Map, Point
 from bridge.records import new
 from bridge.space.columns import Columns, Face, first_solid, unpack
+from bridge.space.geometry import Vector, share_to_crossing
 from bridge.space.walls import NO_WALL, build_walls, first_wall
 from bridge.support.files import Model, check_format, read_json, validate
 
@@ -59,8 +62,9 @@ def score_sight(map: Map, measured: SightFile) -> SightScore:
     ends = [(*points[one], *points[other]) for one, other in pairs]
     if map.height:
         columns = unpack(map.height.sight, new(Columns))
+        doors = map.height.doors
         ours = [
-            any(first_solid(columns, a, z + up, b, b_z + up)[1] == Face.NOTHING for up in (0.0, SECOND_RAY))
+            any(_is_open(columns, doors, a, z + up, b, b_z + up) for up in (0.0, SECOND_RAY))
             for a, z, b, b_z in ends
         ]
     else:
@@ -74,3 +78,14 @@ def score_sight(map: Map, measured: SightFile) -> SightScore:
         recall=both / max(sum(theirs), 1),
         f1=2 * both / max(sum(ours) + sum(theirs), 1),
     )
+
+
+def _is_open(
+    columns: Columns, doors: Sequence[Door], start: Vector, z: float, end: Vector, end_z: float
+) -> bool:
+    """With every door down."""
+    for door in doors:
+        share = share_to_crossing(start, end, *(complex(x, y) for x, y, _ in door.jambs))
+        if share < 1 and 0 <= z + (end_z - z) * share - door.position[2] + BODY_HALF_HEIGHT < door.height:
+            return False
+    return first_solid(columns, start, z, end, end_z)[1] == Face.NOTHING

@@ -13,6 +13,7 @@ from bridge.game.capacities import MAX_ITEMS, MAX_LINKS, MAX_NODES
 from bridge.game.weapons_and_items import ItemKind, Weapon
 from bridge.jit import by_layout, compiled
 from bridge.maps.model import LinkKind, Map
+from bridge.navigation.squares import NEARBY, Squares, row_of_squares, sort_into_squares
 from bridge.records import Array, Record, new
 from bridge.space.columns import Columns, unpack
 from bridge.space.floors import Floors, lay_floors
@@ -82,6 +83,7 @@ class HeightAtlas(Atlas):
     """Of a map with height. An item that no route leads to is listed as of no use."""
 
     sight: Columns  # in place of `floors`, unless it is a server's map
+    squares: Squares
     reachable: Annotated[Array[bool], MAX_NODES]  # from every start
     on_lift: Annotated[Array[bool], MAX_NODES]
     first_exit: Annotated[Array[int], MAX_NODES + 1]  # by node
@@ -113,6 +115,7 @@ def build_atlas(game_map: Map) -> Atlas:
     if game_map.height:
         if game_map.height.source != "handshake":
             unpack(game_map.height.sight, cast(HeightAtlas, atlas).sight)
+        sort_into_squares(cast(HeightAtlas, atlas).squares, points)
         _add_exits(cast(HeightAtlas, atlas), sorted(links), kinds, costs)
         _mark_reachable(cast(HeightAtlas, atlas))
     return atlas
@@ -191,7 +194,7 @@ def next_node(atlas: Atlas, start: int, goal: int) -> int:
 
 
 @compiled
-def nearest_node(atlas: Atlas, position: Vector, z: float) -> int:
+def _nearest_of_all(atlas: Atlas, position: Vector, z: float) -> int:
     """Quick, but the node may lie behind a wall."""
     nearest, least = NO_NODE, math.inf
     for index in range(atlas.node_count):
@@ -200,6 +203,21 @@ def nearest_node(atlas: Atlas, position: Vector, z: float) -> int:
         if apart < least:
             nearest, least = index, apart
     return nearest
+
+
+def _nearest_in_squares(atlas: HeightAtlas, position: Vector, z: float) -> int:
+    nearest, least = NO_NODE, NEARBY**2
+    for row in range(3):
+        for listed in row_of_squares(atlas.squares, position, row):
+            index = atlas.squares.nodes[listed]
+            node = atlas.nodes[index]
+            apart = squared(node.position - position) + (HEIGHT_WEIGHT * (node.z - z)) ** 2
+            if apart < least:
+                nearest, least = index, apart
+    return nearest if nearest != NO_NODE else _nearest_of_all(atlas, position, z)
+
+
+nearest_node = by_layout(_nearest_of_all, HeightAtlas, _nearest_in_squares)
 
 
 @compiled

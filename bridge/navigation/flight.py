@@ -14,6 +14,8 @@ from bridge.game.constants import (
 from bridge.jit import compiled
 
 HIGHEST_JUMP = 135.0  # onto a ledge, with a little to spare
+DEEPEST_DROP = 900.0  # any deeper hurts
+RUN_UP = 65.0  # what a body runs from a standstill in the usual time between two decisions
 FIRST_JUMP_RISE = (JUMP_SPEED - GRAVITY * DOUBLE_JUMP_DELAY / 2) * DOUBLE_JUMP_DELAY
 
 
@@ -31,11 +33,28 @@ def launch_speed(rise: float, seconds: float) -> float:
 
 
 @compiled
+def jump_time(rise: float, double: bool) -> float:
+    """Until it lands on a floor `rise` higher. Zero if that is too high."""
+    if not double:
+        return time_to_land(JUMP_SPEED, rise)
+    seconds = time_to_land(BOT_DOUBLE_JUMP_SPEED, rise - FIRST_JUMP_RISE)
+    return DOUBLE_JUMP_DELAY + seconds if seconds > 0 else 0.0
+
+
+@compiled
+def air_range(seconds: float) -> float:
+    """How far a body that is at rest in the air can steer in `seconds`."""
+    gaining = min(max(seconds, 0.0), RUN_SPEED / (AIR_CONTROL * ACCELERATION))
+    return AIR_CONTROL * ACCELERATION * gaining**2 / 2 + RUN_SPEED * max(0.0, seconds - gaining)
+
+
+@compiled
 def jump_range(rise: float, double: bool) -> float:
     """How far a jump from a standstill carries, to a floor `rise` higher."""
-    seconds = time_to_land(JUMP_SPEED, rise)
-    if double:
-        seconds = time_to_land(BOT_DOUBLE_JUMP_SPEED, rise - FIRST_JUMP_RISE)
-        seconds += DOUBLE_JUMP_DELAY if seconds > 0 else 0.0
-    gaining = min(seconds, RUN_SPEED / (AIR_CONTROL * ACCELERATION))
-    return AIR_CONTROL * ACCELERATION * gaining**2 / 2 + RUN_SPEED * (seconds - gaining)
+    return air_range(jump_time(rise, double))
+
+
+def running_jump_range(rise: float) -> float:
+    """How far a double jump carries from where its run-up begins. Zero if `rise` is too high."""
+    seconds = jump_time(rise, True)
+    return RUN_UP + RUN_SPEED * seconds if seconds else 0.0

@@ -5,11 +5,11 @@ A leg is the link into the waypoint. Everything is judged from Observations alon
 
 from typing import Annotated
 
-from bridge.game.constants import DOUBLE_JUMP_DELAY, STEP_HEIGHT
+from bridge.game.constants import STEP_HEIGHT
 from bridge.jit import compiled
 from bridge.maps.model import LinkKind
 from bridge.navigation.atlas import NO_LINK, NO_NODE, HeightAtlas
-from bridge.navigation.flight import jump_range, time_to_land
+from bridge.navigation.leaping import Jump, fly, is_poised, run_off_the_edge, take_off
 from bridge.navigation.paths import (
     Pathfinder,
     best_ends,
@@ -19,7 +19,7 @@ from bridge.navigation.paths import (
     note_failure,
     way_onto,
 )
-from bridge.orders import JumpOrder, Move, Orders
+from bridge.orders import Move, Orders
 from bridge.records import Array, Record
 from bridge.space.geometry import Vector, length, nearest_on_segment, squared, unit
 from bridge.world import Observation, Self
@@ -33,10 +33,7 @@ SAME_FLOOR = 70.0
 ON_THE_LIFT = 90.0
 LIFT_QUEUE = 170.0  # it waits no nearer than this for a lift that is up
 GOAL_MOVED = 60.0
-HIGHEST_SINGLE_JUMP = 40.0
-NEAR_ENOUGH = 40.0  # for a landing
-OVER_THE_EDGE = 40.0
-AIR_STRIDE = 300.0
+OFF_THE_GRAPH = 40.0
 LONGEST_LEG = 9.0  # seconds, a wait for a lift included
 
 
@@ -44,13 +41,17 @@ class Journey(Record):
     planned: bool
     goal: Vector
     goal_z: float
+    planned_goal: Vector  # where the goal was then
+    planned_z: float
+    leaves_the_graph: bool  # on the way to the goal
     count: int
     path: Annotated[Array[int], MAX_PATH]
     at: int  # the waypoint's place in `path`; `count` when the goal itself is next
     leg_time: float  # when this leg began
-    has_jumped: bool  # on this leg
+    jump: Jump  # on this leg
     waiting: bool  # for a lift
     last_z: float  # at the last decision
+    last_time: float
     finder: Pathfinder
 
 
@@ -91,12 +92,14 @@ def set_course(
         _advance(journey, atlas, me, now)
         if _has_strayed(journey, atlas, me, now):
             note_setback(journey, atlas, now)
-    moved = squared(journey.goal - goal) + (journey.goal_z - goal_z) ** 2 > GOAL_MOVED**2
+    journey.goal, journey.goal_z = goal, goal_z
+    moved = squared(journey.planned_goal - goal) + (journey.planned_z - goal_z) ** 2 > GOAL_MOVED**2
     if journey.planned and not moved and journey.at < MAX_PATH:
         return
-    journey.planned, journey.goal, journey.goal_z, journey.count = True, goal, goal_z, 0
+    journey.planned, journey.planned_goal, journey.planned_z, journey.count = True, goal, goal_z, 0
     _begin_leg(journey, 0, now)
-    entry, way_off = best_ends(journey.finder, atlas, me.position, me.z, goal, goal_z, now)
+    entry, way_off, apart = best_ends(journey.finder, atlas, me.position, me.z, goal, goal_z, now)
+    journey.leaves_the_graph = apart > OFF_THE_GRAPH
     if entry != NO_NODE:
         journey.count = find_path(journey.finder, atlas, entry, way_off, now, journey.path)
 
@@ -107,7 +110,7 @@ def follow(journey: Journey, atlas: HeightAtlas, observation: Observation, order
     _advance(journey, atlas, me, now)
     at, journey.waiting = journey.at, False
     kind, onward = _kind_into(journey, atlas, at), _kind_into(journey, atlas, at + 1)
-    climb, journey.last_z = me.z - journey.last_z, me.z
+    climb, period = me.z - journey.last_z, now - journey.last_time
     orders.move = Move.RUN
     orders.first, orders.first_z = _place(journey, atlas, at)
     orders.second, orders.second_z = _place(journey, atlas, at + 1 if onward <= LinkKind.DROP else at)
@@ -119,18 +122,13 @@ def follow(journey: Journey, atlas: HeightAtlas, observation: Observation, order
         if not _is_time_to_step_off(me.z - orders.first_z, climb):
             orders.first = orders.second = atlas.nodes[journey.path[at - 1]].position
     elif kind == LinkKind.DROP and me.z_velocity == 0 and me.z > orders.first_z + STEP_HEIGHT:
-        if not atlas.on_lift[journey.path[at]]:  # a body stops a little short of where it is sent
-            orders.first += unit(orders.first - atlas.nodes[journey.path[at - 1]].position) * OVER_THE_EDGE
         orders.second = orders.first
-    elif kind == LinkKind.JUMP and not journey.has_jumped and me.z_velocity == 0:
-        rise, way = orders.first_z - me.z, length(orders.first - me.position)
-        single = rise <= HIGHEST_SINGLE_JUMP and way <= jump_range(rise, False)
-        orders.jump = JumpOrder.SINGLE if single else JumpOrder.DOUBLE
-        orders.second, journey.has_jumped, journey.leg_time = orders.first, True, now
+        if not atlas.on_lift[journey.path[at]]:
+            run_off_the_edge(me, atlas.nodes[journey.path[at - 1]].position, orders)
+    elif kind == LinkKind.JUMP and not journey.jump.is_made and me.z_velocity == 0:
+        take_off(journey.jump, me, now, period, orders)
     elif kind != LinkKind.WALK and me.z_velocity != 0:
-        orders.second = orders.first
-        if kind != LinkKind.JUMP or now > journey.leg_time + DOUBLE_JUMP_DELAY:
-            _steer_in_the_air(me, orders)
+        fly(journey.jump, me, now, period, orders)
 
 
 @compiled
@@ -138,17 +136,6 @@ def _is_time_to_step_off(over_exit: float, climb: float) -> bool:
     """On a lift that moved by `climb` since the last decision. It may not stop at this exit."""
     soon = over_exit + climb
     return max(over_exit, soon) >= -STEP_HEIGHT and min(over_exit, soon) <= 2 * SAME_FLOOR
-
-
-@compiled
-def _steer_in_the_air(me: Self, orders: Orders) -> None:
-    """Against the amount by which it would miss its landing. A STOP lets it fly on."""
-    seconds = time_to_land(me.z_velocity, orders.first_z - me.z)
-    miss = orders.first - me.position - me.velocity * seconds
-    if seconds > 0 and squared(miss) < NEAR_ENOUGH**2:
-        orders.move = Move.STOP
-    elif seconds > 0:
-        orders.first = orders.second = me.position + unit(miss) * AIR_STRIDE
 
 
 @compiled
@@ -178,7 +165,8 @@ def _has_passed(journey: Journey, atlas: HeightAtlas, me: Self, at: int) -> bool
     end, end_z = _place(journey, atlas, at + 1)
     grounded, level = me.z_velocity == 0, abs(node.z - me.z) < SAME_FLOOR
     if onward == LinkKind.JUMP:
-        return grounded and level and squared(node.position - me.position) < AT_TAKE_OFF**2
+        is_there = grounded and level and squared(node.position - me.position) < AT_TAKE_OFF**2
+        return is_there and is_poised(me, end)
     if onward == LinkKind.LIFT:
         return me.z > node.z - SAME_FLOOR and squared(node.position - me.position) < (ON_THE_LIFT / 1.5) ** 2
     if onward == LinkKind.TELEPORTER:
@@ -186,7 +174,8 @@ def _has_passed(journey: Journey, atlas: HeightAtlas, me: Self, at: int) -> bool
     beside = squared(nearest_on_segment(me.position, node.position, end) - me.position)
     if onward == LinkKind.PAD:
         return me.z_velocity > 0 and me.z > node.z and beside < ON_THE_LIFT**2
-    if not grounded and onward == LinkKind.WALK and _kind_into(journey, atlas, at) != LinkKind.WALK:
+    has_landed = grounded and me.z >= min(node.z, end_z) - STEP_HEIGHT
+    if not has_landed and onward == LinkKind.WALK and _kind_into(journey, atlas, at) != LinkKind.WALK:
         return False
     return beside < ON_THE_LEG**2 and min(node.z, end_z) - SAME_FLOOR < me.z < max(node.z, end_z) + SAME_FLOOR
 
@@ -202,8 +191,8 @@ def _has_strayed(journey: Journey, atlas: HeightAtlas, me: Self, now: float) -> 
     if _link_into(journey, atlas, at) == NO_LINK:
         return abs(z - me.z) > OFF_THE_LEG + length(_place(journey, atlas, at)[0] - me.position) / 2
     kind = _kind_into(journey, atlas, at)
-    if kind == LinkKind.PAD or (kind == LinkKind.JUMP and journey.has_jumped):
-        return abs(me.z - z) > SAME_FLOOR or now > journey.leg_time + LONGEST_LEG / 3
+    if kind == LinkKind.PAD or (kind == LinkKind.JUMP and journey.jump.is_made):
+        return not -STEP_HEIGHT <= me.z - z <= SAME_FLOOR or now > journey.leg_time + LONGEST_LEG / 3
     if kind == LinkKind.LIFT:
         centre = atlas.nodes[journey.path[at - 1]].position
         return abs(me.z - z) > SAME_FLOOR and squared(centre - me.position) > ON_THE_LIFT**2
@@ -218,7 +207,8 @@ def _has_strayed(journey: Journey, atlas: HeightAtlas, me: Self, now: float) -> 
 
 @compiled
 def _begin_leg(journey: Journey, at: int, now: float) -> None:
-    journey.at, journey.leg_time, journey.has_jumped = at, now, False
+    journey.at, journey.leg_time = at, now
+    journey.jump.is_made = journey.jump.has_run_up = False
 
 
 @compiled

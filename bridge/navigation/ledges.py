@@ -1,21 +1,27 @@
-"""Keeping a bot that steers away from ledges.
+"""Keeping a bot that leaves the links away from deadly ledges.
 
-A handshake tells no ledges, only links. So it keeps near them, and nearer still where it has fallen.
+Its rays tell on which sides the floor falls away, and the graph whether there is safe ground down there.
+What rays miss, such as lava that is level with the floor, it learns by being hurt.
 """
 
+import math
 from typing import Annotated
 
+from bridge.game.constants import LEDGE_RAY_REACH, LEDGE_RAYS
 from bridge.jit import compiled
 from bridge.navigation.atlas import NO_NODE, HeightAtlas
+from bridge.navigation.flight import DEEPEST_DROP
 from bridge.navigation.paths import Pathfinder, nearest_walk
+from bridge.navigation.squares import row_of_squares
 from bridge.records import Array, Record
-from bridge.space.geometry import Vector, dot, nearest_on_segment, squared, unit
+from bridge.space.geometry import Vector, angle_between, dot, heading, nearest_on_segment, squared, unit
 from bridge.world import NOBODY, EventKind, Observation
 
 MAX_FALLS = 16
 LOOK_AHEAD = 150.0  # a little more than it runs between two decisions
-LEEWAY = 130.0
-LEEWAY_AT_A_LEDGE = 25.0
+BETWEEN_RAYS = math.tau / LEDGE_RAYS
+ON_A_LINK = 40.0
+WIDEST_LANDING = 150.0  # beside a link far below
 LEDGE_RANGE = 450.0
 DANGEROUS_SPEED = -700.0
 
@@ -45,18 +51,62 @@ def note_falls(falls: Falls, observation: Observation) -> None:
 def safe_course(
     falls: Falls, finder: Pathfinder, atlas: HeightAtlas, observation: Observation, course: Vector
 ) -> Vector:
-    """`course`, or if that leaves the links behind, the nearest to it that does not."""
-    me, now, leeway = observation.me, observation.time, LEEWAY
+    """`course`, or if that is not safe, the nearest to it that is."""
+    me = observation.me
+    if me.z_velocity != 0:  # the rays reach no floor
+        return course
     for place in falls.places[: min(falls.count, MAX_FALLS)]:
         if squared(place - me.position) < LEDGE_RANGE**2:
-            leeway = LEEWAY_AT_A_LEDGE
-    ahead = me.position + course * LOOK_AHEAD
-    start, end, apart = nearest_walk(finder, atlas, ahead, me.z, False, now)
-    if apart <= leeway or start == NO_NODE:
+            return _along_links(finder, atlas, observation, course)
+    if not leads_off_a_ledge(atlas, observation, course):
         return course
-    start, end, apart = nearest_walk(finder, atlas, me.position, me.z, False, now)
-    if apart > LEEWAY == leeway:
-        return course  # no link near it shows the way
+    best, nearest = 0j, -math.inf
+    for ray in range(LEDGE_RAYS):
+        way = me.facing * heading(ray * BETWEEN_RAYS)
+        if not observation.ledges[ray] and dot(way, course) > nearest:
+            best, nearest = way, dot(way, course)
+    return best if best != 0 else _along_links(finder, atlas, observation, course)
+
+
+@compiled
+def leads_off_a_ledge(atlas: HeightAtlas, observation: Observation, course: Vector) -> bool:
+    """Whether the floor falls away that way, to where no link is."""
+    me = observation.me
+    ray = math.floor(angle_between(me.facing, course) / BETWEEN_RAYS)
+    if not (observation.ledges[ray % LEDGE_RAYS] or observation.ledges[(ray + 1) % LEDGE_RAYS]):
+        return False
+    for reach in (LEDGE_RAY_REACH / 2, LEDGE_RAY_REACH):
+        if not _has_link_below(atlas, me.position + course * reach, me.z):
+            return True
+    return False
+
+
+@compiled
+def _has_link_below(atlas: HeightAtlas, position: Vector, z: float) -> bool:
+    """The lower a link, the farther aside it may be: one that is level could be a bridge."""
+    for row in range(3):
+        for listed in row_of_squares(atlas.squares, position, row):
+            node = atlas.squares.nodes[listed]
+            one = atlas.nodes[node]
+            if atlas.reachable[node] and -DEEPEST_DROP < one.z - z < LOOK_AHEAD:
+                for end in atlas.walks[atlas.first_walk[node] : atlas.first_walk[node + 1]]:
+                    other = atlas.nodes[end]
+                    leeway = min(WIDEST_LANDING, ON_A_LINK + max(0.0, z - (one.z + other.z) / 2))
+                    if (
+                        squared(nearest_on_segment(position, one.position, other.position) - position)
+                        < leeway**2
+                    ):
+                        return True
+    return False
+
+
+@compiled
+def _along_links(finder: Pathfinder, atlas: HeightAtlas, observation: Observation, course: Vector) -> Vector:
+    me, now = observation.me, observation.time
+    start, end, apart = nearest_walk(finder, atlas, me.position + course * LOOK_AHEAD, me.z, False, now)
+    if apart <= ON_A_LINK or start == NO_NODE:
+        return course
+    start, end, _ = nearest_walk(finder, atlas, me.position, me.z, False, now)
     one, other = atlas.nodes[start].position, atlas.nodes[end].position
     along = unit(other - one) * (LOOK_AHEAD if dot(other - one, course) >= 0 else -LOOK_AHEAD)
     onward = nearest_on_segment(me.position + along, one, other) - me.position

@@ -6,10 +6,10 @@ from typing import Annotated
 from bridge.game.capacities import MAX_NODES
 from bridge.jit import compiled
 from bridge.navigation.atlas import NO_LINK, NO_NODE, HeightAtlas, next_node, route_length
+from bridge.navigation.squares import NEARBY, row_of_squares
 from bridge.records import Array, Record
 from bridge.space.geometry import TINY, Vector, dot, length, squared
 
-NEARBY = 380.0  # nearly every place is this near to a node
 HEIGHT_WEIGHT = 4.0
 HEIGHT_TOLERANCE = 25.0  # the ground under a link is not quite straight
 MAX_FAILED_LINKS = 16
@@ -67,34 +67,34 @@ def nearest_walk(
     A goal's must be reachable. Any other must not begin at a node that the bot keeps failing to get to.
     """
     start, end, least = NO_NODE, NO_NODE, math.inf
-    for within in (NEARBY, math.inf):
-        for node in range(atlas.node_count):
-            if squared(atlas.nodes[node].position - position) > within**2:
-                continue
-            if as_goal and not atlas.reachable[node]:
-                continue
-            for other in atlas.walks[atlas.first_walk[node] : atlas.first_walk[node + 1]]:
-                apart = distance_to_link(atlas, node, other, position, z)
-                if apart < least and (as_goal or not _is_avoided(finder, way_onto(node), now)):
-                    start, end, least = node, other, apart
-        if least < NEARBY:
+    for row in range(4):  # the three rows of squares around it, and failing those, everywhere
+        if row == 3 and least < NEARBY:
             break
+        for listed in row_of_squares(atlas.squares, position, row) if row < 3 else range(atlas.node_count):
+            node = atlas.squares.nodes[listed]
+            one = atlas.nodes[node]
+            is_near = squared(one.position - position) + (one.z - z) ** 2 < NEARBY**2
+            if (is_near or row == 3) and (atlas.reachable[node] or not as_goal):
+                for other in atlas.walks[atlas.first_walk[node] : atlas.first_walk[node + 1]]:
+                    apart = distance_to_link(atlas, node, other, position, z)
+                    if apart < least and (as_goal or not _is_avoided(finder, way_onto(node), now)):
+                        start, end, least = node, other, apart
     return start, end, least
 
 
 @compiled
 def best_ends(
     finder: Pathfinder, atlas: HeightAtlas, here: Vector, z: float, goal: Vector, goal_z: float, now: float
-) -> tuple[int, int]:
-    """Where to join the graph and where to leave it. NO_NODE if the way is straight, or there is none."""
+) -> tuple[int, int, float]:
+    """Where to join the graph and where to leave it, and how far from it the goal is.
+
+    The nodes are NO_NODE if the way is straight, or there is none.
+    """
     first, second, _ = nearest_walk(finder, atlas, here, z, False, now)
-    last, other, _ = nearest_walk(finder, atlas, goal, goal_z, True, now)
+    last, other, off_the_graph = nearest_walk(finder, atlas, goal, goal_z, True, now)
     entry, way_off, shortest = NO_NODE, NO_NODE, math.inf
-    if NO_NODE in (first, last) or (min(first, second), max(first, second)) == (
-        min(last, other),
-        max(last, other),
-    ):
-        return entry, way_off
+    if NO_NODE in (first, last) or (first, second) in ((last, other), (other, last)):
+        return entry, way_off, off_the_graph
     for start in (first, second):
         for end in (last, other):
             total = length(atlas.nodes[start].position - here) + route_length(atlas, start, end)
@@ -102,7 +102,7 @@ def best_ends(
             total += AVOID_COST if _is_avoided(finder, way_onto(start), now) else 0.0
             if total < shortest:
                 entry, way_off, shortest = start, end, total
-    return entry, way_off
+    return entry, way_off, off_the_graph
 
 
 @compiled

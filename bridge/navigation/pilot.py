@@ -11,7 +11,7 @@ from bridge.jit import by_layout, compiled, entry_point
 from bridge.navigation.atlas import NO_NODE, Atlas, HeightAtlas
 from bridge.navigation.flight import HIGHEST_JUMP
 from bridge.navigation.journey import Journey, end_journey, follow, is_committed, note_setback, set_course
-from bridge.navigation.ledges import Falls, note_falls, safe_course
+from bridge.navigation.ledges import Falls, leads_off_a_ledge, note_falls, safe_course
 from bridge.navigation.route import Route, advance, after_waypoint, leads_to, plan
 from bridge.orders import Aim, JumpOrder, Mark, Move, Orders, Trigger
 from bridge.records import Record
@@ -20,6 +20,7 @@ from bridge.support.rng import Rng, between, roll
 from bridge.world import NOBODY, Action, EventKind, Observation, Self, find_player, nearest_player
 
 STRIDE = 300.0  # outlasts a tick, so the body never brakes; yet it halts if its client stalls
+STRIDE_AT_A_LEDGE = 170.0
 FAR_AWAY = 10000.0  # strafing hardly shifts the bearing of a point this distant
 MAX_TURN = math.radians(179)  # a focus is reached the short way round
 
@@ -95,52 +96,67 @@ def _move_with_height(
     for event in observation.events[: observation.event_count]:
         if event.what == EventKind.SPAWNED:
             end_journey(journey)
-    committed = is_committed(journey, atlas, me, now)
-    if not (action.travel or committed):
+    if is_committed(journey, atlas, me, now):
+        pilot.progress_time = now
+        follow(journey, atlas, observation, orders)
+    elif action.travel:
+        _travel_with_height(pilot, atlas, observation, action, orders)
+    else:
         end_journey(journey)
         _steer(pilot, observation, action, orders)
         if orders.move == Move.RUN:
-            course = safe_course(
-                pilot.falls, pilot.journey.finder, atlas, observation, unit(orders.first - me.position)
-            )
-            _run_straight(orders, me.position + STRIDE * course, me.z)
-        return
-    if committed or journey.waiting:
-        pilot.progress_time = now
-    else:
-        _sidestep_if_stuck(pilot, observation, action.goal)
-    if now < pilot.sidestep_until:
-        _get_unstuck(pilot, atlas, observation, orders)
-        return
-    if not committed:
-        set_course(journey, atlas, me, action.goal, action.goal_z, now)
-    follow(journey, atlas, observation, orders)
+            _run_with_care(pilot, atlas, observation, orders.first, orders)
+    journey.last_z, journey.last_time = me.z, now
 
 
 _move = by_layout(_move_on_one_floor, HeightAtlas, _move_with_height)
 
 
 @compiled
+def _travel_with_height(
+    pilot: Pilot, atlas: HeightAtlas, observation: Observation, action: Action, orders: Orders
+) -> None:
+    me, journey, now = observation.me, pilot.journey, observation.time
+    has_arrived = squared(action.goal - me.position) < AT_PLAYER**2 and abs(action.goal_z - me.z) < AT_PLAYER
+    _sidestep_if_stuck(pilot, observation, has_arrived or journey.waiting)
+    if now < pilot.sidestep_until:
+        _get_unstuck(pilot, atlas, observation, orders)
+        return
+    set_course(journey, atlas, me, action.goal, action.goal_z, now)
+    follow(journey, atlas, observation, orders)
+    if journey.leaves_the_graph and journey.at + 1 >= journey.count and me.z_velocity == 0:
+        if journey.at < journey.count:  # the way on from the last node is judged from there
+            orders.second, orders.second_z = orders.first, orders.first_z
+        elif leads_off_a_ledge(atlas, observation, unit(action.goal - me.position)):
+            _run_with_care(pilot, atlas, observation, action.goal, orders)
+
+
+@compiled
 def _get_unstuck(pilot: Pilot, atlas: HeightAtlas, observation: Observation, orders: Orders) -> None:
     """Jump if the last orders led a little higher, and otherwise step aside."""
-    me, now = observation.me, observation.time
-    if (
-        pilot.journey.planned
-        and STEP_HEIGHT < orders.first_z - me.z < HIGHEST_JUMP
-        and roll(pilot.dice) < 0.5
-    ):
+    journey, now = pilot.journey, observation.time
+    leads_up = STEP_HEIGHT < orders.first_z - observation.me.z < HIGHEST_JUMP
+    if journey.planned and leads_up and roll(pilot.dice) < 0.5:
         orders.jump, pilot.sidestep_until = JumpOrder.DOUBLE, 0.0
         return
-    if pilot.journey.planned:  # each setback that soon follows another sends it farther aside
-        pilot.setbacks = (
-            min(pilot.setbacks + 1, MOST_SIDESTEPS) if now < pilot.setback_time + SETBACK_MEMORY else 1
-        )
+    if journey.planned:  # each setback that soon follows another sends it farther aside
+        is_again = now < pilot.setback_time + SETBACK_MEMORY
+        pilot.setbacks = min(pilot.setbacks + 1, MOST_SIDESTEPS) if is_again else 1
         pilot.setback_time, pilot.sidestep_until = now, now + pilot.setbacks * SIDESTEP_TIME
-    note_setback(pilot.journey, atlas, now)
-    course = unit(pilot.sidestep - me.position)
-    if pilot.falls.count > 0:
-        course = safe_course(pilot.falls, pilot.journey.finder, atlas, observation, course)
-    _run_straight(orders, me.position + STRIDE * course, me.z)
+    note_setback(journey, atlas, now)
+    _run_with_care(pilot, atlas, observation, pilot.sidestep, orders)
+
+
+@compiled
+def _run_with_care(
+    pilot: Pilot, atlas: HeightAtlas, observation: Observation, towards: Vector, orders: Orders
+) -> None:
+    """Beside a ledge it runs no farther than its rays have looked, even if its next decision is late."""
+    me, stride = observation.me, STRIDE
+    course = safe_course(pilot.falls, pilot.journey.finder, atlas, observation, unit(towards - me.position))
+    for is_ledge in observation.ledges:
+        stride = STRIDE_AT_A_LEDGE if is_ledge else stride
+    _run_straight(orders, me.position + stride * course, me.z)
 
 
 @compiled
@@ -158,7 +174,7 @@ def _steer(pilot: Pilot, observation: Observation, action: Action, orders: Order
 @compiled
 def _travel(pilot: Pilot, atlas: Atlas, observation: Observation, action: Action, orders: Orders) -> None:
     me, route = observation.me, pilot.route
-    _sidestep_if_stuck(pilot, observation, action.goal)
+    _sidestep_if_stuck(pilot, observation, squared(action.goal - me.position) < PROGRESS**2)
     if observation.time < pilot.sidestep_until:
         route.planned = False
         _run_straight(orders, pilot.sidestep, me.z)
@@ -194,9 +210,9 @@ def _is_player_in_reach(observation: Observation, goal: Vector) -> bool:
 
 
 @compiled
-def _sidestep_if_stuck(pilot: Pilot, observation: Observation, goal: Vector) -> None:
+def _sidestep_if_stuck(pilot: Pilot, observation: Observation, may_stand: bool) -> None:
     here, now = observation.me.position, observation.time
-    if squared(goal - here) < PROGRESS**2 or squared(here - pilot.progress_position) > PROGRESS**2:
+    if may_stand or squared(here - pilot.progress_position) > PROGRESS**2:
         pilot.progress_position, pilot.progress_time = here, now
     elif now - pilot.progress_time > PATIENCE:
         pilot.sidestep = here + STRIDE * heading(between(pilot.dice, 0.0, math.tau))

@@ -61,3 +61,11 @@ def nearest_on_segment(point: Vector, start: Vector, end: Vector) -> Vector:
     along = end - start
     share = dot(point - start, along) / (squared(along) + TINY)
     return start + along * min(1.0, max(0.0, share))
+
+
+@compiled
+def share_to_crossing(start: Vector, end: Vector, one: Vector, other: Vector) -> float:
+    """How far from `start` to `end` the segment from `one` to `other` is crossed. 1 if it is not."""
+    across = cross(end - start, other - one) + TINY
+    share = cross(one - start, other - one) / across
+    return share if 0 <= share < 1 and 0 <= cross(one - start, end - start) / across <= 1 else 1.0

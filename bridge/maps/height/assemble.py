@@ -5,6 +5,8 @@ from random import Random
 
 import numpy as np
 import shapely
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
 
 from bridge.game.constants import BODY_HALF_HEIGHT, STEP_HEIGHT
 from bridge.gamebots.class_names import item_of
@@ -13,7 +15,7 @@ from bridge.maps.errors import MapError
 from bridge.maps.flatten import Shapes
 from bridge.maps.height import devices, rasterize
 from bridge.maps.height.devices import feet_of, point_over
-from bridge.maps.height.editing import Numbers
+from bridge.maps.height.editing import Numbers, add_floors, copy_of
 from bridge.maps.height.ground import NOWHERE, Ground, walk
 from bridge.maps.height.known_links import follow_links, lay_floor_under
 from bridge.maps.height.named_points import NamedPoints
@@ -22,10 +24,13 @@ from bridge.maps.height.sight import infer_sight
 from bridge.maps.model import Height, Item, LinkKind, Map, Point, Start
 from bridge.maps.place_items import VIEW_RANGE, VIEWS, deal_items, spread_places
 from bridge.maps.points import ITEM_SPOT_NAME, START_NAME, PointsFile, key_of
+from bridge.maps.shapes import Mask
+from bridge.navigation.atlas import EXTRA_COSTS
 from bridge.space.columns import Columns, ground_for_body, pack
 
 SIGHT_CELL = 8.0  # of level geometry
 WALKING_CELL = 16.0
+LONGEST_ROUND_TRIP = 9000.0  # from the middle of a map to a place that Smith chooses, and back
 
 
 def from_navmesh(name: str, parts: list[Shapes], file: PointsFile | None, random: Random) -> Map:
@@ -84,12 +89,12 @@ def _from_points(
     for lift in lifts:
         devices.open_shaft(walking, lift)
     pads = tuple(filter(None, (devices.aimed(walking, pad, inferred) for pad in points.pads(ground))))
-    height = height.model_copy(
-        update={"lifts": lifts, "pads": pads, "teleporters": points.teleporters(ground)}
-    )
+    whole = Ground(walking)
+    found_devices = {"pads": pads, "teleporters": points.teleporters(ground), "doors": points.doors(whole)}
+    height = height.model_copy(update={"lifts": lifts, **found_devices})
     routes = make_routes(walking, height, leaps, points.standing())
     if sight is None:
-        sight = infer_sight(walking, points.lines())
+        sight = infer_sight(_with_all_floors(walking, whole, points.standing()), points.lines())
     for lift in lifts:
         devices.open_shaft(sight, lift)
 
@@ -111,7 +116,7 @@ def _from_points(
         nodes = np.array([*map(feet_of, routes.nodes)]).reshape(-1, 3)
         area = routes.main.sum() * walking.cell**2
         found = ground.nearest(nodes)
-        roomy = nodes[routes.main[found] & (ground.clearance[found] >= walking.cell)]
+        roomy = nodes[_central(routes, routes.main[found]) & (ground.clearance[found] >= walking.cell)]
         start_spots, item_spots = spread_places(roomy, area, random)
         starts, free = [*map(point_over, start_spots)], [*map(point_over, item_spots)]
         items, unused = [], ()
@@ -122,6 +127,24 @@ def _from_points(
     )
     height = height.model_copy(update={"items_by_lot": bool(free), "unused_starts": unused})
     return _finished(placed, height, walking, sight, routes)
+
+
+def _with_all_floors(walking: Columns, whole: Ground, places: Numbers) -> Columns:
+    """With the floors of `whole` that hold a place. Sight passes over those that no body gets to."""
+    held, floors = whole.nearest(places), copy_of(walking)
+    wanted = np.isin(whole.part, whole.part[held[held != NOWHERE]])
+    add_floors(floors, whole.column[wanted], whole.places[wanted, 2])
+    return floors
+
+
+def _central(routes: Routes, in_play: Mask) -> Mask:
+    """The nodes `in_play` that are a short trip from the most central. A navmesh covers scenery too."""
+    (starts, ends), points = np.array([*routes.links], np.int32).reshape(-1, 2).T, np.array(routes.nodes)
+    costs = np.linalg.norm(points[starts] - points[ends], axis=1) + 1
+    costs += [EXTRA_COSTS[kind] for kind in routes.links.values()]
+    ways = dijkstra(csr_array((costs, (starts, ends)), shape=(len(points),) * 2))
+    near = ways + ways.T < LONGEST_ROUND_TRIP
+    return np.asarray(near[(near & in_play).sum(axis=1).argmax()] & in_play)
 
 
 def _settled(ground: Ground, point: Point) -> Point | None:

@@ -16,10 +16,11 @@ from bridge.maps.height.editing import (
 )
 from bridge.maps.height.ground import Ground
 from bridge.maps.height.known_links import PATH_RADIUS
-from bridge.maps.height.leaps import LANE
-from bridge.maps.model import Height, JumpPad, Lift, Point
+from bridge.maps.height.leaps import LANE, Passage
+from bridge.maps.model import Height, JumpPad, Lift, Point, Teleporter
 from bridge.navigation.flight import launch_speed, time_to_land
 from bridge.space.columns import Columns, column_at, ground_for_body, span_below
+from bridge.space.geometry import nearest_on_segment
 
 ARC_HEIGHTS = (120.0, 60.0, 250.0, 450.0, 700.0)  # over the higher end, in order of preference
 ARC_STEPS = 40
@@ -92,6 +93,18 @@ def _meets_a_floor(walking: Columns, arc: Numbers) -> bool:
         span_below(walking, column_at(walking, complex(x, y)), z + BODY_HEIGHT + STEP_HEIGHT)[0]
         > z + STEP_HEIGHT
         for x, y, z in arc[2:-2]
+    )
+
+
+def meets_thrower(leap: Passage, height: Height) -> bool:
+    """Whether a body that makes `leap` could come down on a jump pad or a teleporter."""
+    start, end = complex(*leap.start[:2]), complex(*leap.end[:2])
+    throwers: list[JumpPad | Teleporter] = [*height.pads, *height.teleporters]
+    low, high = sorted((leap.start[2], leap.end[2]))
+    return any(
+        abs(nearest_on_segment(complex(x, y), start, end) - complex(x, y)) < DEVICE_TOUCH_RANGE + WIDE_BERTH
+        and low - BODY_HEIGHT < z < high + BODY_HEIGHT
+        for x, y, z in (each.position for each in throwers)
     )
 
 

@@ -11,13 +11,19 @@ from bridge.jit import entry_point
 from bridge.maps.height.editing import Numbers, clear_air
 from bridge.maps.height.ground import NOWHERE, Ground, walk
 from bridge.maps.model import LinkKind
-from bridge.navigation.flight import HIGHEST_JUMP, jump_range, time_to_land
+from bridge.navigation.flight import (
+    DEEPEST_DROP,
+    HIGHEST_JUMP,
+    RUN_UP,
+    jump_range,
+    running_jump_range,
+    time_to_land,
+)
 from bridge.space.columns import NO_FLOOR, Columns, centre_of, column_at, ground_for_body, span_below
 from bridge.space.geometry import Vector, length
 
-DEEPEST_DROP = 900.0  # any deeper hurts
 WIDEST_INFERRED = 260.0
-RUN_UP = 30.0  # from the take-off to the edge
+TAKE_OFF = 30.0  # from there to the edge
 RUN_OUT = 50.0  # from the far edge to the landing
 LANE = 45.0  # to each side of a leap
 OVER_AN_EDGE = 40.0  # a jump clears the higher of its ends by this much
@@ -38,11 +44,16 @@ def leap_over(columns: Columns, edge: Numbers, far_edge: Numbers, course: Number
     rise, gap = far_edge[2] - edge[2], math.dist(edge[:2], far_edge[:2])
     if not -DEEPEST_DROP <= rise <= HIGHEST_JUMP:
         return None
-    start = walk(columns, edge, edge - course * RUN_UP)
+    start = walk(columns, edge, edge - course * TAKE_OFF)
     end = walk(columns, far_edge, far_edge + course * RUN_OUT)
     if rise < -STEP_HEIGHT and gap <= 0.7 * RUN_SPEED * time_to_land(0.0, rise):
         return Passage(start, end, LinkKind.DROP)
-    return Passage(start, end, LinkKind.JUMP) if gap + 2 * RUN_UP <= jump_range(rise, True) else None
+    if gap + 2 * TAKE_OFF <= jump_range(rise, True):
+        return Passage(start, end, LinkKind.JUMP)
+    start = walk(columns, start, start - course * RUN_UP)
+    has_run_up = math.dist(start[:2], edge[:2]) > TAKE_OFF + RUN_UP - 1
+    fits = gap + 3 * TAKE_OFF + RUN_UP <= running_jump_range(rise)
+    return Passage(start, end, LinkKind.JUMP) if has_run_up and fits else None
 
 
 def has_room(columns: Columns, leap: Passage) -> bool:

@@ -1,5 +1,6 @@
 """What a points file says of a map. A point's class is in its name, in any letter case."""
 
+import itertools
 import math
 
 import numpy as np
@@ -9,14 +10,19 @@ from bridge.game.constants import STEP_HEIGHT
 from bridge.maps.errors import MapError
 from bridge.maps.height.devices import feet_of, point_over
 from bridge.maps.height.editing import Numbers
-from bridge.maps.height.ground import NOWHERE, Ground
+from bridge.maps.height.ground import NOWHERE, Ground, walk
 from bridge.maps.height.known_links import KnownLink
-from bridge.maps.model import JumpPad, Lift, Point, Teleporter
+from bridge.maps.model import Door, JumpPad, Lift, Point, Teleporter
 from bridge.maps.points import PointsFile, key_of
 
 FARTHEST_EXIT = 450.0  # one that is farther from its lift is reached by jumping off it, or not at all
 LEAST_RIDE = 100.0
 LEAST_THROW = 150.0
+FARTHEST_GUESSED_THROW = 600.0  # across the floor
+HIGHEST_GUESSED_THROW = 900.0
+WIDEST_DOOR = 500.0
+DOOR_IN_THE_WALL = 70.0  # a body's axis keeps clear of the jambs
+DOOR_DIRECTIONS = 8
 DROP_TO_FLOOR = 100.0  # a teleporter's centre may be well above its floor
 
 
@@ -26,7 +32,7 @@ class NamedPoints:
         self._directed = {(key_of(start), key_of(end)) for start, end in file.directed_links}
         pairs = [(key_of(start), key_of(end)) for start, end in file.named_links]
         self._links = sorted({*self._directed, *pairs, *((end, start) for start, end in pairs)})
-        for word in ("LiftCenter", "JumpPad", "Teleporter"):
+        for word in ("LiftCenter", "JumpPad", "Teleporter", "Door"):
             if len(self.named(word)) > MAX_DEVICES:
                 raise MapError(f"its points have more than the limit of {MAX_DEVICES} of the class {word}.")
 
@@ -88,6 +94,7 @@ class NamedPoints:
                 for start, end in self._links
                 if start == name and self._is_thrown(start, end)
             ]
+            targets = targets or self._likely_targets(name)
             if targets:
                 ends = self.points[name], max(targets, key=lambda point: point[2])
                 position, target = (_on_the_floor(ground, end) for end in ends)
@@ -95,10 +102,18 @@ class NamedPoints:
         return tuple(pads)
 
     def teleporters(self, ground: Ground) -> tuple[Teleporter, ...]:
-        """One with several partners leads to the last by name."""
+        """One with several partners leads to the last by name. Those with none known pair off by distance."""
         partners = {
             start: end for start, end in self._links if _is(start, "Teleporter") and _is(end, "Teleporter")
         }
+        lone = (
+            set(self.named("Teleporter")) - {*partners, *partners.values()} if not self._directed else set()
+        )
+        for one, other in sorted(
+            itertools.combinations(sorted(lone), 2), key=lambda pair: self._apart(*pair)
+        ):
+            if partners.keys().isdisjoint((one, other)):
+                partners |= {one: other, other: one}
         return tuple(
             Teleporter(
                 position=_on_the_floor(ground, self.points[start]),
@@ -106,6 +121,33 @@ class NamedPoints:
             )
             for start, end in partners.items()
         )
+
+    def doors(self, ground: Ground) -> tuple[Door, ...]:
+        """Each stands across the narrowest way through its point."""
+        doors = []
+        yaws = np.arange(DOOR_DIRECTIONS) * math.pi / DOOR_DIRECTIONS
+        courses = np.column_stack([np.cos(yaws), np.sin(yaws), np.zeros(len(yaws))])
+        for feet in (feet_of(_on_the_floor(ground, self.points[name])) for name in self.named("Door")):
+            ways = [
+                [walk(ground.columns, feet, feet + side * course * WIDEST_DOOR) for side in (-1, 1)]
+                for course in courses
+            ]
+            narrowest = int(np.argmin([math.dist(*way) for way in ways]))
+            (one, other), beyond = ways[narrowest], courses[narrowest] * DOOR_IN_THE_WALL
+            if math.dist(one, other) < WIDEST_DOOR:
+                doors.append(Door(jambs=(point_over(one - beyond), point_over(other + beyond))))
+        return tuple(doors)
+
+    def _likely_targets(self, pad: str) -> list[Point]:
+        """The nearest point high above it, where the file does not have the whole graph."""
+        high = [
+            name
+            for name, (_, _, z) in self.points.items()
+            if 2 * LEAST_THROW < z - self.points[pad][2] < HIGHEST_GUESSED_THROW
+            and self._apart(pad, name) < FARTHEST_GUESSED_THROW
+        ]
+        nearest = min(high, key=lambda name: self._apart(pad, name), default=None)
+        return [self.points[nearest]] if nearest and not self._directed else []
 
     def _is_thrown(self, start: str, end: str) -> bool:
         rise = self.points[end][2] - self.points[start][2]

@@ -7,10 +7,10 @@ import numpy as np
 
 from bridge.errors import InputError
 from bridge.game.capacities import MAX_COORDINATE
+from bridge.maps.cache import MOST_BYTES
 from bridge.maps.height.editing import Numbers
 from bridge.support.files import read_lines, read_text
 
-MOST_BYTES = 128 << 20
 MOST_LINES = 3_000_000
 MARKER_FACES = 6
 MARKER_SIZE = (150.0, 150.0, 200.0)

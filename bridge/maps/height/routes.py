@@ -10,11 +10,16 @@ from scipy.sparse.csgraph import breadth_first_order, connected_components
 from bridge.game.capacities import MAX_NODES
 from bridge.game.constants import STEP_HEIGHT
 from bridge.maps.errors import MapError
-from bridge.maps.height.devices import feet_of, make_room_for_flight, out_of_the_way, point_over
+from bridge.maps.height.devices import (
+    feet_of,
+    make_room_for_flight,
+    meets_thrower,
+    out_of_the_way,
+    point_over,
+)
 from bridge.maps.height.editing import Numbers, copy_of
 from bridge.maps.height.ground import NOWHERE, Ground, can_walk
 from bridge.maps.height.leaps import (
-    DEEPEST_DROP,
     SIDES,
     Passage,
     has_room,
@@ -25,6 +30,7 @@ from bridge.maps.height.leaps import (
 from bridge.maps.height.walk_graph import walk_graph
 from bridge.maps.model import Height, LinkKind, Point
 from bridge.maps.shapes import Indices, Mask
+from bridge.navigation.flight import DEEPEST_DROP
 from bridge.space.columns import NO_FLOOR, Columns, ground_for_body, spans_of
 
 LEAST_PART = 12_000.0  # square units: nothing smaller is jumped to, unless a place is on it
@@ -64,6 +70,7 @@ def make_routes(walking: Columns, height: Height, leaps: list[Passage], places: 
         _add_leap(crossings, ground, leap)
     worth = _worth_of_parts(ground, held, height)
     _infer_leaps(crossings, ground, walking, worth, height)
+    crossings = [each for each in crossings if not each.leap or not meets_thrower(each.leap, height)]
 
     main, used = _parts_in_play(ground, crossings, worth, ground.part[held])
     crossings = [each for each in crossings if used[ground.part[[each.start, each.end]]].all()]

@@ -1,25 +1,20 @@
-"""Importing a map with height from its files, cached by their content and by Smith's own source."""
+"""Importing a map with height from its files."""
 
-import contextlib
-import hashlib
-from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
-from bridge.errors import InputError
 from bridge.game.constants import BODY_HALF_HEIGHT, STEP_HEIGHT
-from bridge.jit import game_cache_folder
+from bridge.maps.cache import cached
 from bridge.maps.check import LEAST_STARTS
 from bridge.maps.errors import MapError
 from bridge.maps.file import name_after
 from bridge.maps.height.assemble import from_geometry, from_navmesh, from_rooms
-from bridge.maps.height.obj import MOST_BYTES, geometry_files, read_geometry
+from bridge.maps.height.obj import geometry_files, read_geometry
 from bridge.maps.model import Map
 from bridge.maps.navmesh import read_navmesh
 from bridge.maps.points import read_points, read_points_file
 from bridge.records import new
 from bridge.space.columns import Columns, ground_for_body, unpack
-from bridge.support.files import write_atomically
 
 
 def import_with_height(source: Path, points: Path | None, seed: int) -> Map:
@@ -35,7 +30,7 @@ def import_with_height(source: Path, points: Path | None, seed: int) -> Map:
         return from_navmesh(name, read_navmesh(source), file, Random(seed))
 
     files = geometry_files(source) if is_geometry else [source]
-    return _cached(make, files + ([points] if points else []), f"{name} {seed}")
+    return cached(make, f"{name} {seed}", files + ([points] if points else []))
 
 
 def complete_with_height(map: Map, path: Path) -> Map:
@@ -47,7 +42,7 @@ def complete_with_height(map: Map, path: Path) -> Map:
     if bool(map.links) == bool(height.rooms):
         raise MapError("links: they are made from 'rooms', and must be given with columns. Correct that.")
     if height.rooms:
-        map = _cached(lambda: from_rooms(map, height), [path], map.name)
+        map = cached(lambda: from_rooms(map, height), map.name, [path])
     assert map.height is not None
     unpack(map.height.sight, new(Columns))
     walking = unpack(map.height.walking, new(Columns))
@@ -60,19 +55,4 @@ def complete_with_height(map: Map, path: Path) -> Map:
         feet = z - BODY_HALF_HEIGHT
         if abs(ground_for_body(walking, complex(x, y), feet, STEP_HEIGHT) - feet) > STEP_HEIGHT:
             raise MapError(f"{field}: a body cannot stand at ({x:g}, {y:g}, {z:g}). Move it onto a floor.")
-    return map
-
-
-def _cached(make: Callable[[], Map], files: list[Path], settings: str) -> Map:
-    digest = hashlib.sha256(settings.encode())
-    for path in files:
-        with contextlib.suppress(OSError), path.open("rb") as file:  # reading it for use says what is wrong
-            digest.update(hashlib.sha256(file.read(MOST_BYTES + 1)).digest())
-    cached = game_cache_folder() / f"map-{digest.hexdigest()[:24]}.json"
-    with contextlib.suppress(OSError, ValueError):
-        return Map.model_validate_json(cached.read_bytes())
-    map = make()
-    with contextlib.suppress(OSError, InputError):
-        cached.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(cached, map.model_dump_json())
     return map

@@ -1,46 +1,24 @@
 """What a server tells of its game and map before a bot joins. It tells nothing of floors or walls."""
 
-import contextlib
-import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from enum import IntFlag
+from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 import structlog
 
 from bridge.errors import UnreachableError
 from bridge.game.capacities import MAX_COORDINATE, MAX_ITEMS, MAX_LINKS, MAX_MAP_NAME, MAX_NODES, MAX_STARTS
-from bridge.game.constants import RUN_SPEED, STEP_HEIGHT
+from bridge.game.constants import STEP_HEIGHT
 from bridge.gamebots.class_names import item_of
 from bridge.gamebots.codec import GarbledError, Message, cast_bool, cast_float, cast_int
-from bridge.maps.model import Height, Item, LinkKind, Map, Point, Start
-from bridge.navigation.flight import jump_range, time_to_land
+from bridge.gamebots.link_kinds import BARRED, ROLES, NavPoint, Reach, with_height
+from bridge.maps.model import Item, Map, Point, Start
 
 DEFAULT_NAME = "unnamed"
 
 Part = TypeVar("Part")
 
 log = structlog.get_logger()
-
-
-class Reach(IntFlag):
-    """What a link asks of a body. The flags that are left out ask no more than running."""
-
-    FLY = 2
-    SWIM = 4
-    JUMP = 8
-    SPECIAL = 32  # a lift or a teleporter
-    LADDER = 64
-    PROSCRIBED = 128
-    FORCED = 256
-    PLAYER_ONLY = 512
-
-
-_BARRED = Reach.FLY | Reach.SWIM | Reach.LADDER | Reach.PROSCRIBED | Reach.PLAYER_ONLY
-
-_ROLES = ("LiftCenter", "LiftJumpExit", "JumpPad", "Teleporter")
-_LANDING_SLACK = 120.0  # a link's ends lie a little way back from the edges
 
 
 class GameInfo(NamedTuple):
@@ -60,16 +38,6 @@ class Handshake:
     item_by_spot: Mapping[str, int]  # from the id of the navigation point that marks it
     lift_ids: frozenset[str] = frozenset()  # of the navigation points that ride on lifts
     routes: Map | None = None  # `map` with every link that the pilot can travel, and its kind; None if flat
-
-
-@dataclass
-class _NavPoint:
-    position: Point
-    is_start: bool
-    carries: bool  # a jump pad or a teleporter: the body need only run onto it
-    item_id: str
-    links: list[Message] = field(default_factory=list)
-    role: str = ""  # one of _ROLES
 
 
 class _Pickup(NamedTuple):
@@ -108,7 +76,7 @@ def read_handshake(messages: Sequence[Message]) -> Handshake:
     return Handshake(
         map=game_map,
         lift_ids=frozenset(key for key, point in points.items() if point.role == "LiftCenter"),
-        routes=_with_height(game_map, points),
+        routes=with_height(game_map, points),
         own_id=_first(messages, "INITED", "Join again.", key="BotId").text("BotId"),
         player_ids=tuple(line.text("Id") for line in messages if line.kind == "PLR" and is_fighter(line)),
         item_by_id=item_by_id,
@@ -120,7 +88,7 @@ def skip(line: Message, error: GarbledError) -> None:
     log.warning("Skipped a garbled line", kind=line.kind, reason=str(error))
 
 
-def _read_places(messages: Sequence[Message]) -> tuple[dict[str, _NavPoint], dict[str, _Pickup]]:
+def _read_places(messages: Sequence[Message]) -> tuple[dict[str, NavPoint], dict[str, _Pickup]]:
     """Whatever a Map has no room or no use for is left out."""
     points = _within(MAX_NODES, "navigation points", _read_points(messages), _matters)
     pickups = _within(MAX_ITEMS, "items", _read_pickups(messages), lambda pickup: bool(pickup.item.kind))
@@ -133,7 +101,7 @@ def _read_places(messages: Sequence[Message]) -> tuple[dict[str, _NavPoint], dic
 
 
 def _map_of(
-    messages: Sequence[Message], points: Mapping[str, _NavPoint], pickups: Mapping[str, _Pickup]
+    messages: Sequence[Message], points: Mapping[str, NavPoint], pickups: Mapping[str, _Pickup]
 ) -> Map:
     starts = tuple(Start(position=point.position) for point in points.values() if point.is_start)
     return Map(
@@ -152,8 +120,8 @@ def _first(messages: Iterable[Message], kind: str, cure: str, key: str = "") -> 
     raise UnreachableError(f"The server's handshake has no readable {kind}. {cure}")
 
 
-def _read_points(messages: Iterable[Message]) -> dict[str, _NavPoint]:
-    points: dict[str, _NavPoint] = {}
+def _read_points(messages: Iterable[Message]) -> dict[str, NavPoint]:
+    points: dict[str, NavPoint] = {}
     links: list[Message] = []
     for line in messages:
         if line.kind == "INGP":
@@ -164,8 +132,8 @@ def _read_points(messages: Iterable[Message]) -> dict[str, _NavPoint]:
             try:
                 carries = line.flag("JumpPad") or line.flag("Teleporter")
                 item_id = line.fields.get("Item", "")
-                point = _NavPoint(_position(line), line.flag("PlayerStart"), carries, item_id, links)
-                point.role = next(filter(line.flag, _ROLES), "")
+                point = NavPoint(_position(line), line.flag("PlayerStart"), carries, item_id, links)
+                point.role = next(filter(line.flag, ROLES), "")
                 points.setdefault(line.text("Id"), point)
             except GarbledError as error:
                 skip(line, error)
@@ -192,7 +160,7 @@ def _position(line: Message) -> Point:
     return position
 
 
-def _matters(point: _NavPoint) -> bool:
+def _matters(point: NavPoint) -> bool:
     return point.is_start or bool(point.item_id)
 
 
@@ -207,7 +175,7 @@ def _within(
     return {key: part for key, part in parts.items() if key in kept}
 
 
-def _links(points: Mapping[str, _NavPoint]) -> tuple[tuple[int, int], ...]:
+def _links(points: Mapping[str, NavPoint]) -> tuple[tuple[int, int], ...]:
     index_of = {key: index for index, key in enumerate(points)}
     links: dict[tuple[int, int], None] = {}
     for key, point in points.items():
@@ -223,10 +191,10 @@ def _links(points: Mapping[str, _NavPoint]) -> tuple[tuple[int, int], ...]:
     return tuple(links)[:MAX_LINKS]
 
 
-def _can_run(link: Message, start: _NavPoint, end: _NavPoint) -> bool:
+def _can_run(link: Message, start: NavPoint, end: NavPoint) -> bool:
     """Whether a bot that only runs gets along it. It can drop from a ledge, but not jump onto one."""
     reach = link.integer("Flags")
-    if reach & _BARRED:
+    if reach & BARRED:
         return False
     if start.carries:
         return True
@@ -235,61 +203,3 @@ def _can_run(link: Message, start: _NavPoint, end: _NavPoint) -> bool:
     (*_, start_z), (*_, end_z) = start.position, end.position
     jumps = bool(reach & Reach.JUMP) or "NeededJump" in link.fields
     return not (jumps and end_z - start_z > STEP_HEIGHT)
-
-
-def _with_height(flat: Map, points: Mapping[str, _NavPoint]) -> Map | None:
-    index_of = {key: index for index, key in enumerate(points)}
-    places = {key: _at_rest(point, points) for key, point in points.items()}
-    kinds: dict[tuple[int, int], LinkKind] = {}
-    for key, point in points.items():
-        for link in point.links:
-            end = link.fields.get("Id", "")
-            if end in points and end != key and len(kinds) < MAX_LINKS:
-                with contextlib.suppress(GarbledError):  # `_links` has told of it
-                    if (kind := _kind_of(link, point, points[end], places[key], places[end])) is not None:
-                        kinds[index_of[key], index_of[end]] = kind
-    special = tuple((*link, kind) for link, kind in kinds.items() if kind is not LinkKind.WALK)
-    heights = [z for _, _, z in places.values()]
-    if not special and max(heights) - min(heights) <= 2 * STEP_HEIGHT:
-        return None
-    height = Height(source="handshake", link_kinds=special)
-    return flat.model_copy(
-        update={"format": 2, "nodes": tuple(places.values()), "links": tuple(kinds), "height": height}
-    )
-
-
-def _at_rest(point: _NavPoint, points: Mapping[str, _NavPoint]) -> Point:
-    """A lift's centre is told wherever the lift is just then. It counts as level with its lowest exit."""
-    x, y, z = point.position
-    if point.role != "LiftCenter":
-        return x, y, z
-    exits = (points.get(link.fields.get("Id", "")) for link in point.links)
-    return x, y, min((each.position[2] for each in exits if each), default=z)
-
-
-def _kind_of(link: Message, start: _NavPoint, end: _NavPoint, here: Point, there: Point) -> LinkKind | None:
-    """None for a link that the pilot cannot travel."""
-    reach, rise, way = link.integer("Flags"), there[2] - here[2], math.dist(here[:2], there[:2])
-    if reach & _BARRED:
-        return None
-    if start.role == "JumpPad":
-        return LinkKind.PAD
-    if start.role == "Teleporter" and (reach & Reach.SPECIAL or end.role == "Teleporter"):
-        return LinkKind.TELEPORTER
-    if start.role == "LiftCenter":
-        return (
-            None if end.role == "LiftJumpExit" else LinkKind.LIFT if rise > 2 * STEP_HEIGHT else LinkKind.WALK
-        )
-    if end.role == "LiftCenter":
-        return LinkKind.DROP if rise < -2 * STEP_HEIGHT else LinkKind.WALK
-    if link.flag("OnlyTranslocator"):
-        return None
-    must_jump = link.flag("ForceDoubleJump") or "NeededJump" in link.fields
-    if not (must_jump or reach & Reach.JUMP):
-        return LinkKind.WALK
-    falls = rise < -STEP_HEIGHT and not must_jump
-    if falls and way <= RUN_SPEED * time_to_land(0.0, rise) + _LANDING_SLACK:
-        return LinkKind.DROP
-    if 0 < jump_range(rise, True) >= way - _LANDING_SLACK / 2:
-        return LinkKind.JUMP
-    return LinkKind.DROP if falls else None

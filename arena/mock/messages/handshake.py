@@ -21,7 +21,7 @@ from bridge.game.constants import GRAVITY, JUMP_SPEED, RUN_SPEED, TICK
 from bridge.game.weapons_and_items import ItemKind, Weapon
 from bridge.gamebots.class_names import INVENTORY_CLASSES
 from bridge.gamebots.codec import Message, Triple, message
-from bridge.gamebots.handshake import Reach
+from bridge.gamebots.link_kinds import Reach
 from bridge.maps.model import LinkKind
 from bridge.navigation.flight import launch_speed
 from bridge.space.geometry import unit

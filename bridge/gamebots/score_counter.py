@@ -2,7 +2,8 @@
 
 Damage is health lost, with no overkill. A server reports overkill too, so the counter follows the bot's own
 health from message to message, and what the bot loses is exact. Nobody is told another's health, so what a
-killing blow took from somebody else is an estimate.
+killing blow took from somebody else is an estimate. Harm by the map is nobody's credit, whomever the server
+names.
 """
 
 import dataclasses
@@ -12,6 +13,7 @@ from bridge.game.constants import FULL_HEALTH, ITEMS
 from bridge.game.weapons_and_items import ItemKind
 from bridge.gamebots.class_names import item_of
 from bridge.gamebots.codec import Message
+from bridge.gamebots.damage_types import is_by_map, killer_of
 from bridge.gamebots.player_ids import NO_ID
 
 _HEALING = (ItemKind.HEALTH_VIAL, ItemKind.HEALTH_PACK, ItemKind.HEALTH_KEG)
@@ -38,6 +40,7 @@ class _Wounds:
 
     total: int = 0
     last: int = 0
+    batch: int = -1  # the one that the last hit followed
 
 
 def killing_blow(earlier_hits: int, last_hit: int) -> int:
@@ -55,6 +58,8 @@ class ScoreCounter:
         self._health = FULL_HEALTH
         self._last_loss = 0
         self._restarting = False
+        self._alive = True
+        self._batch = 0
         self.clear()
 
     def clear(self) -> None:
@@ -67,20 +72,22 @@ class ScoreCounter:
 
     def take(self, line: Message) -> None:
         match line.kind:
+            case "BEG":
+                self._batch += 1
             case "SLF":
                 self._health = line.integer("Health")
             case "SPW":
-                self._health = FULL_HEALTH
+                self._health, self._alive = FULL_HEALTH, True
             case "IPK":
                 self._heal(line)
             case "DAM":
                 self._suffer(line)
-            case "HIT":
+            case "HIT" if not is_by_map(line):
                 self._hit(line.text("Id"), line.integer("Damage"))
             case "DIE" if not self._restarting:
-                self._die(line.text("Killer"))
+                self._die(line)
             case "KIL" if not self._restarting:
-                self._see_death(line.text("Id"), line.text("Killer"))
+                self._see_death(line)
             case "GAMERESTART":
                 self._restarting = line.flag("Started")  # the deaths that a restart causes are nobody's
                 self._wounds.clear()
@@ -93,7 +100,7 @@ class ScoreCounter:
 
     def _suffer(self, line: Message) -> None:
         loss = max(0, min(line.integer("Damage"), self._health))
-        self._last_loss = 0 if line.flag("CausedByWorld") else loss
+        self._last_loss = 0 if is_by_map(line) else loss
         self._health -= loss
         self._counts.lost += loss
         self._counts.lost_to_others += self._last_loss
@@ -107,18 +114,27 @@ class ScoreCounter:
         self._meet(victim)
         wounds = self._wounds.setdefault(victim, _Wounds())
         wounds.total += damage
-        wounds.last = damage
+        wounds.last, wounds.batch = damage, self._batch
         self._counts.dealt += damage
 
-    def _die(self, killer: str) -> None:
+    def _die(self, line: Message) -> None:
+        killer, self._alive = killer_of(line), False
+        if is_by_map(line):  # a pit takes all that is left, with no DAM
+            self._counts.lost += max(0, self._health)
+            self._health = 0
         self._meet(killer)
         self._counts.deaths += 1
         self._counts.suicides += killer in (NO_ID, self._own_id)
         self._counts.map_deaths += killer == NO_ID
 
-    def _see_death(self, victim: str, killer: str) -> None:
+    def _see_death(self, line: Message) -> None:
+        victim, killer = line.text("Id"), killer_of(line)
         self._meet(victim, killer)
         wounds = self._wounds.pop(victim, _Wounds())
+        unseen = "DamageType" not in line.fields
+        hit_was_due = killer == self._own_id and self._alive and _REMOTE_BOT in victim
+        if unseen and hit_was_due and wounds.batch != self._batch:
+            killer = NO_ID  # it fell some time after our last hit
         self._counts.others_deaths += 1
         self._counts.others_suicides += killer in (NO_ID, victim)
         self._counts.others_map_deaths += killer == NO_ID

@@ -5,9 +5,9 @@ from bridge.gamebots.score_counter import Counts
 
 
 def performance_of(counts: Counts, rule_usage: tuple[int, ...], rival: Counts | None = None) -> Performance:
-    """With the counts of its only rival, a bot's damage dealt is exact; without them it holds estimates."""
+    """With the counts of its only rival, a bot's kills and damage dealt are exact, and not estimates."""
     return Performance(
-        kills=counts.kills,
+        kills=counts.kills if rival is None else rival.deaths - rival.suicides,
         deaths=counts.deaths,
         suicides=counts.suicides,
         damage_dealt=counts.dealt if rival is None else rival.lost_to_others,

@@ -1,6 +1,7 @@
 import pytest
 
 from bridge.gamebots.score_counter import Counts, ScoreCounter
+from evolution.venues.server.scoring import performance_of
 
 
 @pytest.fixture
@@ -63,3 +64,34 @@ def test_a_killing_blow_is_estimated_whether_or_not_it_was_reported(count, victi
     assert count(f"{reported}KIL {{Id {victim}}} {{Killer me}}") == Counts(
         kills=1, others_deaths=1, dealt=dealt
     )
+
+
+@pytest.mark.parametrize(
+    "cause", ["Gameplay.Drowned", "Gameplay.Burned", "Gameplay.Corroded", "Engine.Crushed"]
+)
+def test_harm_that_the_server_does_not_mark_as_the_worlds_is_nobodys_credit(count, cause):
+    assert count(f"""
+        HIT {{Id rival}} {{Damage 30}} {{DamageType {cause}}}
+        DAM {{Damage 200}} {{DamageType {cause}}} {{CausedByWorld False}}
+        DIE {{Killer rival}} {{DamageType {cause}}}
+    """) == Counts(deaths=1, suicides=1, map_deaths=1, lost=100)
+
+
+def test_a_pit_costs_the_health_that_was_left_and_is_not_the_last_hitters_kill(count):
+    counts = count("""
+        DAM {Damage 30}
+        DIE {Killer rival} {DamageType Engine.fell} {CausedByWorld True}
+    """)
+    assert counts == Counts(deaths=1, suicides=1, map_deaths=1, lost=100, lost_to_others=30)
+    assert performance_of(Counts(kills=1), (), rival=counts).kills == 0
+
+
+@pytest.mark.parametrize(
+    "cause", ["{DamageType Engine.fell} {CausedByWorld True}", ""], ids=["seen", "unseen"]
+)
+def test_a_fall_some_time_after_our_hit_is_not_our_kill(count, cause):
+    assert count(f"""
+        HIT {{Id Map.RemoteBot1}} {{Damage 7}}
+        BEG {{Time 1}}
+        KIL {{Id Map.RemoteBot1}} {{Killer me}} {cause}
+    """) == Counts(dealt=7, others_deaths=1, others_suicides=1, others_map_deaths=1)

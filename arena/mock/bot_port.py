@@ -6,6 +6,7 @@ from arena.mock.game import MockGame
 from arena.mock.messages import batches, handshake
 from arena.mock.messages.class_descriptions import ItemClass
 from arena.mock.messages.events import deliver_news
+from arena.mock.messages.movers import movers_in_view
 from arena.mock.players import MockPlayer
 from bridge.game import constants
 from bridge.gamebots.codec import Command, Message, message
@@ -146,6 +147,7 @@ class BotConnection(ClientConnection):
             batches.own_state(game, player),
             *map(batches.seen_player, seen.players),
             *seen.pickups,
+            *movers_in_view(game, player),
             *seen.projectiles,
             *(seen.nav_points if player.settings.sync_nav_points else ()),
             *(traces.cast_rays(game, player) if player.settings.auto_trace else ()),

@@ -170,7 +170,9 @@ class MockGame:
         slot = next(slot for slot in range(MAX_PLAYERS) if self.player_in(slot) is None)
         match.join(self.world, slot, float(skill), native=connection is None)
         player_id = self.layout.id_of(f"{controller}{next(self._player_numbers)}")
-        player = MockPlayer(slot, player_id, name, self.world.bodies[slot], connection)
+        player = MockPlayer(
+            slot, player_id, name, self.world.bodies[slot], connection, bodies=self.world.bodies
+        )
         self.players.append(player)
         self.broadcast(message("JOIN", Id=player.id, Name=name))
         return player

@@ -6,6 +6,7 @@ from arena.mock.connection import ClientConnection, whole_ticks
 from arena.mock.game import MockGame
 from arena.mock.messages import batches, handshake
 from arena.mock.messages.class_descriptions import secondary_ammo
+from arena.mock.messages.movers import movers_in_view
 from arena.mock.players import MockPlayer
 from bridge.game.weapons_and_items import Fire
 from bridge.gamebots.class_names import INVENTORY_CLASSES
@@ -155,4 +156,5 @@ class ObserverConnection(ClientConnection):
                 yield batches.seen_player(other, weapon=batches.inventory_id(game, other.body.weapon))
         yield from seen.pickups
         yield from seen.nav_points
+        yield from movers_in_view(game, player)
         yield from seen.projectiles if self._wanted["Async"] else ()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arena.mock.connection import ClientConnection
 from arena.mock.messages.class_descriptions import ItemClass
 from arena.mock.nav_points import lifted
-from arena.state import Body
+from arena.state import Body, Hazard
 from bridge.game.constants import (
     DEFAULT_BATCH_PERIOD,
     RADIANS_PER_UNIT,
@@ -18,8 +18,11 @@ from bridge.game.constants import (
 )
 from bridge.game.weapons_and_items import Weapon
 from bridge.gamebots.codec import Message, Rotator, Triple, yaw_of
+from bridge.orders import Mark
+from bridge.records import Array
 
 PASSES_PER_BATCH = 5  # the ini's locUpdateMultiplier
+BYTE = 256
 DEFAULT_ROTATION_RATE = Rotator(pitch=3072, yaw=round(TURN_RATE / RADIANS_PER_UNIT), roll=2048)
 
 
@@ -35,6 +38,7 @@ class AutoTrace(NamedTuple):
 class Jump(NamedTuple):
     time: float
     speed: float
+    dodge: complex = 0j  # its direction, if it is a dodge
 
 
 @dataclass
@@ -63,6 +67,8 @@ class Life:
     walking: bool = False
     loose_ammo: set[Weapon] = field(default_factory=set)  # carried for weapons that it does not hold
     second_jump: Jump | None = None
+    wants_to_crouch: bool = False
+    lava: int | None = None  # the volume that it was last told of
 
 
 @dataclass(eq=False)
@@ -78,10 +84,12 @@ class MockPlayer:
     rays: dict[str, AutoTrace] = field(default_factory=dict)
     observers: list[ClientConnection] = field(default_factory=list)
     last_dodge: float = -math.inf
+    bodies: Array[Body] | tuple[()] = ()  # everyone's, by slot
+    killed_by: Hazard = Hazard.NONE  # until the news of that death is out
 
     @property
     def location(self) -> Triple:
-        return lifted(self.body.position, self.body.z)
+        return lifted(self.body.position, self.body.z - self.body.crouch)
 
     @property
     def velocity(self) -> Triple:
@@ -89,7 +97,17 @@ class MockPlayer:
 
     @property
     def rotation(self) -> Rotator:
-        return Rotator(pitch=0, yaw=yaw_of(self.body.facing), roll=0)
+        return Rotator(pitch=self.pitch, yaw=yaw_of(self.body.facing), roll=0)
+
+    @property
+    def pitch(self) -> int:
+        """Towards the focus. The server holds it in a byte, so looking a little down reads nearly 65535."""
+        body, focus = self.body, self.body.focus
+        if focus.mark == Mark.NOTHING:
+            return 0
+        seen = self.bodies[focus.player] if focus.mark == Mark.PLAYER else focus
+        angle = yaw_of(complex(abs(seen.position - body.position), seen.z - body.z))
+        return angle // BYTE * (BYTE + 1)
 
     @property
     def score(self) -> int:
@@ -110,5 +128,5 @@ class MockPlayer:
             observer.overhear(*messages)
 
     def set_pace(self) -> None:
-        share = WALK_SHARE if self.life.walking else 1.0
+        share = WALK_SHARE if self.life.walking or self.body.crouch else 1.0
         self.body.run_speed = RUN_SPEED * self.settings.speed_multiplier * share

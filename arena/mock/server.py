@@ -20,9 +20,9 @@ from arena.mock.commands.body import make_second_jumps
 from arena.mock.connection import ClientConnection
 from arena.mock.control_port import ControlConnection
 from arena.mock.game import SERVER_TICKS_PER_SECOND, MockGame
-from arena.mock.messages.events import deliver_news
 from arena.mock.nav_points import level_name
 from arena.mock.observer_port import ObserverConnection
+from arena.mock.stepping import step_game
 from arena.rounds import PreparedMap
 from bridge.errors import InputError
 from bridge.game.capacities import MAX_PLAYERS
@@ -134,8 +134,7 @@ class MockServer:
         while self._owed_steps >= 1 - TINY:
             self._owed_steps -= 1
             make_second_jumps(game)
-            game.step()
-            deliver_news(game)
+            step_game(game)
         for connection in self._connections:
             connection.run_pass()
         if not game.paused:

@@ -2,26 +2,37 @@
 
 import math
 
-from arena.mock.commands.traces import place_in
+from arena.mock.commands.traces import MISS, is_in_sight, place_in, trace
 from arena.mock.game import MockGame
 from arena.mock.messages.batches import inventory_id
 from arena.mock.messages.class_descriptions import secondary_ammo
-from arena.mock.nav_points import flat
+from arena.mock.nav_points import flat, lifted
 from arena.mock.players import Jump, MockPlayer
 from arena.physics.movement import dodge, jump
 from arena.players.apply_orders import obey
 from arena.rules.weapons import best_weapon
-from bridge.game.constants import DODGE_INTERVAL, DOUBLE_JUMP_SPEED, EYE_HEIGHT, JUMP_SPEED, RADIANS_PER_UNIT
+from bridge.game.constants import (
+    BODY_RADIUS,
+    DODGE_INTERVAL,
+    DODGE_LIFT,
+    DOUBLE_JUMP_SPEED,
+    JUMP_SPEED,
+    RADIANS_PER_UNIT,
+)
 from bridge.game.weapons_and_items import Weapon
 from bridge.gamebots.class_names import INVENTORY_CLASSES
 from bridge.gamebots.codec import Command, Triple, facing_of, message
 from bridge.orders import Aim, Mark, Move, Orders, Trigger
 from bridge.records import new
-from bridge.space.geometry import TINY, unit
+from bridge.space.geometry import TINY, dot, unit
 from bridge.world import NOBODY
 
 FOCAL_DISTANCE = 500.0  # a rotation becomes a fixed point this far away
 DODGE_FOCAL_DISTANCE = 1200.0
+SECOND_DODGE_DELAY = 0.4
+WALL_DODGE_REACH = BODY_RADIUS + 32
+STEEPEST_FLOOR = 0.7  # the upward part of its normal
+SLOW_FALL = 100.0  # a dodge cancels it, and only slows a faster one
 SECOND_JUMP_DELAY = 0.5
 SECOND_JUMP_SPEED = DOUBLE_JUMP_SPEED + 50  # GameBots adds a little to the game's
 
@@ -52,14 +63,19 @@ def steer(game: MockGame, player: MockPlayer, command: Command) -> None:
         case "SETWALK":
             player.life.walking = command.flag("Walk")
             player.set_pace()
+        case "SETCROUCH":
+            player.life.wants_to_crouch = command.flag("Crouch")
 
 
 def make_second_jumps(game: MockGame) -> None:
+    """And second dodges. The server has one timer for both."""
     for player in game.players:
         second = player.life.second_jump
         if second is not None and game.world.time >= second.time - TINY:
             player.life.second_jump = None
-            if player.body.alive:
+            if player.body.alive and second.dodge:
+                _leap(game, player, second.dodge)
+            elif player.body.alive:
                 jump(game.world, player.slot, second.speed)
 
 
@@ -83,11 +99,7 @@ def _ahead(
 def _player_in_sight(game: MockGame, player: MockPlayer, player_id: str) -> Aim | None:
     """A line of sight is enough, whichever way the player faces."""
     other = game.player_with_id(player_id)
-    if other is None or not other.body.alive:
-        return None
-    if not game.layout.is_open(
-        player.body.position, other.body.position, player.body.z + EYE_HEIGHT, other.body.z
-    ):
+    if other is None or not other.body.alive or not is_in_sight(game, player, other.location):
         return None
     return new(Aim, mark=Mark.PLAYER, player=other.slot, position=other.body.position, z=other.body.z)
 
@@ -95,9 +107,7 @@ def _player_in_sight(game: MockGame, player: MockPlayer, player_id: str) -> Aim 
 def _focus_on(game: MockGame, player: MockPlayer, target: str) -> Aim:
     """A player, an item or a nav point. Obeying a player who is not there leaves the old focus."""
     place = game.layout.locations.get(target)
-    if place is not None and game.layout.is_open(
-        player.body.position, flat(place), player.body.z + EYE_HEIGHT, place[2]
-    ):
+    if place is not None and is_in_sight(game, player, place):
         return _at(place)
     aim = _player_in_sight(game, player, target)
     return new(Aim, mark=Mark.PLAYER, player=NOBODY) if aim is None else aim
@@ -127,8 +137,8 @@ def _turn_to(game: MockGame, player: MockPlayer, command: Command) -> Aim:
 def _rotate(player: MockPlayer, command: Command) -> Aim:
     amount = command.integer("Amount")
     if command.text("Axis") == "Vertical":
-        return _ahead(player, player.body.facing, pitch=amount)
-    return _ahead(player, player.body.facing * facing_of(amount))
+        return _ahead(player, player.body.facing, player.pitch + amount)
+    return _ahead(player, player.body.facing * facing_of(amount), player.pitch)
 
 
 def _shot_target(game: MockGame, player: MockPlayer, command: Command) -> Aim:
@@ -172,11 +182,41 @@ def _jump(game: MockGame, player: MockPlayer, command: Command) -> None:
 
 
 def _dodge(game: MockGame, player: MockPlayer, command: Command) -> None:
-    """The direction is relative to the facing."""
+    """The direction is relative to the facing. Unlike a human's, a bot's dodge needs no ground."""
     facing = player.body.facing
-    dodge(game.world, player.slot, facing * (unit(flat(command.vector("Direction"))) or 1))
+    direction = facing * (unit(flat(command.vector("Direction"))) or 1)
     player.last_dodge = game.time
+    if not command.flag("Wall"):
+        _leap(game, player, direction)
+        if command.flag("Double"):
+            player.life.second_jump = Jump(game.world.time + SECOND_DODGE_DELAY, DODGE_LIFT, direction)
+    elif not _leap_off_wall(game, player, direction):
+        return
     if command.has("FocusPoint"):
         _order(game, player, focus=_at(place_in(command, "FocusPoint")))
     else:
         _order(game, player, focus=_ahead(player, facing, distance=DODGE_FOCAL_DISTANCE))
+
+
+def _leap_off_wall(game: MockGame, player: MockPlayer, direction: complex) -> bool:
+    """Straight away from a wall that is behind `direction`, keeping the speed along it."""
+    body = player.body
+    wall = trace(game, player.location, lifted(body.position - direction * WALL_DODGE_REACH, body.z))
+    if wall == MISS or abs(wall.normal[2]) > STEEPEST_FLOOR:
+        return False
+    away = unit(flat(wall.normal))
+    along = body.velocity - away * dot(body.velocity, away)
+    _leap(game, player, away)
+    body.velocity += along
+    return True
+
+
+def _leap(game: MockGame, player: MockPlayer, direction: complex) -> None:
+    body = player.body
+    falling = body.landing_speed = max(0.0, -body.z_velocity)  # it hurts as a landing would
+    if falling > DODGE_LIFT / 2:
+        falling -= DODGE_LIFT / 2
+    body.airborne = False
+    dodge(game.world, player.slot, direction)
+    if falling > SLOW_FALL:
+        body.z_velocity -= falling

@@ -15,12 +15,13 @@ from arena.mock.messages.class_descriptions import NONE
 from arena.mock.messages.events import WORLD_GEOMETRY
 from arena.mock.nav_points import flat, lifted
 from arena.mock.players import AutoTrace, MockPlayer
-from arena.state import has_height
+from arena.physics.doors import no_door_between, share_before_door
+from arena.state import DoorRecord, HeightLevel, has_height
 from bridge.game.capacities import MAX_COORDINATE
-from bridge.game.constants import BODY_HALF_HEIGHT, BODY_RADIUS
+from bridge.game.constants import BODY_HALF_HEIGHT, BODY_RADIUS, EYE_HEIGHT
 from bridge.gamebots.codec import Command, Message, Triple, message
 from bridge.space.columns import Face, first_solid, walk_straight
-from bridge.space.geometry import TINY, TO_THE_RIGHT, cross, dot, unit
+from bridge.space.geometry import TINY, TO_THE_RIGHT, cross, dot, nearest_on_segment, unit
 from bridge.space.walls import NO_WALL, first_wall, normal_against
 
 LONGEST_PATH = 16
@@ -56,6 +57,15 @@ def trace(game: MockGame, start: Triple, end: Triple, hits_players: bool = False
     if hits_players:
         hits += (_body_hit(player, start, end) for player in game.players if player.body.alive)
     return min(hits)
+
+
+def is_in_sight(game: MockGame, player: MockPlayer, place: Triple) -> bool:
+    """Whichever way the player faces."""
+    body = player.body
+    eye = body.z + EYE_HEIGHT - 2 * body.crouch
+    return game.layout.is_open(body.position, flat(place), eye, place[2]) and no_door_between(
+        game.world, game.level, body.position, eye, flat(place), place[2]
+    )
 
 
 def answer_trace(game: MockGame, command: Command, default_start: Triple | None) -> Iterator[Message]:
@@ -157,7 +167,8 @@ def can_run(game: MockGame, player: MockPlayer, goal: Triple) -> bool:
     start = player.body.position
     if has_height(game.level):
         end, feet = walk_straight(game.level.walking, start, player.body.z - BODY_HALF_HEIGHT, flat(goal))
-        return end == flat(goal) and abs(goal[2] - feet - BODY_HALF_HEIGHT) <= REACH_HEIGHT
+        arrives = end == flat(goal) and abs(goal[2] - feet - BODY_HALF_HEIGHT) <= REACH_HEIGHT
+        return arrives and no_door_between(game.world, game.level, start, player.body.z, end, goal[2])
     if abs(goal[2] - game.level.floor_z - BODY_HALF_HEIGHT) > REACH_HEIGHT:
         return False
     aside = unit(flat(goal) - start) * TO_THE_RIGHT * SHOULDER
@@ -181,6 +192,8 @@ def _world_hits(game: MockGame, start: Triple, end: Triple) -> Iterator[TraceHit
                 math.copysign(1, start[axis] - end[axis]) if each == axis else 0.0 for each in range(3)
             )
             yield TraceHit(share, world, (x, y, z))
+        if game.layout.door_points:
+            yield from _door_hit(game, game.level, start, end)
         return
     wall, share = first_wall(walls, flat(start), flat(end))
     if wall != NO_WALL:
@@ -188,6 +201,22 @@ def _world_hits(game: MockGame, start: Triple, end: Triple) -> Iterator[TraceHit
     above, below = start[2] - game.level.floor_z, game.level.floor_z - end[2]
     if above >= 0 and below > 0:
         yield TraceHit(above / (above + below), world, UP)
+
+
+def _door_hit(game: MockGame, level: HeightLevel, start: Triple, end: Triple) -> Iterator[TraceHit]:
+    share = share_before_door(game.world, level, flat(start), start[2], flat(end), end[2])
+    if share < 1:
+        place = _point_of(TraceHit(share, NONE, ORIGIN), start, end)
+        doors = zip(level.doors, game.layout.door_points, strict=False)
+        door, point = min(doors, key=lambda each: _distance_to(each[0], place))
+        normal = unit(door.end - door.start) * TO_THE_RIGHT
+        facing_us = -normal if dot(normal, flat(end) - flat(start)) > 0 else normal
+        yield TraceHit(share, point.mover, lifted(facing_us, 0))
+
+
+def _distance_to(door: DoorRecord, place: Triple) -> float:
+    beside = abs(nearest_on_segment(flat(place), door.start, door.end) - flat(place))
+    return beside + max(0.0, door.bottom - place[2], place[2] - door.top)
 
 
 def _body_hit(player: MockPlayer, start: Triple, end: Triple) -> TraceHit:
@@ -198,6 +227,7 @@ def _body_hit(player: MockPlayer, start: Triple, end: Triple) -> TraceHit:
     if abs(line) < TINY or abs(aside) > BODY_RADIUS:
         return MISS
     share = (dot(way, to_centre) - math.sqrt(BODY_RADIUS**2 - aside**2)) / abs(line)
-    if not 0 <= share <= 1 or abs(start[2] + (end[2] - start[2]) * share - player.body.z) > BODY_HALF_HEIGHT:
+    rise = start[2] + (end[2] - start[2]) * share - player.location[2]
+    if not 0 <= share <= 1 or abs(rise) > BODY_HALF_HEIGHT - player.body.crouch:
         return MISS
     return TraceHit(share, player.id, lifted(unit(line * share - to_centre), 0))

@@ -14,13 +14,14 @@ from arena.mock.messages.class_descriptions import (
     secondary_ammo,
 )
 from arena.mock.messages.handshake import NO_TEAM, DroppedWeapon, dropped_weapons
-from arena.mock.messages.lifts import lifts_in_view
+from arena.mock.messages.movers import lift_centres_in_view
 from arena.mock.nav_points import PlacedItem, flat, lifted
 from arena.mock.players import MockPlayer
+from arena.physics.doors import no_door_between
 from arena.physics.space import floor_below
 from arena.players.perception import observe, sees_thing
 from arena.state import Projectile
-from bridge.game.constants import FIRE_MODES
+from bridge.game.constants import EYE_HEIGHT, FIRE_MODES
 from bridge.game.weapons_and_items import Fire, Weapon
 from bridge.gamebots.class_names import INVENTORY_CLASSES
 from bridge.gamebots.codec import Message, Triple, message
@@ -63,7 +64,7 @@ def own_state(game: MockGame, player: MockPlayer) -> Message:
         Armor=int(body.armor),
         SmallArmor=int(body.small_armor),
         Adrenaline=body.adrenaline,
-        Crouched=False,
+        Crouched=bool(body.crouch),
         Walking=player.life.walking,
         FloorLocation=lifted(body.position, floor_below(game.level, body.position, body.z)),
         FloorNormal=UP,
@@ -90,14 +91,17 @@ def seen_player(other: MockPlayer, weapon: str | None = None) -> Message:
         Velocity=other.velocity,
         Name=other.name,
         Team=NO_TEAM,
-        Crouched=False,
+        Crouched=bool(other.body.crouch),
         Weapon=weapon or INVENTORY_CLASSES.get(other.body.weapon, NONE),
         Firing=int(other.body.firing),
     )
 
 
 def in_cone(game: MockGame, player: MockPlayer, place: Triple) -> bool:
-    return sees_thing(game.level, player.body, flat(place), float(place[2]))
+    body, z = player.body, float(place[2])
+    return sees_thing(game.level, body, flat(place), z) and no_door_between(
+        game.world, game.level, body.position, body.z + EYE_HEIGHT, flat(place), z
+    )
 
 
 def look(game: MockGame, player: MockPlayer) -> BatchMessages:
@@ -106,7 +110,7 @@ def look(game: MockGame, player: MockPlayer) -> BatchMessages:
     observe(game.world, game.level, player.slot, view)
     slots = {seen.player for seen in view.players[: view.player_count]}
     batch = BatchMessages([other for other in game.players if other.slot in slots], [], [], [])
-    batch.nav_points.extend(lifts_in_view(game))
+    batch.nav_points.extend(lift_centres_in_view(game))
     sees_dropped = False
     for seen in view.items[: view.item_count]:
         index, present = seen.index, seen.present

@@ -6,6 +6,7 @@ The figures are the arena's own, so a client that reads them learns what a weapo
 from types import MappingProxyType
 from typing import NamedTuple, TypeAlias
 
+from arena.state import Hazard
 from bridge.game.constants import FIRE_MODES, ITEMS, WEAPONS
 from bridge.game.weapons_and_items import Fire, ItemKind, Weapon
 from bridge.gamebots.class_names import AMMO_CLASSES, INVENTORY_CLASSES, PICKUP_CLASSES
@@ -26,6 +27,19 @@ class Mode(NamedTuple):
     damage: str
     projectile: str = NONE
     bullet: bool = False
+
+
+class MapDamage(NamedTuple):
+    name: str
+    death: str
+
+
+HAZARD_DAMAGE = MappingProxyType(
+    {
+        Hazard.FALL: MapDamage("Engine.Fell", "%o fell too far."),
+        Hazard.LAVA: MapDamage("Engine.FellLava", "%o fell into lava."),
+    }
+)
 
 
 def _mode(fire: str, damage: str, projectile: str = "", bullet: bool = False) -> Mode:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from arena.mock.game import MockGame
 from arena.mock.messages.batches import UP, inventory_id
 from arena.mock.messages.class_descriptions import (
+    HAZARD_DAMAGE,
     NONE,
     STARTING_WEAPONS,
     Fields,
@@ -26,7 +27,6 @@ from bridge.gamebots.codec import Message, message
 from bridge.world import NO_ITEM, NOBODY
 
 WORLD_GEOMETRY = "LevelInfo0"  # the object that walls and floors belong to
-HAZARDS = {Hazard.FALL: "Engine.Fell", Hazard.LAVA: "Engine.FellLava"}
 
 
 def deliver_news(game: MockGame) -> None:
@@ -48,26 +48,25 @@ def _messages(game: MockGame, player: MockPlayer, notice: ServerEvent) -> Iterat
             yield from _spawned(game, player)
         case ServerEventKind.HURT:
             instigator = game.id_in(notice.attacker) if notice.seen else None
-            by_map = notice.attacker == NOBODY
-            kind = HAZARDS[Hazard(notice.hazard)] if by_map else mode_of(notice.weapon, notice.fire).damage
+            hazard = Hazard(notice.hazard) if notice.attacker == NOBODY else Hazard.NONE
             yield message(
                 "DAM",
                 Damage=notice.amount,
-                DamageType=kind,
-                **_flags(notice) | {"CausedByWorld": by_map},
+                DamageType=_damage_type(notice, hazard),
+                **_flags(notice, hazard),
                 Instigator=instigator,
             )
         case ServerEventKind.HIT:
             yield _hit(game, notice)
         case ServerEventKind.DIED:
-            yield message("DIE", Killer=game.id_in(notice.attacker), **_cause_of_death(notice))
+            yield message("DIE", Killer=game.id_in(notice.attacker), **_cause_of_death(game, notice))
         case ServerEventKind.PLAYER_DIED:
             yield message(
                 "KIL",
                 Id=game.id_in(notice.victim),
                 KilledPawn=game.layout.id_of("GBxPawn"),
                 Killer=game.id_in(notice.attacker),
-                **(_cause_of_death(notice) if notice.seen else {}),
+                **(_cause_of_death(game, notice) if notice.seen else {}),
             )
         case ServerEventKind.PICKED_UP:
             yield from _picked_up(game, player, notice)
@@ -82,14 +81,18 @@ def _messages(game: MockGame, player: MockPlayer, notice: ServerEvent) -> Iterat
         case ServerEventKind.LANDED:
             yield message("LAND", HitNormal=UP)
         case ServerEventKind.LEFT_LEDGE:
-            yield message("FAL", Fell=True, Location=player.location)
+            yield message("FAL", Fell=not player.life.walking, Location=player.location)
 
 
-def _flags(notice: ServerEvent) -> Fields:
+def _damage_type(notice: ServerEvent, hazard: Hazard) -> str:
+    return HAZARD_DAMAGE[hazard].name if hazard else mode_of(notice.weapon, notice.fire).damage
+
+
+def _flags(notice: ServerEvent, hazard: Hazard = Hazard.NONE) -> Fields:
     return {
-        "Flaming": False,
-        "CausedByWorld": False,
-        "DirectDamage": False,
+        "Flaming": bool(notice.weapon == Weapon.ROCKET_LAUNCHER),
+        "CausedByWorld": hazard is not Hazard.NONE,
+        "DirectDamage": bool(notice.weapon != Weapon.NONE),
         "BulletHit": mode_of(notice.weapon, notice.fire).bullet,
         "VehicleHit": False,
     }
@@ -106,13 +109,15 @@ def _hit(game: MockGame, notice: ServerEvent) -> Message:
     )
 
 
-def _cause_of_death(notice: ServerEvent) -> Fields:
+def _cause_of_death(game: MockGame, notice: ServerEvent) -> Fields:
     """The game leaves %o and %k, for the victim and the killer, unfilled."""
-    weapon = weapon_name(notice.weapon)
+    victim, weapon = game.player_in(notice.victim), weapon_name(notice.weapon)
+    hazard = victim.killed_by if victim and notice.attacker == NOBODY else Hazard.NONE
+    without_weapon = HAZARD_DAMAGE[hazard].death if hazard else "%o is no more."
     return {
-        "DamageType": mode_of(notice.weapon, notice.fire).damage,
-        "DeathString": f"%o fell to %k's {weapon}." if weapon else "%o is no more.",
-        **_flags(notice),
+        "DamageType": _damage_type(notice, hazard),
+        "DeathString": f"%o fell to %k's {weapon}." if weapon else without_weapon,
+        **_flags(notice, hazard),
     }
 
 

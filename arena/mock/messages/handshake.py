@@ -13,7 +13,7 @@ from arena.mock.messages.class_descriptions import (
     bare,
     pickup_class,
 )
-from arena.mock.messages.lifts import lift_fields, movers
+from arena.mock.messages.movers import listed_movers, mover_fields
 from arena.mock.nav_points import NavPoint, PlacedItem, flat, lifted
 from arena.mock.players import MockPlayer
 from arena.rules.pickups import is_present
@@ -56,7 +56,7 @@ def handshake(game: MockGame, *, for_bot: bool) -> list[Message]:
             *bracketed("MUT", [message("MUT", Id=game.layout.id_of(MUTATOR), Name=MUTATOR)]),
             *item_classes(game),
             *(nav_points(game) if for_bot else ()),
-            *bracketed("MOV", movers(game)),
+            *bracketed("MOV", listed_movers(game)),
             *pickups(game),
             *bracketed("PLR", [*players, *spectators(game)]),
         ],
@@ -77,9 +77,10 @@ def game_info(game: MockGame) -> Message:
 
 
 def classes_in_play(game: MockGame) -> list[ItemClass]:
+    """Unlike the real server's they include the weapons that the map lacks, since ADDINV may hand one out."""
     starting = [(ItemKind.WEAPON, weapon) for weapon in reversed(STARTING_WEAPONS)]
     placed = [placed.item for placed in game.layout.items]
-    return list(dict.fromkeys([*starting, *placed, *(weapon.item for weapon in dropped_weapons(game))]))
+    return list(dict.fromkeys([*starting, *placed, *((ItemKind.WEAPON, each) for each in INVENTORY_CLASSES)]))
 
 
 def item_classes(game: MockGame) -> list[Message]:
@@ -163,7 +164,7 @@ def _identity(player: MockPlayer) -> Message:
 def _nav_point(game: MockGame, point: NavPoint) -> Message:
     common = message("NAV", Id=point.id, Location=point.location, Visible=UNSEEN)
     if point.role:
-        return message("NAV", **{**common.fields, point.role: True, **lift_fields(game, point)})
+        return message("NAV", **{**common.fields, point.role: True, **mover_fields(game, point)})
     if point.item is not None:
         placed = game.layout.items[point.item]
         return message(
@@ -181,6 +182,7 @@ def _link(game: MockGame, start: int, end: int) -> Message:
     here, there = game.layout.points[start], game.layout.points[end]
     kind = game.layout.link_kinds.get((start, end), LinkKind.WALK)
     flags = LINK_FLAGS[LinkKind.LIFT if "LiftCenter" in (here.role, there.role) else kind]
+    flags |= Reach.DOOR.value * game.layout.passes_door(here, there)
     link = message("INGP", Id=there.id, Flags=flags, CollisionR=LINK_RADIUS, CollisionH=LINK_HEIGHT)
     if kind is not LinkKind.JUMP:
         return link

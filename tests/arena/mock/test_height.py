@@ -1,5 +1,7 @@
 """The mock serving a map with height, to the direct client's own perception, pilot and commands."""
 
+import re
+
 import pytest
 
 from bridge.gamebots.codec import encode
@@ -70,7 +72,68 @@ def test_lava_is_the_worlds_doing_on_the_wire(new_table):
     lines, counter = bot.ask("MOVE {FirstLocation 1400,300,44}", ticks=80), ScoreCounter(bot.id)
     for line in lines:
         counter.take(line)
-    assert [kind for kind in lines.events if kind in ("FAL", "LAND", "DIE")] == ["FAL", "LAND", "DIE"]
-    assert set(lines.values("DAM", "DamageType")) == {"Engine.FellLava"}
+    told = [kind for kind in lines.events if kind in ("FAL", "VCH", "LAND", "DIE")]
+    assert told == ["FAL", "VCH", "LAND", "DIE"]
+    assert {line.text("DamageType") for line in lines if "DamageType" in line.fields} == {"Engine.FellLava"}
+    assert lines.one("DIE").flag("CausedByWorld")
     counts = counter.counts()
     assert (counts.lost, counts.lost_to_others, counts.map_deaths) == (100, 0, 1)
+
+
+def test_entering_and_leaving_lava_are_both_told(new_table):
+    lava = [{"corners": [(600, 0, -10), (700, 600, 10)]}]
+    bot = new_table(built([HALL], STARTS, lava=lava)).bot(500, 300)
+    changes = bot.ask("MOVE {FirstLocation 900,300,44}", ticks=25).of("VCH")
+    assert [(line.flag("PainCausing"), line.number("DamagePerSec")) for line in changes] == [
+        (True, 40),
+        (False, 0),
+    ]
+
+
+def test_a_pit_kills_with_no_damage_and_a_command_is_not_taken_for_one(new_table):
+    bot = new_table(built([HALL, room(1000, 0, 2000, 600, -400)], STARTS, kill_z=-200)).bot(950, 300)
+    lines = bot.ask("MOVE {FirstLocation 1400,300,44}", ticks=30)
+    assert (lines.values("DIE", "DamageType"), lines.of("DAM")) == (["Engine.Fell"], [])
+    assert bot.ask("RESPAWN").values("DIE", "DamageType") == ["Engine.DamageType"]
+
+
+def test_a_walking_bot_stops_at_an_edge(new_table):
+    bot = new_table(built([HALL, room(1000, 0, 2000, 600, -100)], STARTS)).bot(900, 300)
+    lines = bot.ask("SETWALK {Walk True}", "MOVE {FirstLocation 1400,300,44}", ticks=40)
+    assert not lines.one("FAL").flag("Fell")
+    x, _, z = bot.batch().one("SLF").vector("Location")
+    assert (x, z) == (pytest.approx(1000, abs=40), 44)
+
+
+@pytest.fixture(scope="module")
+def two_rooms():
+    door = {"jambs": [(1100, 200, 44), (1100, 400, 44)]}
+    return built([HALL, room(1000, 200, 1200, 400), room(1200, 0, 2000, 600)], STARTS, doors=[door])
+
+
+def test_a_door_is_a_mover_with_a_point_and_flagged_links(new_table, two_rooms):
+    listed = new_table(two_rooms).connect().ask("READY")
+    (point,) = (line for line in listed.of("NAV") if line.flag("Door"))
+    assert point.text("Mover") == listed.one("MOV").text("Id")
+    assert point.vector("Location") == pytest.approx((1100, 300, 44), abs=60)
+    into = {line.integer("Flags") for line in listed.of("INGP") if line.text("Id") == point.text("Id")}
+    assert into == {17}
+    assert 1 in {line.integer("Flags") for line in listed.of("INGP")}
+
+
+def test_a_door_stops_traces_and_sight_until_it_rises(new_table, two_rooms):
+    table = new_table(two_rooms)
+    bot, _ = table.bot(500, 300), table.bot(1700, 300, name="Bo")
+    through = "TRACE {Id t} {From 500,300,44} {To 1700,300,44}"
+    closed, hit = bot.batch(), bot.ask(through).one("TRC")
+    assert (hit.vector("HitLocation"), hit.vector("HitNormal")) == ((1100, 300, 44), (-1, 0, 0))
+    assert (closed.one("MOV").text("Id"), closed.of("PLR")) == (hit.text("HitId"), [])
+    moving = bot.ask("MOVE {FirstLocation 950,300,44}", ticks=45).of("MOV")
+    assert {line.vector("Velocity")[2] for line in moving} == {0, 256}
+    assert bot.batch().of("PLR")
+    assert not bot.ask(through).one("TRC").flag("Result")
+
+
+def test_no_point_of_a_map_with_height_has_a_name_that_pogamut_would_correct(new_table):
+    listed = new_table(shelf("jump")[0].map).connect().ask("READY")
+    assert all(re.search(r"\D\d{5}$", name) for name in listed.values("NAV", "Id"))

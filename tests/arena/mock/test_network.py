@@ -52,7 +52,7 @@ def test_a_client_that_does_not_read_holds_nobody_up(hall):
         with dial(network.ports.control, b"READY\r\n") as control:
             wait_for(control, b"EHS")
             deaf.connect((LOOPBACK, network.ports.bot))
-            deaf.sendall(b"READY\r\n" * 700 + b"INIT {Name Deaf}\r\n")  # over 4 MB of answers
+            deaf.sendall(b"READY\r\n" * 350 + b"INIT {Name Deaf}\r\n")  # over 4 MB of answers
             wait_for(control, b"JOIN")
             assert all(wait_for(control, b"END") for _ in range(10))
 

@@ -60,7 +60,7 @@ def test_health_out_of_range_is_ignored(table, asked, health):
 
 def test_a_class_is_described_before_it_is_first_given(table):
     ada = table.bot()
-    assert ada.ask("ADDINV {Type XWeapons.MinigunPickup}").events == ["ITC", "AIN", "IPK"]
-    assert ada.ask("ADDINV {Type XWeapons.MinigunPickup}").events == ["IPK"]
+    assert ada.ask("ADDINV {Type XWeapons.MinigunAmmoPickup}").events == ["ITC", "AIN", "IPK"]
+    assert ada.ask("ADDINV {Type XWeapons.MinigunAmmoPickup}").events == ["IPK"]
     assert ada.ask("GETITC {Type XWeapons.MinigunPickup}").events == ["ITC"]
     assert ada.ask("ADDINV {Type XWeapons.Minigun}", "GETITC {Type Nothing}").events == []

@@ -174,3 +174,37 @@ def test_commands_for_the_body_are_dropped_while_dead(table):
     dropped = ("JUMP", "ADDINV {Type XPickups.HealthPack}", "CHECKREACH", "FTRACE {From 1,1,1} {To 2,2,2}")
     assert client.ask(*dropped, "TRACE {To 2,2,2}") == []
     assert client.ask("TRACE {From 1,1,1} {To 2,2,2}").kinds == ["TRC"]
+
+
+def test_a_crouching_bot_is_low_and_slow_until_it_stands_up(table):
+    bot, other = table.bot(), table.bot(500, 500, yaw=49152, name="Bo")
+    bot.ask("SETCROUCH {Crouch True}", "CMOVE", ticks=10)
+    for seen in (bot.batch().one("SLF"), other.batch().one("PLR")):
+        assert seen.flag("Crouched")
+        assert (seen.vector("Location")[2], seen.vector("Velocity")[0]) == (29, 176)
+    bot.ask("SETCROUCH {Crouch False}", ticks=5)
+    standing = bot.batch().one("SLF")
+    assert not standing.flag("Crouched")
+    assert (standing.vector("Location")[2], standing.vector("Velocity")[0]) == (44, 440)
+
+
+@pytest.mark.parametrize(("z", "pitch"), [(544, 32 * 257), (-456, 224 * 257)])
+def test_pitch_follows_the_focus_in_steps_of_a_byte(table, z, pitch):
+    bot, other = table.bot(), table.bot(500, 500, yaw=49152, name="Bo")
+    lines = bot.ask(f"TURNTO {{Location 1000,200,{z}}}", ticks=5)
+    assert lines.one("SLF").rotator("Rotation").pitch == lines.of("UPD")[-1].rotator("Rot").pitch == pitch
+    assert other.batch().one("PLR").rotator("Rotation").pitch == pitch
+
+
+def test_a_double_dodge_leaps_again_before_it_lands(table):
+    bot = table.bot()
+    lines = bot.ask("DODGE {Direction 1,0,0} {Double True}", ticks=20)
+    assert len(lines.of("LAND")) == 1
+    assert bot.body.position.real - 500 > 1.7 * 290
+
+
+@pytest.mark.parametrize(("y", "speed"), [(40, 660), (200, 0)])
+def test_a_wall_dodge_needs_a_wall_and_goes_straight_away_from_it(table, y, speed):
+    bot = table.bot(500, y)
+    bot.ask("DODGE {Direction 0.3,1,0} {Wall True}")
+    assert bot.body.velocity == pytest.approx(speed * 1j)

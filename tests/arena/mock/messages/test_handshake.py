@@ -4,7 +4,7 @@ import pytest
 
 from bridge.game.capacities import MAX_PLAYERS
 from bridge.game.weapons_and_items import ItemKind
-from bridge.gamebots.class_names import item_of
+from bridge.gamebots.class_names import INVENTORY_CLASSES, item_of
 from bridge.gamebots.connection import Port
 from bridge.maps.load import BUILT_IN_MAPS, load_map
 
@@ -92,7 +92,7 @@ def test_false_flags_are_left_out_and_visible_is_in_lower_case(table):
 
 def test_item_classes_start_with_the_three_that_every_server_lists(table):
     described = table.connect().ask("READY").of("ITC")
-    assert [line.text("PickupType").partition(".")[2] for line in described] == [
+    assert [line.text("PickupType").partition(".")[2] for line in described[:6]] == [
         "ShieldGunPickup",
         "AssaultRiflePickup",
         "Transpickup",
@@ -100,6 +100,7 @@ def test_item_classes_start_with_the_three_that_every_server_lists(table):
         "HealthPack",
         "ShockAmmoPickup",
     ]
+    assert {line.text("InventoryType") for line in described} >= set(INVENTORY_CLASSES.values())
     shock, box = described[3], described[5]
     assert shock.text("PriAmmoType") == box.text("InventoryType") == "XWeapons.ShockAmmo"
     assert (shock.text("PriMaxAmount"), box.text("PriMaxAmount"), box.text("Amount")) == ("50", "50", "10")

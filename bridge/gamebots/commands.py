@@ -5,9 +5,10 @@ from bridge.game.weapons_and_items import Weapon
 from bridge.gamebots.codec import Message, Triple, message
 from bridge.gamebots.inventory import Inventory
 from bridge.gamebots.player_ids import PlayerIds
+from bridge.navigation.pilot import AT_PLAYER
 from bridge.orders import Aim, JumpOrder, Mark, Move, Orders, Trigger
 from bridge.space.geometry import Vector
-from bridge.world import Action
+from bridge.world import Action, Observation
 
 
 def commands_for(
@@ -26,6 +27,12 @@ def commands_for(
     else:
         commands += _movement(orders, roster) + _jumping(JumpOrder(orders.jump))
     return commands + _shooting(Trigger(orders.trigger), orders.target, roster)
+
+
+def is_chasing(route: Action, observation: Observation) -> bool:
+    """Whether its goal is a player in view."""
+    players = observation.players[: observation.player_count]
+    return bool(route.travel) and any(abs(each.position - route.goal) < AT_PLAYER for each in players)
 
 
 def halt() -> list[Message]:

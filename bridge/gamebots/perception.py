@@ -3,18 +3,21 @@
 from collections import deque
 
 from bridge.game.capacities import MAX_DEVICES, MAX_EVENTS, MAX_SEEN_ITEMS
+from bridge.game.constants import LEDGE_RAYS
 from bridge.game.weapons_and_items import Fire, ItemKind, Weapon
 from bridge.gamebots.class_names import item_of, weapon_of
-from bridge.gamebots.codec import GarbledError, Message, facing_of
+from bridge.gamebots.codec import GarbledError, Message, facing_of, parse_bool
+from bridge.gamebots.damage_types import is_by_map, killer_of
 from bridge.gamebots.handshake import Handshake, is_fighter, skip
 from bridge.gamebots.inventory import Inventory
+from bridge.gamebots.ledge_rays import LEDGE_RAY_IDS
 from bridge.gamebots.player_ids import NO_ID, PlayerIds
 from bridge.maps.model import Point
 from bridge.records import new
 from bridge.world import NO_ITEM, NOBODY, Event, EventKind, Observation, SeenItem, SeenLift, SeenPlayer, Self
 
 _STARTING_WEAPONS = (Weapon.ASSAULT_RIFLE, Weapon.SHIELD_GUN)
-_SIGHTS = frozenset({"SLF", "PLR", "INV", "NAV"})
+_SIGHTS = frozenset({"SLF", "PLR", "INV", "NAV", "ATR"})
 
 
 class Perception:
@@ -94,16 +97,16 @@ class Perception:
                 self.inventory = Inventory()
                 self._note(EventKind.SPAWNED)
             case "DAM":
-                attacker = number_of(line.fields.get("Instigator", NO_ID))
+                attacker = number_of(NO_ID if is_by_map(line) else line.fields.get("Instigator", NO_ID))
                 self._note(EventKind.HURT, player=attacker, amount=line.integer("Damage"))
             case "HIT":
                 self._note(EventKind.HIT, player=number_of(line.text("Id")), amount=line.integer("Damage"))
             case "DIE":
                 self._newest = None
-                victim, killer = number_of(self._handshake.own_id), number_of(line.text("Killer"))
+                victim, killer = number_of(self._handshake.own_id), number_of(killer_of(line))
                 self._note(EventKind.DIED, player=victim, killer=killer)
             case "KIL":
-                victim, killer = number_of(line.text("Id")), number_of(line.text("Killer"))
+                victim, killer = number_of(line.text("Id")), number_of(killer_of(line))
                 self._note(EventKind.PLAYER_DIED, player=victim, killer=killer)
             case "IPK":
                 self._pick_up(line)
@@ -136,6 +139,7 @@ class Perception:
         spots: dict[int, bool] = {}
         dropped: list[SeenItem] = []
         self.observation.lift_count = 0
+        self.observation.ledges[:] = [False] * LEDGE_RAYS
         for line in lines:
             try:
                 if line.kind == "NAV":
@@ -153,6 +157,9 @@ class Perception:
                 elif line.kind == "PLR":
                     if is_fighter(line):
                         players[self.roster.number_of(line.text("Id"))] = line
+                elif line.kind == "ATR":
+                    if (ray := LEDGE_RAY_IDS.get(line.text("Id"))) is not None:
+                        self.observation.ledges[ray] = not parse_bool(line.text("Result"))
                 else:
                     self._see_self(line)
                     saw_self = True

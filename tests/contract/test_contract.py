@@ -1,17 +1,13 @@
 """What holds for every way into a game: the arena, the direct client and Pogamut."""
 
-import functools
-
 import numpy as np
 import pytest
 
 from bridge.game.constants import DEFAULT_BATCH_PERIOD, FULL_HEALTH, RUN_SPEED
 from bridge.game.weapons_and_items import Fire, Weapon
-from bridge.gamebots.direct import DirectLink
 from bridge.orders import Move, Trigger
-from bridge.pogamut import PogamutLink
 from bridge.world import EventKind
-from tests.contract.ways import ME, RIVAL, SHOCK_RIFLE_AT, ArenaWay, over_the_wire
+from tests.contract.ways import ME, RIVAL, SHOCK_RIFLE_AT, WAYS, ArenaWay, open_way
 from tests.scenes import at_player
 
 START = 1000 + 1000j
@@ -20,15 +16,9 @@ SOUTH_OF_PILLAR, NORTH_OF_PILLAR = 2000 + 2600j, 2000 + 3400j
 ROUNDING = 0.05  # the wire carries two decimals, and turns in steps of 1/65536
 
 
-@pytest.fixture(scope="module", params=["arena", "direct", "pogamut"])
+@pytest.fixture(scope="module", params=WAYS)
 def way(request):
-    if request.param == "arena":
-        yield ArenaWay()
-        return
-    join = DirectLink
-    if request.param == "pogamut":
-        join = functools.partial(PogamutLink, request.getfixturevalue("pogamut"))
-    with over_the_wire(join) as opened:
+    with open_way(request) as opened:
         yield opened
 
 

@@ -1,6 +1,7 @@
 """The ways into a game behind one face, each in lockstep, so that a slow machine changes nothing."""
 
 import contextlib
+import functools
 import time
 
 from arena import match
@@ -9,18 +10,22 @@ from arena.mock.server import MockServer
 from arena.players.apply_orders import obey
 from arena.players.perception import observe
 from arena.rules.pickups import reset_pickups
+from arena.state import LiftState
 from bridge.game.constants import DEFAULT_BATCH_PERIOD, TICK
 from bridge.game.weapons_and_items import ItemKind, Weapon
 from bridge.gamebots.address import Address
 from bridge.gamebots.codec import encode, message
 from bridge.gamebots.commands import commands_for
 from bridge.gamebots.connection import Port, Server
+from bridge.gamebots.direct import DirectLink
 from bridge.gamebots.handshake import read_handshake
+from bridge.gamebots.ledge_rays import ask_for_ledge_rays
 from bridge.gamebots.link import JoinSettings
 from bridge.gamebots.perception import Perception
 from bridge.navigation.atlas import build_atlas
 from bridge.navigation.pilot import Pilot, give_orders
 from bridge.orders import Orders
+from bridge.pogamut import PogamutLink
 from bridge.records import new
 from bridge.support.rng import new_rng
 from bridge.world import NOBODY, Action, Observation
@@ -41,16 +46,17 @@ STAGE = room(
 class Way:
     """A test sets the scene in `world`, and from then on knows only Observations and Actions."""
 
-    def begin(self, position, facing=1, rival=3500 + 3500j, rival_facing=-1):
+    def begin(self, position, facing=1, rival=3500 + 3500j, rival_facing=-1, z=0.0):
         """Both are born at these places, in a fresh room. Returns the first Observation."""
         with self.between_ticks():
             for player in (RIVAL, ME):
-                match.kill(self.world, STAGE.level, player)
-            reset_pickups(self.world, STAGE.level)
+                match.kill(self.world, self.stage.level, player)
+            reset_pickups(self.world, self.stage.level)
             self.world.dice = new_rng(0)
+            self.world.lifts[0] = new(LiftState)
             self.forget_the_last_scene()
-            assert match.spawn_at(self.world, STAGE.level, RIVAL, complex(rival), complex(rival_facing))
-            assert match.spawn_at(self.world, STAGE.level, ME, complex(position), complex(facing))
+            assert match.spawn_at(self.world, self.stage.level, RIVAL, complex(rival), complex(rival_facing))
+            assert match.spawn_at(self.world, self.stage.level, ME, complex(position), complex(facing), z)
         self._pilot = new(Pilot, dice=new_rng(0))
         self.seen = self.look_after(1)
         return self.seen
@@ -67,15 +73,15 @@ class Way:
 
     def order_rival(self, **parts):
         with self.between_ticks():
-            obey(self.world, STAGE.level, RIVAL, new(Orders, **parts))
+            obey(self.world, self.stage.level, RIVAL, new(Orders, **parts))
 
 
 class ArenaWay(Way):
     between_ticks = contextlib.nullcontext
-    atlas = STAGE.atlas
 
-    def __init__(self):
-        self.world = match.new_world(STAGE.level, 0)
+    def __init__(self, stage=STAGE):
+        self.stage, self.atlas = stage, stage.atlas
+        self.world = match.new_world(self.stage.level, 0)
         for player in (RIVAL, ME):
             match.join(self.world, player, SKILL)
 
@@ -84,13 +90,13 @@ class ArenaWay(Way):
         self._origin = self.world.time + TICK
 
     def carry_out(self, _action, orders):
-        obey(self.world, STAGE.level, ME, orders)
+        obey(self.world, self.stage.level, ME, orders)
 
     def look_after(self, ticks):
         for _ in range(ticks):
-            match.step(self.world, STAGE.level)
+            match.step(self.world, self.stage.level)
         seen = new(Observation)
-        observe(self.world, STAGE.level, ME, seen)
+        observe(self.world, self.stage.level, ME, seen)
         seen.time -= self._origin
         return seen
 
@@ -100,14 +106,15 @@ class WireWay(Way):
 
     def __init__(self, network, link):
         self._network, self._link = network, link
+        self.stage = network.server.game.stage
         self.world = network.server.game.world
         handshake = read_handshake(link.handshake)
-        self.atlas = build_atlas(handshake.map)
+        self.atlas = build_atlas(handshake.routes or handshake.map)
         self._perception = Perception(handshake)
         self._awaits_birth = False
         with network.lock:
             network.server.game.speed = 0
-        self._confer()
+        self._confer(*(ask_for_ledge_rays() if handshake.routes else ()))
 
     def between_ticks(self):
         return self._network.lock
@@ -150,8 +157,8 @@ class WireWay(Way):
 
 
 @contextlib.contextmanager
-def over_the_wire(join):
-    server = MockServer(STAGE.map)
+def over_the_wire(join, stage=STAGE):
+    server = MockServer(stage.map)
     server.connect(Port.BOT).feed(
         encode([message("INIT", Name="Rival"), message("CONF", SynchronousOff=True)])
     )
@@ -161,3 +168,15 @@ def over_the_wire(join):
         link = join(Server(address, patience=PATIENCE), "Ada", JoinSettings(SKILL, DEFAULT_BATCH_PERIOD))
         with contextlib.closing(link):
             yield WireWay(network, link)
+
+
+WAYS = ("arena", "direct", "pogamut")
+
+
+def open_way(request, stage=STAGE):
+    """For a fixture whose parameter is one of WAYS."""
+    if request.param == "arena":
+        return contextlib.nullcontext(ArenaWay(stage))
+    if request.param == "direct":
+        return over_the_wire(DirectLink, stage)
+    return over_the_wire(functools.partial(PogamutLink, request.getfixturevalue("pogamut")), stage)

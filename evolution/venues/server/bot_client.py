@@ -12,10 +12,11 @@ from agent.mind import Mind, new_mind, rule_usage, think
 from agent.vocabulary import Stock
 from bridge.errors import UnreachableError
 from bridge.gamebots.codec import GarbledError, Message
-from bridge.gamebots.commands import commands_for, halt
+from bridge.gamebots.commands import commands_for, halt, is_chasing
 from bridge.gamebots.connection import Server
 from bridge.gamebots.damaged_lines import COUNTED
 from bridge.gamebots.handshake import read_game, read_handshake, skip
+from bridge.gamebots.ledge_rays import ask_for_ledge_rays
 from bridge.gamebots.link import Join, JoinSettings
 from bridge.gamebots.perception import Perception
 from bridge.gamebots.score_counter import Counts, ScoreCounter
@@ -75,6 +76,10 @@ class BotClient:
         self._awaits_restart = False
         self._pause_is_over = False  # although the bot has not heard so
         self._last_batch = time.monotonic()
+        self._has_height = handshake.routes is not None
+        if self._has_height:
+            with on_failure(self._link.close):
+                self._exchange(ask_for_ledge_rays(), 0)
 
     def prepare(self, bot: Bot, seed: int, seconds: float, equipment: Loadout = NO_LOADOUT) -> None:
         """Make ready to play in the match as it is, with the time counted from the next batch."""
@@ -150,7 +155,11 @@ class BotClient:
             return []
         think(mind, self._atlas, perception.observation)
         self.decisions += 1
-        route = mind.action if self._link.navigates else None
+        # Pogamut's navigation runs straight at a player who is near, whatever ledge lies between.
+        needs_care = (
+            self._link.navigates and self._has_height and is_chasing(mind.action, perception.observation)
+        )
+        route = mind.action if self._link.navigates and not needs_care else None
         supplies = self._weapon_supply.supplies(perception.inventory)
         return supplies + commands_for(mind.orders, perception.roster, perception.inventory, route)
 

@@ -65,6 +65,7 @@ def rival(at):
 
 class ScriptedServer:
     def __init__(self):
+        self.lists = LISTS
         self._resources = contextlib.ExitStack()
         self._listener = self._resources.enter_context(socket.create_server(("127.0.0.1", 0)))
         self._listener.settimeout(PATIENCE)
@@ -87,7 +88,7 @@ class ScriptedServer:
     def _greet_bot(self):
         self.send("HELLO_BOT")
         self.read_until("READY")
-        self.send(*LISTS)
+        self.send(*self.lists)
         self.introduction = self.read_until("INIT")[-1]
         self.send(CONFIGURATION, INITED, "SPW", *batch(1))
 

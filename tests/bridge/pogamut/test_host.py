@@ -95,8 +95,8 @@ def test_a_batch_holds_what_is_seen_now_and_no_more(server, bot):
     )
     spot = "NAV {Id DM-Row.Spot} {Visible True} {ItemSpawned True}"
     lift = "NAV {Id DM-Row.Corner} {Location 1000.00,0.00,44.00} {Visible True}"
-    seen = (rival("500.25,0.00,44.00"), item, spot)
-    assert tick(server, bot, *batch(2, *seen, lift)) == parsed(*batch(2, *seen))
+    seen = (rival("500.25,0.00,44.00"), item, spot, lift, "ATR {Id Ledge0} {Result True}")
+    assert tick(server, bot, *batch(2, *seen)) == parsed(*batch(2, *seen))
     assert tick(server, bot, *batch(3)) == parsed(*batch(3))
 
 
@@ -175,6 +175,28 @@ def test_goto_follows_the_links_facing_the_focus(server, bot):
     move = steering(server, bot)
     assert numbers(move["FirstLocation"]) == [1000, 0, 44]
     assert numbers(move["FocusLocation"]) == [7, 8, 9]
+
+
+def test_goto_avoids_a_link_that_pogamut_knows_to_be_wrong(pogamut, server):
+    """On DM-Flux2 it drops the link from PathNode37 to JumpSpot5, which here is the short way."""
+
+    def point(name, place, *ends):
+        links = [script.link(end).replace("DM-Row", "DM-Flux2") for end in ends]
+        return [
+            f"NAV {{Id DM-Flux2.{name}}} {{Location {place},44}} {{Visible False}}",
+            "SNGP",
+            *links,
+            "ENGP",
+        ]
+
+    points = point("PathNode37", "0,0", "JumpSpot5", "Corner") + point("Corner", "1000,0", "JumpSpot5")
+    points += point("JumpSpot5", "1000,1000")
+    server.lists = ["SHS", script.GAME.replace("DM-Row", "DM-Flux2"), "SNAV", *points, "ENAV"]
+    server.lists += ["SINV", "EINV", "EHS"]
+    bot = join(pogamut, server)
+    bot.exchange([TO_SPOT], 0)
+    assert numbers(steering(server, bot)["FirstLocation"]) == [1000, 0, 44]
+    bot.leave()
 
 
 def test_goto_is_not_restarted_by_the_same_goal(server, bot):

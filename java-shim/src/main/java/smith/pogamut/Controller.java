@@ -19,6 +19,8 @@ final class Controller extends UT2004BotController<UT2004Bot> {
     final Inbox inbox = new Inbox();
     private final Initialize introduction;
     private Navigation navigation;
+    /** A field, because Pogamut holds its listeners weakly. */
+    private GraphFixes graphFixes;
     /** False from a death until the first batch of the next life, while Pogamut still has the old position. */
     private boolean located;
     /** A field, because Pogamut holds its listeners weakly. */
@@ -30,6 +32,7 @@ final class Controller extends UT2004BotController<UT2004Bot> {
 
     @Override
     public void prepareBot(UT2004Bot body) {
+        graphFixes = new GraphFixes(body);
         navigation = new Navigation(body);
         getWorldView().addEventListener(EndMessage.class, onBatch);
     }

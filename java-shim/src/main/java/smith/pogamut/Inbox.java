@@ -87,7 +87,7 @@ final class Inbox {
         }
         // A batch locates lifts, and no item spots.
         boolean lift = source instanceof NavPoint && ((NavPoint) source).getLocation() != null;
-        String message = lift ? null : Layouts.write(Layouts.BATCH, source);
+        String message = lift ? Layouts.LIFT.write(source) : Layouts.write(Layouts.BATCH, source);
         if (message != null) {
             arrivingBatch.add(message);
         }

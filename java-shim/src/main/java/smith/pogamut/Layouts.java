@@ -13,8 +13,9 @@ final class Layouts {
     static final Layout[] HANDSHAKE = {
         new Layout("NFO", GameInfo.class, "Gametype WeaponStay GamePaused BotsPaused Level"),
         new Layout("NAV", NavPoint.class, "Id Location Visible", "InvSpot", "Item ItemClass ItemSpawned",
-                "PlayerStart TeamNumber", "Door", "LiftCenter", "LiftExit", "AIMarker", "JumpSpot", "JumpDest",
-                "JumpPad", "Teleporter"),
+                "PlayerStart TeamNumber", "Door Mover", "LiftCenter Mover LiftOffset",
+                "LiftExit Mover LiftJumpExit NoDoubleJump", "AIMarker", "JumpSpot", "JumpDest", "JumpPad",
+                "Teleporter"),
         new Layout("SNGP", NavPointNeighbourLinkStart.class, ""),
         new Layout("INGP", NavPointNeighbourLink.class, "Id Flags CollisionR CollisionH",
                 "NeededJump", "ForceDoubleJump", "OnlyTranslocator"),
@@ -28,6 +29,8 @@ final class Layouts {
                 + " AccelRate JumpZ MultiJumpBoost MaxFallSpeed DodgeSpeedFactor DodgeSpeedZ AirControl"),
     };
 
+    static final Layout LIFT = new Layout("NAV", NavPoint.class, "Id Location Visible");
+
     static final Layout[] BATCH = {
         new Layout("BEG", BeginMessage.class, "Time"),
         new Layout("SLF", Self.class,
@@ -37,6 +40,7 @@ final class Layouts {
         new Layout("PLR", Player.class, "Id Spectator Rotation Location Velocity Name Team Crouched Weapon Firing"),
         new Layout("INV", Item.class, "Id Location Amount Visible Dropped Type"),
         new Layout("NAV", NavPoint.class, "Id Visible ItemSpawned"),
+        new Layout("ATR", AutoTraceRay.class, "Id Result"),
         new Layout("END", EndMessage.class, "Time"),
     };
 

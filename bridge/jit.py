@@ -41,6 +41,11 @@ def compiled(function: Function) -> Function:
     return cast(Function, register_jitable(**_OPTIONS)(function))
 
 
+def inlined(function: Function) -> Function:
+    """As `compiled`, for a function in an inner loop, where the call would cost as much as its work."""
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
 def entry_point(function: Function) -> Function:
     """Mark a compiled function that Python calls too. It is cached and releases the GIL."""
     before = numba.config.CACHE_DIR

@@ -9,7 +9,7 @@ from arena.physics.doors import meets_door
 from arena.players.events import notify
 from arena.state import Body, HeightLevel, ServerEventKind, World
 from bridge.game.constants import BODY_HALF_HEIGHT, BODY_HEIGHT, STEP_HEIGHT
-from bridge.jit import compiled
+from bridge.jit import compiled, inlined
 from bridge.space.columns import NO_FLOOR, centre_of, column_at, span_below
 from bridge.space.geometry import Vector, length, squared, unit
 
@@ -20,7 +20,7 @@ HEAD_ON = 0.3  # a body that keeps less than this share of its way has struck th
 LEAVING_SPEED = -1.0  # a falling body never has a vertical speed of zero
 
 
-@compiled
+@inlined
 def lift_at(level: HeightLevel, position: Vector, feet: float) -> int:
     """The lift in whose shaft a body is."""
     for index in range(level.lift_count):
@@ -35,7 +35,7 @@ def lift_at(level: HeightLevel, position: Vector, feet: float) -> int:
     return NO_LIFT
 
 
-@compiled
+@inlined
 def room_at(
     world: World, level: HeightLevel, position: Vector, feet: float, step: float
 ) -> tuple[float, float]:

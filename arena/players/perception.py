@@ -178,8 +178,10 @@ def _observe_lifts_and_ledges(world: World, level: HeightLevel, body: Body, obse
     for ray in range(LEDGE_RAYS):
         end = body.position + reach
         _, ceiling = span_below(level.sight, column_at(level.sight, end), end_z)  # most end in the floor
-        observation.ledges[ray] = ceiling >= end_z and is_open_between(
-            level.sight, body.position, body.z, end, end_z
+        observation.ledges[ray] = (
+            ceiling >= end_z
+            and is_open_between(level.sight, body.position, body.z, end, end_z)
+            and no_door_between(world, level, body.position, body.z, end, end_z)
         )
         reach *= NEXT_LEDGE_RAY
 
@@ -189,13 +191,13 @@ _observe_height = by_layout(_observe_no_height, HeightLevel, _observe_lifts_and_
 
 @compiled
 def _observe_lifts(world: World, level: HeightLevel, body: Body, observation: Observation) -> None:
-    """GameBots tells of a lift's centre in the cone or nearby, whatever lies between."""
+    """GameBots tells of a lift's centre that is in view, or nearby whatever lies between."""
     observation.lift_count = 0
     for index in range(level.lift_count):
         position = level.lifts[index].position
         z = level.lifts[index].bottom + world.lifts[index].raised + BODY_HALF_HEIGHT
         near = squared(position - body.position) + (z - body.z) ** 2 < LIFT_NEAR_RANGE**2
-        if near or _faces_thing(body, position, z):
+        if near or sees_thing(level, body, position, z):
             seen = observation.lifts[observation.lift_count]
             seen.position, seen.z = position, z
             observation.lift_count += 1

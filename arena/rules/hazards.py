@@ -29,6 +29,7 @@ def _work_map_with_height(world: World, level: HeightLevel) -> None:
                     _harm(world, player, hazard, points)
             if body.health <= 0 or body.z < level.kill_z:
                 body.tally.map_deaths += 1
+                body.tally.damage_taken += max(0, body.health)
                 die(world, level, player, NO_CAUSE)
 
 

@@ -10,7 +10,7 @@ from bridge.game.capacities import MAX_LINKS
 from bridge.game.constants import RUN_SPEED, STEP_HEIGHT
 from bridge.gamebots.codec import GarbledError, Message
 from bridge.maps.model import Height, LinkKind, Map, Point
-from bridge.navigation.flight import jump_range, time_to_land
+from bridge.navigation.flight import running_jump_range, time_to_land
 
 
 class Reach(IntFlag):
@@ -80,7 +80,7 @@ def _kind_of(link: Message, start: NavPoint, end: NavPoint, here: Point, there: 
         return None
     if start.role == "JumpPad":
         return LinkKind.PAD
-    if start.role == "Teleporter" and (reach & Reach.SPECIAL or end.role == "Teleporter"):
+    if start.role == "Teleporter" and reach & Reach.SPECIAL:
         return LinkKind.TELEPORTER
     if start.role == "LiftCenter":
         return (
@@ -96,6 +96,6 @@ def _kind_of(link: Message, start: NavPoint, end: NavPoint, here: Point, there: 
     falls = rise < -STEP_HEIGHT and not must_jump
     if falls and way <= RUN_SPEED * time_to_land(0.0, rise) + _LANDING_SLACK:
         return LinkKind.DROP
-    if 0 < jump_range(rise, True) >= way - _LANDING_SLACK / 2:
+    if 0 < running_jump_range(rise) >= way - _LANDING_SLACK / 2:
         return LinkKind.JUMP
     return LinkKind.DROP if falls else None

@@ -13,6 +13,7 @@ from bridge.game.capacities import MAX_ITEMS, MAX_LINKS, MAX_NODES
 from bridge.game.weapons_and_items import ItemKind, Weapon
 from bridge.jit import by_layout, compiled
 from bridge.maps.model import LinkKind, Map
+from bridge.navigation.flight import DEEPEST_DROP
 from bridge.navigation.squares import NEARBY, Squares, row_of_squares, sort_into_squares
 from bridge.records import Array, Record, new
 from bridge.space.columns import Columns, unpack
@@ -33,6 +34,7 @@ EXTRA_COSTS = {
     LinkKind.TELEPORTER: 100.0,
 }
 LIFT_DOWN_COST = 1500.0  # the lift may be up, or carry the body up again
+HARMFUL_FALL_COST = 4000.0
 
 LinkKinds = dict[tuple[int, int], LinkKind]  # of the links that are not walks
 
@@ -173,6 +175,8 @@ def _add_routes(
         kind = kinds.get(link, LinkKind.WALK)
         lengths[index] = EXTRA_COSTS[kind] + (0 if kind is LinkKind.TELEPORTER else lengths[index])
         lengths[index] += LIFT_DOWN_COST * (kind is LinkKind.DROP and link[1] in lifts)
+        if kind in (LinkKind.DROP, LinkKind.JUMP) and points[link[0], 2] - points[link[1], 2] > DEEPEST_DROP:
+            lengths[index] += HARMFUL_FALL_COST
     # Searched backwards from each goal, a node's predecessor is its next step towards that goal.
     backwards = csr_array((lengths, (ends, starts)), shape=(count, count))
     to_goal, steps = csgraph.dijkstra(backwards, return_predecessors=True)

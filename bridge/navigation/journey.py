@@ -28,6 +28,8 @@ MAX_PATH = 128  # a longer way is planned again from its end
 LOOK_AHEAD = 3  # waypoints that one decision can pass
 ON_THE_LEG = 35.0
 AT_TAKE_OFF = 40.0
+PAST_TAKE_OFF = 14.0  # a body stops a little short of where it is sent
+STEP_UP_TIME = 0.6
 OFF_THE_LEG = 220.0
 SAME_FLOOR = 70.0
 ON_THE_LIFT = 90.0
@@ -129,6 +131,8 @@ def follow(journey: Journey, atlas: HeightAtlas, observation: Observation, order
         take_off(journey.jump, me, now, period, orders)
     elif kind != LinkKind.WALK and me.z_velocity != 0:
         fly(journey.jump, me, now, period, orders)
+    elif onward == LinkKind.JUMP:
+        orders.first = orders.second = orders.first + unit(orders.first - me.position) * PAST_TAKE_OFF
 
 
 @compiled
@@ -152,7 +156,7 @@ def _advance(journey: Journey, atlas: HeightAtlas, me: Self, now: float) -> None
     """Drop the waypoints that have been passed."""
     ahead = journey.at
     while ahead < min(journey.count, journey.at + LOOK_AHEAD):
-        if _has_passed(journey, atlas, me, ahead):
+        if _has_passed(journey, atlas, me, ahead, now):
             _begin_leg(journey, ahead + 1, now)
         elif _kind_into(journey, atlas, ahead + 1) == LinkKind.JUMP:
             return
@@ -160,12 +164,14 @@ def _advance(journey: Journey, atlas: HeightAtlas, me: Self, now: float) -> None
 
 
 @compiled
-def _has_passed(journey: Journey, atlas: HeightAtlas, me: Self, at: int) -> bool:
+def _has_passed(journey: Journey, atlas: HeightAtlas, me: Self, at: int, now: float) -> bool:
     node, onward = atlas.nodes[journey.path[at]], _kind_into(journey, atlas, at + 1)
     end, end_z = _place(journey, atlas, at + 1)
     grounded, level = me.z_velocity == 0, abs(node.z - me.z) < SAME_FLOOR
     if onward == LinkKind.JUMP:
-        is_there = grounded and level and squared(node.position - me.position) < AT_TAKE_OFF**2
+        # A journey that begins beside a take-off may follow a jump from there that failed.
+        near = AT_TAKE_OFF / 2 if at == 0 and now < journey.leg_time + STEP_UP_TIME else AT_TAKE_OFF
+        is_there = grounded and level and squared(node.position - me.position) < near**2
         return is_there and is_poised(me, end)
     if onward == LinkKind.LIFT:
         return me.z > node.z - SAME_FLOOR and squared(node.position - me.position) < (ON_THE_LIFT / 1.5) ** 2

@@ -48,7 +48,7 @@ def take_off(jump: Jump, me: Self, now: float, period: float, orders: Orders) ->
     if is_long and not jump.has_run_up and dot(me.velocity, unit(offset)) < RUNNING:
         jump.has_run_up = True
         return
-    double = rise > HIGHEST_SINGLE_JUMP or length(offset) > jump_range(rise, False)
+    double = rise > HIGHEST_SINGLE_JUMP or length(offset) > jump_range(rise, False) + SHORT_OF_A_LANDING
     orders.jump = JumpOrder.DOUBLE if double else JumpOrder.SINGLE
     jump.is_made, jump.time, jump.landing_time = True, now, now + jump_time(rise, double)
     if _should_rise_first(jump, me, now + period, orders):

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from bridge.game.capacities import MAX_COLUMNS
 from bridge.game.constants import BODY_HEIGHT, STEP_HEIGHT
-from bridge.jit import compiled, entry_point
+from bridge.jit import compiled, entry_point, inlined
 from bridge.maps.errors import MapError
 from bridge.maps.model import PackedColumns
 from bridge.records import Array, Record
@@ -27,6 +27,8 @@ MAX_BLOCKS = MAX_COLUMNS // 8
 NUDGE = 1e-7
 STEPS_A_CELL = 3
 INTO_THE_SOLID = 8  # units
+GUESS_RANGE = 200
+BETWEEN_GUESSES = 90
 NO_COLUMN = -1
 NO_FLOOR = -math.inf
 
@@ -82,7 +84,7 @@ def unpack(packed: PackedColumns | None, columns: Columns) -> Columns:
     return columns
 
 
-@compiled
+@inlined
 def column_at(columns: Columns, position: Vector) -> int:
     place = (position - columns.origin) * (1 / columns.cell)
     if not (0 <= place.real < columns.width and 0 <= place.imag < columns.depth):
@@ -96,13 +98,13 @@ def centre_of(columns: Columns, column: int) -> Vector:
     return columns.origin + complex(across * columns.cell, down * columns.cell)
 
 
-@compiled
+@inlined
 def span_at(columns: Columns, column: int, slot: int) -> tuple[float, float]:
     index = np.uint64(2 * (column * MAX_SPANS + slot))
     return float(columns.heights[index]), float(columns.heights[index + np.uint64(1)])
 
 
-@compiled
+@inlined
 def span_below(columns: Columns, column: int, z: float) -> tuple[float, float]:
     """The floor and ceiling of the highest span whose floor is not above `z`. NO_FLOOR if there is none."""
     found = NO_FLOOR, NO_FLOOR
@@ -166,7 +168,7 @@ def first_solid(columns: Columns, start: Vector, z: float, end: Vector, end_z: f
     return share, face
 
 
-@compiled
+@inlined
 def _first_solid_in_block(
     columns: Columns,
     place: Vector,
@@ -196,7 +198,7 @@ def _first_solid_in_block(
     return share, face
 
 
-@compiled
+@inlined
 def _first_crossing(place: float, travel: float, share: float) -> tuple[int, int, float, float]:
     """On one axis, just after `share`: the cell, the step to the next, the share there, and per cell."""
     cell = math.floor(place + travel * share + math.copysign(NUDGE, travel))
@@ -206,7 +208,7 @@ def _first_crossing(place: float, travel: float, share: float) -> tuple[int, int
     return cell, 1 if travel > 0 else -1, abs(cell + (travel > 0) - place) * per_cell, per_cell
 
 
-@compiled
+@inlined
 def _block_at(columns: Columns, x: int, y: int) -> int:
     """The blocks follow the columns in `heights`, and are read as they are."""
     return columns.width * columns.depth + y * (columns.width // BLOCK + 1) + x
@@ -235,18 +237,18 @@ def is_open_between(columns: Columns, start: Vector, z: float, end: Vector, end_
     return face == Face.NOTHING
 
 
-@compiled
+@inlined
 def solid_between(columns: Columns, start: Vector, z: float, end: Vector, end_z: float, suspect: int) -> int:
     """How far from `start` the line is in a solid, or zero if it is open all the way.
 
     The answer of a moment ago, as `suspect`, mostly spares the search.
     """
     whole = math.sqrt(squared(end - start) + (end_z - z) ** 2)
-    if 0 < suspect < whole:
-        share = suspect / whole
+    for guess in range(suspect, min(suspect + GUESS_RANGE, int(whole)) if suspect else 0, BETWEEN_GUESSES):
+        share = guess / whole
         height = z + (end_z - z) * share
         _, ceiling = span_below(columns, column_at(columns, start + (end - start) * share), height)
         if height > ceiling:
-            return suspect
+            return guess
     share, face = first_solid(columns, start, z, end, end_z)
     return 0 if face == Face.NOTHING else int(share * whole) + INTO_THE_SOLID

@@ -25,6 +25,7 @@ from bridge.space.geometry import nearest_on_segment
 ARC_HEIGHTS = (120.0, 60.0, 250.0, 450.0, 700.0)  # over the higher end, in order of preference
 ARC_STEPS = 40
 WIDE_BERTH = 25.0
+HOLE_RADIUS = 65.0
 
 
 def feet_of(point: Point) -> Numbers:
@@ -52,18 +53,37 @@ def open_shaft(columns: Columns, lift: Lift) -> None:
 
 
 def aimed(walking: Columns, pad: JumpPad, inferred: bool) -> JumpPad | None:
-    """`pad` with a flight that nothing is in the way of. On an `inferred` map only floors count."""
-    start, end = feet_of(pad.position), feet_of(pad.target)
-    for height in ARC_HEIGHTS:
-        rise = end[2] - start[2]
-        seconds = time_to_land(math.sqrt(2 * GRAVITY * (max(rise, 0) + height)), rise)
-        flown = pad.model_copy(update={"flight_time": round(seconds, 2)})
+    """`pad` with a flight that nothing is in the way of.
+
+    On an `inferred` map only floors count, and one that covers the pad gets a hole.
+    """
+    for flown in (_with_arc(pad, height) for height in ARC_HEIGHTS):
         arc = arc_of(flown)
         if inferred and not _meets_a_floor(walking, arc):
             return flown
         if all(ground_for_body(walking, complex(x, y), z, STEP_HEIGHT) > -math.inf for x, y, z in arc):
             return flown
-    return None
+    if not inferred or math.dist(pad.position[:2], pad.target[:2]) < HOLE_RADIUS + WIDE_BERTH:
+        return None
+    flights = [_with_arc(pad, height) for height in sorted(ARC_HEIGHTS, reverse=True)]  # steepest first
+    flown = next((each for each in flights if not _meets_a_floor(walking, _above_target(each))), flights[-1])
+    arc = arc_of(flown)
+    for feet in arc[: np.argmax(arc[:, 2] > arc[-1, 2]) + 1]:
+        found, heights, _ = columns_along(walking, feet, feet, HOLE_RADIUS)
+        open_spans(walking, found, np.full(len(found), arc[0, 2]), heights + BODY_HEIGHT + STEP_HEIGHT)
+    return flown
+
+
+def _with_arc(pad: JumpPad, height: float) -> JumpPad:
+    rise = pad.target[2] - pad.position[2]
+    seconds = time_to_land(math.sqrt(2 * GRAVITY * (max(rise, 0) + height)), rise)
+    return pad.model_copy(update={"flight_time": round(seconds, 2)})
+
+
+def _above_target(pad: JumpPad) -> Numbers:
+    arc = arc_of(pad)
+    above: Numbers = arc[arc[:, 2] >= arc[-1, 2]]
+    return above
 
 
 def make_room_for_flight(walking: Columns, pad: JumpPad) -> None:

@@ -16,6 +16,7 @@ PATH_RADIUS = 35.0
 GENTLE_SLOPE = 0.25
 STEEPEST_SLOPE = 1.0
 ON_THE_MESH = 45.0
+DEEPEST_KNOWN_DROP = 2000.0  # it costs half of a new body's health
 
 
 class KnownLink(NamedTuple):
@@ -77,7 +78,7 @@ def _leap_along(walking: Columns, link: KnownLink) -> Passage | None:
             far_edge = walk(walking, link.end, edge + course * walking.cell)
         else:
             edge = walk(walking, link.start, far_edge - course * 2 * walking.cell)
-    return leap_over(walking, edge, far_edge, course)
+    return leap_over(walking, edge, far_edge, course, DEEPEST_KNOWN_DROP)
 
 
 def _course(link: KnownLink) -> Numbers:

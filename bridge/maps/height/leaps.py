@@ -39,13 +39,16 @@ class Passage(NamedTuple):
     kind: LinkKind
 
 
-def leap_over(columns: Columns, edge: Numbers, far_edge: Numbers, course: Numbers) -> Passage | None:
+def leap_over(
+    columns: Columns, edge: Numbers, far_edge: Numbers, course: Numbers, deepest: float = DEEPEST_DROP
+) -> Passage | None:
     """The drop or jump from one edge to another, along the unit vector `course`, if a body can make it."""
     rise, gap = far_edge[2] - edge[2], math.dist(edge[:2], far_edge[:2])
-    if not -DEEPEST_DROP <= rise <= HIGHEST_JUMP:
+    if not -deepest <= rise <= HIGHEST_JUMP:
         return None
     start = walk(columns, edge, edge - course * TAKE_OFF)
-    end = walk(columns, far_edge, far_edge + course * RUN_OUT)
+    beyond = walk(columns, far_edge, far_edge + course * 2 * RUN_OUT)
+    end = walk(columns, far_edge, (far_edge + beyond) / 2)  # on a narrow ledge, its middle
     if rise < -STEP_HEIGHT and gap <= 0.7 * RUN_SPEED * time_to_land(0.0, rise):
         return Passage(start, end, LinkKind.DROP)
     if gap + 2 * TAKE_OFF <= jump_range(rise, True):

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 
 from bridge.game.capacities import MAX_NODES
-from bridge.game.constants import STEP_HEIGHT
+from bridge.game.constants import DEVICE_TOUCH_RANGE, STEP_HEIGHT
 from bridge.maps.errors import MapError
 from bridge.maps.height.devices import (
     feet_of,
@@ -18,7 +18,7 @@ from bridge.maps.height.devices import (
     point_over,
 )
 from bridge.maps.height.editing import Numbers, copy_of
-from bridge.maps.height.ground import NOWHERE, Ground, can_walk
+from bridge.maps.height.ground import NOWHERE, Ground, walk
 from bridge.maps.height.leaps import (
     SIDES,
     Passage,
@@ -147,7 +147,11 @@ def _approaches(ground: Ground, walking: Columns, device: Numbers) -> list[int]:
     """Footholds on each side from which a body can walk onto the device."""
     around = device + 0.55 * BESIDE_DEVICE * np.array([(1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0)])
     found = np.unique(ground.nearest(around, BESIDE_DEVICE)).tolist()
-    return [each for each in found if each != NOWHERE and can_walk(walking, ground.places[each], device)]
+    return [each for each in found if each != NOWHERE and _touches(walking, ground.places[each], device)]
+
+
+def _touches(walking: Columns, start: Numbers, device: Numbers) -> bool:
+    return math.dist(walk(walking, start, device), device) < DEVICE_TOUCH_RANGE - STEP_HEIGHT / 2
 
 
 def _add_leap(crossings: list[_Crossing], ground: Ground, leap: Passage) -> bool:

@@ -68,7 +68,7 @@ def from_rooms(map: Map, height: Height) -> Map:
                 f"{field}: {point} is not on a floor that can be reached and left again. Its z is that of "
                 f"a body's centre, {BODY_HALF_HEIGHT:g} over the floor. Move it, or make a way there."
             )
-    return _finished(map, height.model_copy(update={"rooms": ()}), walking, sight, routes)
+    return finished(map, height.model_copy(update={"rooms": ()}), walking, sight, routes)
 
 
 def _from_points(
@@ -101,11 +101,11 @@ def _from_points(
     ground = routes.ground
     if file:
         wanted = [points.points[each] for each in points.named(START_NAME)]
-        starts = [_settled(ground, point) for point in wanted]
+        starts = [settled(ground, point) for point in wanted]
         unused = tuple(point for point, start in zip(wanted, starts, strict=True) if start is None)
         known = {key_of(item.navpoint): item_of(item.type) for item in file.items}
         spots = {
-            each: _settled(ground, points.points[each]) or points.points[each]
+            each: settled(ground, points.points[each]) or points.points[each]
             for each in sorted({*points.named(ITEM_SPOT_NAME), *known})
         }
         items = [
@@ -122,11 +122,11 @@ def _from_points(
         items, unused = [], ()
     placed = Map(
         name=name,
-        starts=tuple(Start(position=start, yaw=_most_open_yaw(walking, start)) for start in starts if start),
+        starts=tuple(Start(position=start, yaw=most_open_yaw(walking, start)) for start in starts if start),
         items=(*items, *deal_items(free, random)),
     )
     height = height.model_copy(update={"items_by_lot": bool(free), "unused_starts": unused})
-    return _finished(placed, height, walking, sight, routes)
+    return finished(placed, height, walking, sight, routes)
 
 
 def _with_all_floors(walking: Columns, whole: Ground, places: Numbers) -> Columns:
@@ -147,7 +147,7 @@ def _central(routes: Routes, in_play: Mask) -> Mask:
     return np.asarray(near[(near & in_play).sum(axis=1).argmax()] & in_play)
 
 
-def _settled(ground: Ground, point: Point) -> Point | None:
+def settled(ground: Ground, point: Point) -> Point | None:
     """The nearest place to stand, which is on the very spot if a body fits there."""
     x, y, _ = point
     (found,) = ground.nearest(feet_of(point))
@@ -158,7 +158,7 @@ def _settled(ground: Ground, point: Point) -> Point | None:
     return point_over(np.array([x, y, floor]) if floor >= feet[2] - STEP_HEIGHT else feet)
 
 
-def _most_open_yaw(walking: Columns, point: Point) -> float:
+def most_open_yaw(walking: Columns, point: Point) -> float:
     feet = feet_of(point)
 
     def openness(yaw: float) -> float:
@@ -168,7 +168,7 @@ def _most_open_yaw(walking: Columns, point: Point) -> float:
     return max((view * 360 / VIEWS for view in range(VIEWS)), key=openness)
 
 
-def _finished(map: Map, height: Height, walking: Columns, sight: Columns, routes: Routes) -> Map:
+def finished(map: Map, height: Height, walking: Columns, sight: Columns, routes: Routes) -> Map:
     if len(map.starts) < LEAST_STARTS:
         raise MapError(
             f"{map.name} has room for fewer than {LEAST_STARTS} starts on floors that lead to each other."

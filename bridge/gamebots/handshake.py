@@ -61,6 +61,11 @@ def read_map(messages: Sequence[Message]) -> Map:
     return _map_of(messages, *_read_places(messages))
 
 
+def read_routes(messages: Sequence[Message]) -> Map | None:
+    """`Handshake.routes`, on whichever port the messages came."""
+    return read_handshake([*messages, Message("INITED", {"BotId": ""})]).routes
+
+
 def is_fighter(player: Message) -> bool:
     return "Id" in player.fields and not cast_bool(player.fields.get("Spectator", ""))
 

@@ -1,4 +1,4 @@
-"""A surveyed map on one floor, as the arena needs it."""
+"""The survey of a flat map, as the arena needs it."""
 
 import contextlib
 import math
@@ -47,6 +47,8 @@ def flattened(described: Map, footholds: Sequence[Foothold]) -> tuple[Map, float
 
 def playable(copy: Map) -> Map:
     """With the server's graph if a body can follow it on this floor, and otherwise with a new one."""
+    if copy.height:
+        return copy
     with contextlib.suppress(MapError):
         return completed(copy)
     taken: list[Point] = []

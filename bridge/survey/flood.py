@@ -1,4 +1,4 @@
-"""Flooding a map with traces, outwards from its navigation points.
+"""Flooding the floor of a flat map with traces, outwards from its navigation points.
 
 A trace that starts inside a solid is unreliable, so each starts where an earlier one has passed.
 """
@@ -13,7 +13,7 @@ from bridge.errors import InputError
 from bridge.maps.model import Point
 from bridge.space.geometry import Vector
 from bridge.survey.lattice import DIRECTIONS, LEDGE, SPACING, Border, Column, Foothold, column_at, place_of
-from bridge.survey.probe import Hit, Progress, Segment, Trace
+from bridge.survey.probe import Hit, Progress, Segment, Trace, TraceCounter
 
 MOST_RISE = 56.0  # between two footholds: stairs at 45 degrees, and a little more
 TRACE_HEIGHT = MOST_RISE + 4
@@ -39,7 +39,8 @@ class Flood:
     def __init__(self, trace: Trace, nodes: Sequence[Point], progress: Progress) -> None:
         self.footholds: list[Foothold] = []
         self.traces = 0
-        self._trace = trace
+        self.meets_a_drop = False
+        self._counter = TraceCounter(trace, progress)
         self._nodes = nodes
         self._near_nodes = KDTree([(x, y) for x, y, _ in nodes])
         self._progress = progress
@@ -82,6 +83,7 @@ class Flood:
                 unknown.append(step)
         rays = [_plumb_line(step.column, step.start.z + TRACE_HEIGHT, 2 * TRACE_HEIGHT) for step in unknown]
         floors = dict(zip(unique := list(dict.fromkeys(rays)), self._ask(unique), strict=True))
+        self.meets_a_drop |= None in floors.values()
         for step, ray in zip(unknown, rays, strict=True):
             _join(step, self._foothold_on(step.column, floors[ray]))
 
@@ -110,12 +112,8 @@ class Flood:
         return foothold
 
     def _ask(self, rays: Sequence[Segment]) -> list[Hit | None]:
-        hits: list[Hit | None] = [None] * len(rays)
-        foreseen = self.traces + len(rays) + sum(map(len, self._untried.values()))
-        for index, hit in self._trace(rays):
-            hits[index] = hit
-            self._progress(self.traces, foreseen)
-            self.traces += 1
+        hits = self._counter(rays, sum(map(len, self._untried.values())))
+        self.traces = self._counter.traces
         return hits
 
 

@@ -169,8 +169,9 @@ def survey(
     options: ServerOptions = NO_OPTIONS,
     as_json: JsonOption = False,
 ) -> None:
-    """Find the floors and walls of a server's map by traces, and remember them."""
+    """Find the floors, walls and ceilings of a server's map by traces, and remember them."""
     from bridge.maps.file import save_map
+    from bridge.maps.storeys import storeys_of
     from smith.workflows.connect import open_directly
     from smith.workflows.survey import arena_map, survey_with_progress
 
@@ -180,7 +181,7 @@ def survey(
         found = survey_with_progress(server, fresh=fresh)
     if out:
         save_map(arena_map(found), out)
-    floors = len(found.map.floors)
+    floors = len(storeys_of(found.map).floors if found.map.height else found.map.floors)
     if as_json:
         details = {"floors": floors, "traces": found.traces, "lost": found.lost, "file": out}
         print_json(_facts(found.map) | details)
@@ -202,7 +203,7 @@ def _facts(map: "Map") -> dict[str, Any]:
     corners = [corner for floor in map.floors for corner in floor.outline] or [node[:2] for node in map.nodes]
     xs, ys = zip(*corners, strict=True)
     height = map.height
-    devices = {kind: len(getattr(height, kind, ())) for kind in ("lifts", "pads", "teleporters")}
+    devices = {kind: len(getattr(height, kind, ())) for kind in ("lifts", "doors", "pads", "teleporters")}
     return {
         "name": map.name,
         "size": [round(max(xs) - min(xs)), round(max(ys) - min(ys))],
@@ -220,7 +221,7 @@ def _facts(map: "Map") -> dict[str, Any]:
 def _summary(map: "Map") -> str:
     form = "{name}: {size[0]} x {size[1]} units, {starts} starts, {items} items, {nodes} nodes, {links} links"
     facts: dict[str, Any] = _facts(map) | {"name": map.title}
-    nouns = {"lifts": "lift", "pads": "jump pad", "teleporters": "teleporter"}
+    nouns = {"lifts": "lift", "doors": "door", "pads": "jump pad", "teleporters": "teleporter"}
     return ", ".join(
         [form.format(**facts), *(counted(facts[key], nouns[key]) for key in nouns if facts[key])]
     )

@@ -12,7 +12,7 @@ from smith.options.common import BOT_HELP
 from smith.options.server import NO_OPTIONS, ServerOption, server_flags
 from smith.output.terminal import JsonOption, compile_notice, note, print_json, say
 from smith.output.wording import counted
-from smith.workflows.survey import survey_with_progress
+from smith.workflows.survey import loadout_for
 
 if TYPE_CHECKING:
     from evolution.venues.server.bot_client import BotClient
@@ -40,7 +40,6 @@ def play(
         warm_up,
         warn_of_thinning,
     )
-    from evolution.venues.server.loadout import Loadout, needs_floors
     from smith.workflows.connect import open_access, warn_of_pace, warn_of_speed
 
     if seconds is not None and not seconds > 0:
@@ -50,7 +49,7 @@ def play(
         access = stack.enter_context(open_access(address, options))
         with compile_notice():
             warm_up()
-        floors = survey_with_progress(access.server).map.floors if needs_floors(bot) else ()
+        loadout = loadout_for(bot, access.server)
         if speed is not None:
             if access.bridge is Bridge.POGAMUT:
                 warn_of_speed(speed)
@@ -59,7 +58,7 @@ def play(
         stack.callback(player.leave)
         started = time.monotonic()
         try:
-            player.prepare(bot, seed, seconds or math.inf, Loadout(floors))
+            player.prepare(bot, seed, seconds or math.inf, loadout)
             note(f"{name} is playing on {player.map.name} at {access.server.address}. Ctrl-C leaves.")
             player.play(threading.Event())
         except MatchOverError as ending:

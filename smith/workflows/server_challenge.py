@@ -13,11 +13,10 @@ from bridge.gamebots.address import Address
 from bridge.gamebots.control import game_speed
 from evolution.rounds.server_options import Bridge, ServerOptions
 from evolution.venues.server.bot_client import BotClient, join_settings_of, warm_up
-from evolution.venues.server.loadout import Loadout, needs_floors
 from smith.output.terminal import compile_notice, note, print_json, say
 from smith.output.wording import counted
 from smith.workflows.connect import Access, open_access, warn_of_speed
-from smith.workflows.survey import survey_with_progress
+from smith.workflows.survey import loadout_for
 
 RETRY_PERIOD = 1.0  # real seconds
 LONGEST_ABSENCE = 300.0  # a server is closed for about half a minute between two matches
@@ -49,10 +48,10 @@ def await_challengers(
 
 def _join(challenger: Challenger, access: Access) -> BotClient:
     bot = challenger.bot
-    floors = survey_with_progress(access.server).map.floors if needs_floors(bot) else ()
+    loadout = loadout_for(bot, access.server)
     player = BotClient(access.server, access.join, challenger.name, join_settings_of(bot))
     try:
-        player.prepare(bot, seed=0, seconds=math.inf, equipment=Loadout(floors))
+        player.prepare(bot, seed=0, seconds=math.inf, equipment=loadout)
     except BaseException:
         player.leave()
         raise

@@ -26,7 +26,7 @@ from evolution.venues.protocol import Venue
 from evolution.venues.server.bot_client import BotClient, warm_up, warn_of_thinning
 from evolution.venues.server.fault_detection import Clock, SpoiledError
 from evolution.venues.server.lineup import Lineup
-from evolution.venues.server.loadout import Loadout, needs_floors
+from evolution.venues.server.loadout import NO_LOADOUT, Loadout, loadout_with_walls, needs_floors
 from evolution.venues.server.scoring import performance_of, performance_of_others
 
 SETTLE = 3.5  # game seconds after a round, since a restart leaves projectiles in flight
@@ -162,16 +162,18 @@ class ServerVenue(Venue):
             raise
 
     def _loadout_for(self, round_: Round) -> Loadout:
-        floors = self.survey().map.floors if needs_floors(round_.bot, round_.opponent) else ()
+        walls = (
+            loadout_with_walls(self.survey().map) if needs_floors(round_.bot, round_.opponent) else NO_LOADOUT
+        )
         if not isinstance(round_.opponent, NativeBot | External):
-            return Loadout(floors, round_.rules.only_weapon)
+            return walls._replace(only_weapon=round_.rules.only_weapon)
         if round_.rules.only_weapon is not Weapon.NONE and not self._warned_of_pickups:
             self._warned_of_pickups = True
             log.warning(
                 "Not used: game.only_weapon, because only Smith's own bots can be held to one weapon. "
                 "All play with the map's pickups."
             )
-        return Loadout(floors)
+        return walls
 
     def _fight(
         self, prepared: PreparedRound, abandoned: Callable[[], bool]

@@ -78,10 +78,10 @@ class Stream:
             "deaths": score.integer("Deaths") if score else 0,
         }
         if "Weapon" in line.fields:  # nothing else tells the living from the dead
-            x, y, _ = line.vector("Location")
+            x, y, z = line.vector("Location")
             facing = facing_of(line.rotator("Rotation").yaw)
             weapon = name_of(weapon_of(line.text("Weapon")))
-            player["body"] = {**pose(complex(x, y), facing), "weapon": weapon}
+            player["body"] = {**pose(complex(x, y), facing), "z": round(z), "weapon": weapon}
         return player
 
     def _note_kills(self, tick: int, players: Sequence[Message]) -> None:

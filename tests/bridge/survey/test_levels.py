@@ -1,4 +1,4 @@
-"""Surveys of scenes made of solid boxes, which the mock cannot serve: it has one floor."""
+"""Flat surveys of scenes made of solid boxes, and the released functions that lay stacked floors flat."""
 
 import math
 
@@ -13,15 +13,12 @@ from bridge.maps import shapes
 from bridge.maps.model import Map
 from bridge.records import new_array
 from bridge.survey import flood
-from bridge.survey.flatten import playable
-from bridge.survey.probe import Hit
-from bridge.survey.run import survey_map
+from bridge.survey.flatten import flattened, playable
+from bridge.survey.levels import floors_of
+from bridge.survey.run import Survey, ignore_progress, survey_map
+from tests.boxes import box, tracer
 
 UPPER = 256
-
-
-def box(x, y, z=(0, 1000)):
-    return tuple(zip(x, y, z, strict=True))
 
 
 def ring(x, y):
@@ -45,33 +42,24 @@ HALL = [
 ]
 
 
-def tracer(boxes):
-    lows, highs = np.array(boxes, float).transpose(1, 0, 2)
-
-    def trace(rays):
-        starts, ends = np.reshape(rays, (-1, 2, 1, 3)).transpose(1, 0, 2, 3)
-        ways = ends - starts
-        with np.errstate(divide="ignore", invalid="ignore"):
-            near, far = np.sort([(lows - starts) / ways, (highs - starts) / ways], axis=0)
-        entry, exit_ = near.max(axis=2), far.min(axis=2)
-        assert not ((entry < 0) & (exit_ > 0)).any(), "a trace starts inside a solid"
-        shares = np.where((entry >= 0) & (entry <= np.minimum(exit_, 1)), entry, math.inf)
-        for ray, first in enumerate(shares.argmin(axis=1)):
-            share, (start,), (way,) = shares[ray, first], starts[ray], ways[ray]
-            normal = -np.sign(way) * (near[ray, first] == share)
-            yield ray, Hit((start + way * share).tolist(), normal.tolist()) if share <= 1 else None
-
-    return trace
+def described(*places):
+    return Map(name="scene", nodes=places, starts=[{"position": place} for place in places])
 
 
 def surveyed(boxes, *places):
-    described = Map(name="scene", nodes=places, starts=[{"position": place} for place in places])
-    return survey_map(described, tracer(boxes))
+    return survey_map(described(*places), tracer(boxes))
+
+
+def as_released(boxes, *places):
+    found = flood.Flood(tracer(boxes), places, ignore_progress)
+    found.run()
+    flat, lost = flattened(described(*places), found.footholds)
+    return Survey(map=Map(name="scene", floors=floors_of(found.footholds)), flat=flat, lost=lost, traces=0)
 
 
 @pytest.fixture(scope="module")
 def hall():
-    return surveyed(HALL, (2000, 1000, 44), (200, 200, 44), (200, 1400, UPPER + 44))
+    return as_released(HALL, (2000, 1000, 44), (200, 200, 44), (200, 1400, UPPER + 44))
 
 
 def sees(game_map, position, feet, *places):
@@ -119,7 +107,7 @@ def test_the_arenas_copy_is_the_main_floor_with_the_starts_on_it(hall):
 
 def test_floors_at_several_heights_that_are_not_stacked_make_one():
     steps = [box((1200 + 40 * n, 2400), (0, 1600), (0, 20 * (n + 1))) for n in range(10)]
-    (floor,) = surveyed([GROUND, *WALLS, *steps], (1000, 800, 44)).map.floors
+    (floor,) = as_released([GROUND, *WALLS, *steps], (1000, 800, 44)).map.floors
     assert set(floor.outline) == set(ring((0, 2400), (0, 1600)))
 
 

@@ -22,11 +22,10 @@ from bridge.gamebots.perception import Perception
 from bridge.gamebots.score_counter import Counts, ScoreCounter
 from bridge.navigation.atlas import Atlas, HeightAtlas, build_atlas
 from bridge.records import new
-from bridge.space.floors import lay_floors
 from bridge.support.cleanup import on_failure
 from bridge.world import Observation
 from evolution.venues.server.fault_detection import Clock, FaultDetector
-from evolution.venues.server.loadout import NO_LOADOUT, Loadout, WeaponSupply
+from evolution.venues.server.loadout import NO_LOADOUT, Loadout, Walls, WeaponSupply
 
 POLL = 0.2  # real seconds between looks at whether to give up
 LONGEST_PAUSE = 600.0  # real seconds
@@ -66,6 +65,7 @@ class BotClient:
             self.umpire = FaultDetector(name, paused=read_game(self._link.handshake).paused)
         self.id = handshake.own_id
         self.map = handshake.map
+        self._walls = Walls(handshake.routes or handshake.map, self._link.handshake)
         self.perception = Perception(handshake)
         self.ledger = ScoreCounter(self.id)
         self.decisions = 0
@@ -86,7 +86,7 @@ class BotClient:
         self._mind = new_mind(bot, seed, equipment.only_weapon)
         self._weapon_supply = WeaponSupply(equipment.only_weapon, str(self.server.address))
         assert self._atlas is not None, "the player has left"
-        lay_floors(self._atlas.floors, equipment.floors)
+        self._atlas = self._walls.laid_into(self._atlas, bot, equipment)
         self.umpire.end()
         self.catch_up()
         self.perception.begin_round()

@@ -55,7 +55,7 @@ class SpanGrid:
         self.spans.setdefault(cell, []).append(span)
 
     def hits_beside(self, crossing: complex, side: complex) -> list[int]:
-        """The lowest and the highest height at which a trace hit in the next row, to the left or the right."""
+        """The lowest and the highest z at which a trace hit in the next row, to the left or the right."""
         rows = (self.crossings.get(crossing + side * turn, {}) for turn in (1j, -1j))
         heights = sorted(z for traces in rows for z, hit in traces.items() if hit is not None)
         return heights[:1] + heights[-1:]

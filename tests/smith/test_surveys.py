@@ -10,9 +10,11 @@ from agent.recordings.file import load_recording, parse_recording
 from arena.mock.network import serving
 from arena.mock.server import MockServer, Resident
 from bridge.errors import UnreachableError
+from bridge.survey.run import Survey
 from evolution.store.opening import read_run
 from evolution.venues.server.bot_client import warm_up
 from evolution.venues.server.recorder import PlayerRecorder
+from tests.heights import shelf
 from tests.scenes import closet, wall_watcher
 
 DIRECT = ("--bridge", "direct")
@@ -25,9 +27,9 @@ def mock():
     warm_up()
     with contextlib.ExitStack() as stack:
 
-        def start(*bots):
+        def start(*bots, game_map=None):
             residents = [Resident(name, load_bot(name)) for name in bots]
-            network = stack.enter_context(serving(MockServer(closet(), residents), speed=100))
+            network = stack.enter_context(serving(MockServer(game_map or closet(), residents), speed=100))
             return ":".join(map(str, ["127.0.0.1", *network.ports]))
 
         yield start
@@ -40,6 +42,23 @@ def test_a_survey_is_saved_as_a_map_that_the_arena_plays_and_is_not_made_twice(s
     assert SURVEYING in first.err
     assert smith("duel", "hunter", "idle", "--map", "copy.json", "--rounds", 2, "--json").json["wins"] == 2
     assert SURVEYING not in smith("map", "survey", "--server", address).err
+
+
+def test_a_survey_with_height_is_saved_whole_and_one_of_an_earlier_release_still_serves(
+    smith, mock, survey_cache
+):
+    address = mock(game_map=shelf("lift")[0].map)
+    found = smith("map", "survey", "--server", address, "--out", "copy.json", "--json").json
+    assert (found["has_height"], found["lifts"], found["lost"]) == (True, 1, 0)
+    checked = smith("map", "check", "copy.json", "--json").json
+    assert (checked["source"], checked["reached"]) == ("survey", 1)
+    assert SURVEYING not in smith("map", "survey", "--server", address).err
+
+    (file,) = survey_cache.glob("surveys/*.json")
+    stacked = closet().model_copy(update={"nodes": ((100, 100, 44), (100, 100, 444)), "links": ()})
+    file.write_text(Survey(map=stacked, flat=closet(), lost=0.3, traces=9).model_dump_json())
+    earlier = smith("map", "survey", "--server", address, "--json")
+    assert (earlier.json["traces"], "--fresh` finds that too" in earlier.err) == (9, True)
 
 
 def test_an_existing_map_file_is_refused_before_any_connection(smith, tmp_path):

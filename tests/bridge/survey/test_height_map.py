@@ -7,7 +7,7 @@ from arena.rounds import PreparedMap
 from bridge.errors import InputError, UnreachableError
 from bridge.game.constants import BODY_HALF_HEIGHT, STEP_HEIGHT
 from bridge.gamebots.codec import message
-from bridge.maps.model import LinkKind, Map
+from bridge.maps.model import Map
 from bridge.records import new
 from bridge.space.columns import NO_FLOOR, Columns, Face, first_solid, ground_for_body, unpack
 from bridge.survey.movers import Mover, read_movers
@@ -22,6 +22,7 @@ YARD = [
     *(box(x, (0, 600), (DEEP, 0)) for x in ((0, 1300), (1450, 1800))),
     box((0, 200), (0, 600), (0, 300)),
     *(box((700, 716), y) for y in ((0, 200), (400, 800))),
+    *(box((916, 932), y, z) for y, z in (((400, 600), (0, 1000)), ((0, 400), (200, 1000)))),  # an arch
     box((700, 716), (200, 400), (200, 1000)),
     box((0, 700), (600, 800), (DEEP, -200)),  # a trench that has no way out
     box((716, 1800), (600, 800), (DEEP, 1000)),
@@ -72,9 +73,7 @@ def floor_at(game_map, place):
 def test_a_body_gets_everywhere_by_the_lift_the_door_the_jump_and_the_teleporter(yard):
     stage = PreparedMap(yard)
     assert yard.height.source == "survey"
-    assert {kind for *_, kind in yard.height.link_kinds} >= {
-        LinkKind[kind.upper()] for kind in KINDS.values()
-    }
+    assert {kind.name.lower() for *_, kind in yard.height.link_kinds} >= {*KINDS.values()}
     assert places_missed(stage) == ([], 4)
     assert all(travel(stage, 0, item.position)[0] for item in yard.items)
 
@@ -94,8 +93,10 @@ def test_a_closed_door_becomes_a_door_in_an_open_doorway(yard):
     assert not sees(yard, (520, 300, 500), (900, 300, 500))
 
 
-def test_a_thin_railing_hides_only_what_is_under_its_top(yard):
-    assert [sees(yard, (900, 100, z), (1100, 100, z)) for z in (44, 250)] == [False, True]
+def test_what_is_thinner_than_a_column_hides_only_what_it_covers(yard):
+    assert [sees(yard, (960, 100, z), (1100, 100, z)) for z in (44, 250)] == [False, True]
+    for y in (290, 310):  # in the rows of either flood
+        assert [sees(yard, (800, y, z), (1100, y, z)) for z in (44, 400)] == [True, False]
 
 
 def test_a_pit_kills_or_is_walled_off_and_can_be_seen_into(yard):
@@ -105,15 +106,16 @@ def test_a_pit_kills_or_is_walled_off_and_can_be_seen_into(yard):
 
 
 def test_a_level_graph_beside_a_ledge_is_surveyed_with_height_and_a_crack_is_not_followed_far():
-    walls = [box(x, (0, 400)) for x in ((-20, 0), (600, 620))]
-    walls += [box((-20, 620), (-20, 0)), box((-20, 500), (400, 420)), box((530, 620), (400, 420))]
-    scene = [box((0, 400), (0, 400), (-300, 0)), box((-9000, 9000), (-9000, 9000), (-400, -300)), *walls]
-    scene.append(box((-20, 620), (-20, 420), (-400, -290)))
+    tall = (-300, 1000)
+    scene = [box((0, 400), (0, 400), (-300, 0)), box((-9000, 9000), (-9000, 9000), (-400, -300))]
+    scene += [box(x, (0, 400), tall) for x in ((-20, 0), (600, 620))]
+    scene += [box((-20, 620), (-20, 0), tall), *(box(x, (400, 420), tall) for x in ((-20, 500), (530, 620)))]
     places = [(100, 100, 44), (100, 300, 44)]
     described = Map(name="ledge", nodes=places, starts=[{"position": place} for place in places])
     game_map = survey_map(described, tracer(scene)).map
     assert sees(game_map, (380, 200, 82), (580, 200, -200))
     assert not sees(game_map, (-500, 200, 44), (-600, 200, 44))
+    assert sees(game_map, (513, 300, 44), (513, 500, 44))
 
 
 def test_a_map_with_height_that_is_too_large_or_has_no_floor_is_refused():

@@ -2,10 +2,13 @@
 
 import contextlib
 
+import numpy as np
 import pytest
 from structlog.testing import capture_logs
 
 from agent.bots import load_bot
+from agent.grid.perception import Grid, perceive_map, picture_of
+from arena.mock.messages.handshake import handshake
 from arena.mock.network import serving
 from arena.mock.server import MockServer
 from bridge.errors import UnreachableError
@@ -13,12 +16,24 @@ from bridge.game.weapons_and_items import Weapon
 from bridge.gamebots.address import Address
 from bridge.gamebots.codec import line_of
 from bridge.gamebots.connection import Server
+from bridge.gamebots.handshake import read_map
 from bridge.gamebots.inventory import Inventory
+from bridge.navigation.atlas import build_atlas
+from bridge.records import new
+from bridge.survey.run import survey_server
+from bridge.world import Observation
 from evolution.rounds.opponents import NativeBot
 from evolution.rounds.round import Duel, GameRules
 from evolution.venues.server.bot_client import warm_up
-from evolution.venues.server.loadout import MOST_REQUESTS_UNMET, WeaponSupply
+from evolution.venues.server.loadout import (
+    MOST_REQUESTS_UNMET,
+    Loadout,
+    Walls,
+    WeaponSupply,
+    loadout_with_walls,
+)
 from evolution.venues.server.venue import ServerVenue
+from tests.heights import shelf
 from tests.scenes import closet, wall_watcher
 
 FLAK = Weapon.FLAK_CANNON
@@ -73,3 +88,26 @@ def test_against_the_games_own_bot_all_play_with_the_maps_pickups_and_are_told_o
         assert not game.player_named("Smith_1").body.owns[FLAK]
     assert sum("the map's pickups" in line["event"] for line in logs) == 1
     assert not list(survey_cache.iterdir())  # nobody had a grid
+
+
+def test_on_a_map_with_height_a_grid_comes_from_the_surveyed_columns_as_in_the_arena():
+    stage, _ = shelf("lift")
+    mock = MockServer(stage.map)
+    lines = handshake(mock.game, for_bot=True)
+    with serving(mock, speed=300) as network:
+        surveyed = survey_server(Server(Address("127.0.0.1", *network.ports), patience=120)).map
+
+    def grid_from(atlas):
+        grid, observation = new(Grid, side=15, width=1500), new(Observation)
+        observation.me.position, observation.me.z, observation.me.facing = 1250 + 330j, 444, -1
+        perceive_map(grid, atlas, observation)
+        return picture_of(grid).copy()
+
+    def grid_with(loadout):
+        told = read_map(lines)
+        return grid_from(Walls(told, lines).laid_into(build_atlas(told), wall_watcher(), loadout))
+
+    wanted = grid_from(stage.atlas)
+    assert 0 < np.count_nonzero(wanted) < wanted.size
+    assert (grid_with(loadout_with_walls(surveyed)) == wanted).all()
+    assert (grid_with(Loadout(surveyed.floors)) == wanted).all()  # as a program for flat surveys has it

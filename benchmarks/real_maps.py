@@ -13,12 +13,34 @@ from typing import Any
 
 from agent.bots import load_bot
 from arena.reach import places_missed
-from arena.rounds import PreparedMap, play_round
+from arena.rounds import BotMatch, PreparedMap, play_round
+from arena.state import has_height
 from bridge.errors import InputError
+from bridge.game.constants import BODY_HALF_HEIGHT, TICK
 from bridge.maps.load import load_map
 from bridge.maps.sight_lines import read_sight, score_sight
+from bridge.space.columns import NO_FLOOR, ground_for_body, is_open_between
 
 SECONDS = 600.0
+WATCHED_SECONDS = 120.0
+LONGEST_STEP = 200.0  # in a tick. A teleporter takes a body farther
+
+
+def escapes(stage: PreparedMap) -> int:
+    """The ticks, in a round of eight, on which a body was outside the world or had passed through a wall."""
+    if not has_height(stage.level):
+        return 0
+    match, count = BotMatch(stage, [load_bot("hunter"), load_bot("veteran")] * 4, seed=0), 0
+    bodies = list(match.world.bodies[:8])
+    for _ in range(round(WATCHED_SECONDS / TICK)):
+        before = [(body.position, body.z, body.spawn_tick) for body in bodies]
+        match.play(TICK)
+        for body, (position, z, spawn_tick) in zip(bodies, before, strict=True):
+            if body.alive and body.spawn_tick == spawn_tick and abs(body.position - position) < LONGEST_STEP:
+                floor = ground_for_body(stage.level.walking, body.position, body.z - BODY_HALF_HEIGHT, 1.0)
+                is_clear = is_open_between(stage.level.sight, position, z, body.position, body.z)
+                count += floor == NO_FLOOR or not is_clear
+    return count
 
 
 def measure(name: str, rounds: int) -> dict[str, Any]:
@@ -45,6 +67,7 @@ def measure(name: str, rounds: int) -> dict[str, Any]:
         "stuck": [round(fmean(each[side].stuck_seconds for each in played) / SECONDS, 3) for side in (0, 1)],
         "deaths": sum(player.deaths for each in played for player in each),
         "map_deaths": sum(player.map_deaths for each in played for player in each),
+        "escapes": escapes(stage),
         "game_seconds_a_second": round(speed),
         "peak_megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10,
     }

@@ -2,9 +2,10 @@
 
 The yardstick is ViZDoom's deathmatch against one bot (`pip install '.[bench]'`), on one core as well.
 
-    python -m benchmarks.speed
+    python -m benchmarks.speed [FOLDER/DM-Rankin.navmesh]
 """
 
+import argparse
 import itertools
 import os
 import random
@@ -71,10 +72,10 @@ def doom_pace(tics_per_decision: int, folder: str) -> float:
         game.close()
 
 
-def evolution_pace(preset: str, workers: int) -> float:
+def evolution_pace(preset: str, workers: int, **changes: object) -> float:
     """Game seconds a second of a whole search: breeding and the store are on the clock too."""
-    evolve(preset, {**NO_FINAL, "generations": 1}, workers)
-    run = evolve(preset, NO_FINAL, workers)
+    evolve(preset, {**NO_FINAL, **changes, "generations": 1}, workers)
+    run = evolve(preset, {**NO_FINAL, **changes}, workers)
     return run.summary.game_seconds / run.seconds
 
 
@@ -138,10 +139,38 @@ def command_rows(folder: str) -> Iterator[Row]:
     yield Row("    peak memory, MB", megabytes, most=500)
 
 
+def height_rows(folder: str, name: str) -> Iterator[Row]:
+    """After `command_rows`, whose cache holds only what a flat map needs."""
+    title, out = Path(name).stem, ("--out", "imported.json", "--force")
+    yield Row(
+        f"First import of {title}, compile included, seconds",
+        command_cost(folder, "map", "import", name, *out)[0],
+        most=20,
+    )
+    yield Row("    again, from the cache", command_cost(folder, "map", "import", name, *out)[0])
+    seconds, megabytes = command_cost(folder, *ONE_SHORT_ROUND, "--map", name)
+    yield Row("    first round on it, compile included, seconds", seconds)
+    yield Row("    peak memory, MB", megabytes, most=500)
+    seconds, megabytes = command_cost(folder, "evolve", "smith", "--map", name)
+    yield Row(f"`smith evolve smith` on {title}, whole, seconds", seconds)
+    yield Row("    peak memory, MB", megabytes, most=500)
+    paces = [
+        (doom_pace(9, folder), evolution_pace("smith", 1, map=name, generations=15)) for _ in range(TRIALS)
+    ]
+    doom, ours = map(max, zip(*paces, strict=True))
+    yield Row(f"`smith` on {title} on one core, game seconds a second", ours)
+    yield Row("    times ViZDoom", ours / doom, least=60)
+
+
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("map", nargs="?", type=Path, help="a real map with height, in place of `towers`")
+    given = parser.parse_args().map
+    with_height = str(given.resolve()) if given else "towers"
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)  # ViZDoom writes where it stands
-        for row in itertools.chain(pace_rows(folder), scaling_rows(), command_rows(folder)):
+        rows = pace_rows(folder), scaling_rows(), command_rows(folder), height_rows(folder, with_height)
+        for row in itertools.chain(*rows):
             print(row, flush=True)
         os.chdir(CHECKOUT)
 

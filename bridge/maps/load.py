@@ -14,7 +14,10 @@ BUILT_IN_MAPS = {
     "columns": "one small room with columns",
     "foundry": "a hall and eight rooms, for up to eight",
 }
-BUILT_IN_HEIGHT_MAPS = {"gallery": "two floors with a lift, a jump pad and a drop, for two"}
+BUILT_IN_HEIGHT_MAPS = {
+    "gallery": "two floors with a lift, a jump pad and a drop, for two",
+    "towers": "three floors with lifts, doors, a teleporter and lava, for up to eight",
+}
 BUILT_IN_NAMES = BUILT_IN_MAPS | BUILT_IN_HEIGHT_MAPS
 BUILT_IN_FOLDER = Path(__file__).parent / "builtin"
 

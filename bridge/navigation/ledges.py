@@ -28,6 +28,7 @@ DANGEROUS_SPEED = -700.0
 
 class Falls(Record):
     footing: Vector  # where it last stood
+    was_at_a_ledge: bool  # there, and turned away from it
     falling_fast: bool  # at the last decision
     count: int  # ever; the oldest are overwritten
     places: Annotated[Array[Vector], MAX_FALLS]
@@ -44,7 +45,7 @@ def note_falls(falls: Falls, observation: Observation) -> None:
             break
     falls.falling_fast = observation.me.z_velocity < DANGEROUS_SPEED
     if observation.me.z_velocity == 0:
-        falls.footing = observation.me.position
+        falls.footing, falls.was_at_a_ledge = observation.me.position, False
 
 
 @compiled
@@ -54,30 +55,35 @@ def safe_course(
     """`course`, or if that is not safe, the nearest to it that is."""
     me = observation.me
     if me.z_velocity != 0:  # the rays reach no floor
-        return course
+        return unit(falls.footing - me.position) if falls.was_at_a_ledge else course
     for place in falls.places[: min(falls.count, MAX_FALLS)]:
         if squared(place - me.position) < LEDGE_RANGE**2:
             return _along_links(finder, atlas, observation, course)
     if not leads_off_a_ledge(atlas, observation, course):
         return course
+    falls.was_at_a_ledge, ledges = True, observation.ledges
     best, nearest = 0j, -math.inf
     for ray in range(LEDGE_RAYS):
         way = me.facing * heading(ray * BETWEEN_RAYS)
-        if not observation.ledges[ray] and dot(way, course) > nearest:
+        is_clear = not (ledges[ray - 1] or ledges[ray] or ledges[(ray + 1) % LEDGE_RAYS])
+        if is_clear and dot(way, course) > nearest:
             best, nearest = way, dot(way, course)
     return best if best != 0 else _along_links(finder, atlas, observation, course)
 
 
 @compiled
 def leads_off_a_ledge(atlas: HeightAtlas, observation: Observation, course: Vector) -> bool:
-    """Whether the floor falls away that way, to where no link is."""
+    """Whether the floor falls away on that side, to where no link is.
+
+    The rays beside the course count too, since one that passes over the corner of a pit meets floor.
+    """
     me = observation.me
-    ray = math.floor(angle_between(me.facing, course) / BETWEEN_RAYS)
-    if not (observation.ledges[ray % LEDGE_RAYS] or observation.ledges[(ray + 1) % LEDGE_RAYS]):
-        return False
-    for reach in (LEDGE_RAY_REACH / 2, LEDGE_RAY_REACH):
-        if not _has_link_below(atlas, me.position + course * reach, me.z):
-            return True
+    nearest = round(angle_between(me.facing, course) / BETWEEN_RAYS)
+    for ray in range(nearest - 1, nearest + 2):
+        if observation.ledges[ray % LEDGE_RAYS]:
+            reach = me.facing * heading(ray * BETWEEN_RAYS) * LEDGE_RAY_REACH
+            if not _has_link_below(atlas, me.position + reach, me.z):
+                return True
     return False
 
 

@@ -10,7 +10,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
-from matplotlib.patches import PathPatch
+from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.path import Path as Outline
 from matplotlib.patheffects import withStroke
 from matplotlib.text import Annotation
@@ -20,7 +20,7 @@ from shapely import get_coordinates, get_rings, orient_polygons
 
 from bridge.game.constants import RUN_SPEED
 from bridge.game.weapons_and_items import ItemKind
-from bridge.maps.model import Item, LinkKind, Map
+from bridge.maps.model import Height, Item, LinkKind, Map
 from bridge.maps.shapes import polygon_of, spots_of
 from bridge.maps.storeys import storeys_of
 from bridge.support.enum_names import name_of
@@ -28,6 +28,7 @@ from bridge.support.files import write_atomically
 
 SOLID, FLOOR, WALL, GRAPH, START, INK = "#39414f", "#f6f3ec", "#161a21", "#a9bccf", "#1769c4", "#20242c"
 HEIGHT_SHADES = ("#6f9bc9", "#a5d3cf", "#f3f0cf", "#f5c592")
+DOOR, LAVA = "#b45309", "#ef4444"
 RIM_SHADE = 0.45
 UPPER_OPACITY = 0.75
 PLAN_INCHES = 10.0
@@ -99,6 +100,7 @@ def draw_floor(axes: Axes, map: Map) -> None:
         axes.add_patch(PathPatch(outline, facecolor=FLOOR, edgecolor=WALL, linewidth=1.2, zorder=0))
     if map.height:
         _draw_heights(axes, map)
+        _draw_doors_and_lava(axes, map.height)
     corners = _corners(map)
     margin = MARGIN_SHARE * np.ptp(corners, axis=0).max()
     (left, top), (right, bottom) = corners.min(axis=0) - margin, corners.max(axis=0) + margin
@@ -122,6 +124,16 @@ def _draw_heights(axes: Axes, map: Map) -> None:
         axes.imshow(colours, extent=(left, right, bottom, top), interpolation="nearest", zorder=0)
     bar = axes.inset_axes((1.03, 0.0, 0.025, 0.3))
     axes.figure.colorbar(shades, cax=bar, label="z of the floor").ax.tick_params(labelsize=8)
+
+
+def _draw_doors_and_lava(axes: Axes, height: Height) -> None:
+    if height.doors:
+        slabs = [spots_of(door.jambs) for door in height.doors]
+        axes.add_collection(LineCollection(slabs, colors=DOOR, linewidths=3.5, zorder=2.5, label="door"))
+    for index, lava in enumerate(height.lava):
+        one, other = spots_of(lava.corners)
+        label = None if index else "lava"
+        axes.add_patch(Rectangle(tuple(one), *(other - one), color=LAVA, alpha=0.6, zorder=0.5, label=label))
 
 
 def draw_passages(axes: Axes, map: Map) -> None:

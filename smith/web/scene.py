@@ -5,6 +5,7 @@ from typing import Literal
 
 from agent.bots import CHAMPION_FILE
 from bridge.game.constants import (
+    BODY_HEIGHT,
     BODY_RADIUS,
     FULL_HEALTH,
     GAME_SECONDS_PER_SECOND,
@@ -61,7 +62,9 @@ def _plan(game_map: Map) -> Message:
     """The navigation graph stands in for walls that are not known."""
     floors = game_map.floors or footprint(game_map)
     links = () if floors else {tuple(sorted(link)) for link in game_map.links}
+    height, levels = game_map.height, [z for _, _, z in game_map.nodes] or [0.0]
     return {
+        "hasHeight": height is not None or max(levels) - min(levels) > BODY_HEIGHT,
         "floors": [[floor.outline, *floor.holes] for floor in floors],
         "nodes": [] if floors else [(x, y) for x, y, _ in game_map.nodes],
         "links": sorted(links),
@@ -79,7 +82,9 @@ def _plan(game_map: Map) -> Message:
         ],
         "devices": [
             {"kind": name_of(kind), "from": game_map.nodes[start][:2], "to": game_map.nodes[end][:2]}
-            for start, end, kind in (game_map.height.link_kinds if game_map.height else ())
+            for start, end, kind in (height.link_kinds if height else ())
             if kind >= LinkKind.LIFT
         ],
+        "doors": [[jamb[:2] for jamb in door.jambs] for door in (height.doors if height else ())],
+        "lava": [[corner[:2] for corner in lava.corners] for lava in (height.lava if height else ())],
     }

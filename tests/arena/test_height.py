@@ -1,5 +1,6 @@
 """Bodies, shots, the grid and the pilot on maps with height."""
 
+import functools
 import math
 
 import pytest
@@ -13,7 +14,9 @@ from arena.players.perception import observe
 from arena.reach import places_missed, travel
 from arena.rounds import BotMatch, PreparedMap, play_round
 from bridge.game.constants import GRAVITY, SAFE_FALL_SPEED, TICK
+from bridge.maps.load import load_map
 from bridge.maps.model import LinkKind
+from bridge.navigation.flight import jump_range
 from bridge.navigation.paths import Pathfinder, find_path, link_between, note_failure
 from bridge.navigation.pilot import Pilot, give_orders
 from bridge.orders import Aim, JumpOrder, Mark, Move, Orders, Trigger
@@ -90,17 +93,96 @@ def test_a_pit_and_lava_kill(hazard):
     assert (tally.deaths, tally.map_deaths, scene.world.bodies[1].tally.kills) == (1, 1, 0)
 
 
-def test_a_bot_that_steers_at_a_pit_keeps_out_once_it_has_fallen_in():
-    stage, pilot, orders = beside_the_hall(-200, kill_z=-100), new(Pilot), new(Orders)
-    scene, action = Scene(stage, (800, 300, 44)), new(Action, forward=1, target=NOBODY)
-    scene.body.manual_spawn = False
-    scene.run_to(1300 + 300j, 0.7)
-    for _ in range(400):
+def drive(scene, action, seconds, watch=lambda observation: None):
+    """The first body by the pilot. Says whether it is still in its first life."""
+    pilot, orders = new(Pilot), new(Orders)
+    for _ in range(round(seconds * 4)):
         observation = scene.look()
-        observation.me.facing, pilot.steering = 1, False
-        give_orders(pilot, stage.atlas, observation, action, orders)
-        scene.play(0.25, move=orders.move, first=orders.first, second=orders.second)
-    assert scene.body.tally.map_deaths <= 2
+        watch(observation)
+        give_orders(pilot, scene.stage.atlas, observation, action, orders)
+        obey(scene.world, scene.stage.level, 0, orders)
+        scene.play(0.25)
+    return scene.body.tally.deaths == 0
+
+
+@pytest.mark.parametrize(("forward", "right"), [(1, 0), (1, 1), (1, -0.4)])
+def test_a_bot_that_steers_at_a_pit_never_falls_in(forward, right):
+    scene = Scene(beside_the_hall(-200, kill_z=-100), (500, 300, 44))
+    assert drive(scene, new(Action, forward=forward, right=right, target=NOBODY), 30)
+
+
+def test_a_bot_does_not_charge_across_a_pit():
+    scene = Scene(beside_the_hall(-200, kill_z=-100), (500, 300, 44))
+    assert drive(scene, new(Action, travel=True, goal=1800 + 300j, goal_z=44, target=NOBODY), 30)
+
+
+def test_a_bot_steers_off_a_ledge_that_has_a_way_below_it():
+    scene = Scene(shelf("lift")[0], (1400, 520, 444))
+    scene.body.facing = -1 + 0j
+    drive(scene, new(Action, forward=1, target=NOBODY), 3)
+    assert scene.body.z == 44
+
+
+def test_a_bot_whose_server_casts_no_rays_keeps_out_of_a_pit_once_it_has_fallen_in():
+    scene = Scene(beside_the_hall(-200, kill_z=-100), (800, 300, 44))
+    scene.body.manual_spawn = False
+
+    def without_rays(observation):
+        observation.ledges[:] = False
+
+    drive(scene, new(Action, forward=1, target=NOBODY), 100, without_rays)
+    assert 1 <= scene.body.tally.map_deaths <= 2
+
+
+def test_a_gap_too_wide_for_a_standing_jump_gets_a_run_up():
+    rooms = [HALL, room(1000, 0, 1480, 600, -900), room(1480, 0, 2200, 600)]
+    plain = built(rooms, STARTS, kill_z=-500)
+    nodes = (*plain.nodes, (890, 300, 44), (1530, 300, 44))
+    take_off, landing = len(nodes) - 2, len(nodes) - 1
+    near = min(range(take_off), key=lambda node: math.dist(nodes[node], (700, 300, 44)))
+    links = (*plain.links, (near, take_off), (take_off, near), (take_off, landing), (landing, take_off))
+    kinds = ((take_off, landing, LinkKind.JUMP), (landing, take_off, LinkKind.JUMP))
+    height = plain.height.model_copy(update={"link_kinds": kinds})
+    assert jump_range(0.0, True) < 1530 - 890 - 100
+    stage = PreparedMap(plain.model_copy(update={"nodes": nodes, "links": links, "height": height}))
+    assert travel(stage, 0, nodes[landing], seconds=8)[0]
+
+
+def test_a_goal_that_moves_a_little_is_followed():
+    scene, pilot, orders = Scene(shelf("jump")[0], (300, 300, 44)), new(Pilot), new(Orders)
+    for goal in (310 + 300j, 360 + 300j):
+        action = new(Action, travel=True, goal=goal, goal_z=44, target=NOBODY)
+        give_orders(pilot, scene.stage.atlas, scene.look(), action, orders)
+    assert orders.first == 360 + 300j
+
+
+@functools.cache
+def two_rooms():
+    rooms = [HALL, room(1000, 200, 1100, 400, ceiling=256), room(1100, 0, 2100, 600)]
+    door = {"jambs": [(1050, 180, 44), (1050, 420, 44)], "move_time": 3, "open_time": 1}
+    return PreparedMap(built(rooms, STARTS, [(1900, 300, 44)], doors=[door]))
+
+
+def test_a_door_stops_sight_and_shots_until_somebody_comes_near():
+    scene = Scene(two_rooms(), (500, 300, 44), (1600, 300, 44))
+    target = new(Aim, mark=Mark.PLACE, position=1600 + 300j, z=44)
+    scene.play(1)
+    scene.play(3, trigger=Trigger.PRIMARY, target=target)
+    assert scene.body.ammo[scene.body.weapon] < 100
+    assert (scene.look().player_count, scene.look().item_count, scene.body.tally.damage_dealt) == (0, 0, 0)
+    scene.run_to(900 + 300j, 3)
+    assert (scene.look().player_count, scene.look().item_count) == (1, 1)
+    assert scene.body.tally.damage_dealt > 0
+    scene.play(0, trigger=Trigger.RELEASE)
+    scene.run_to(500 + 300j, 9)
+    assert scene.world.doors[0].raised == 0
+
+
+def test_a_slow_door_holds_a_body_back_and_the_pilot_gets_through():
+    scene = Scene(two_rooms(), (900, 300, 44))
+    scene.run_to(1500 + 300j, 0.9)
+    assert 1000 < scene.body.position.real <= 1025
+    assert travel(two_rooms(), 0, (1900, 300, 44), seconds=8)[0]
 
 
 def test_a_lift_rises_when_stood_on_waits_and_comes_down():
@@ -163,8 +245,9 @@ def test_the_grid_sees_down_from_a_ledge_and_not_through_a_cliff(z, ahead):
     assert (picture_of(grid)[:, 0] == HIDDEN).all()
 
 
-def test_all_of_the_built_in_map_is_reached():
-    assert places_missed(gallery()) == ([], 25)
+@pytest.mark.parametrize(("name", "places"), [("gallery", 25), ("towers", 42)])
+def test_all_of_a_built_in_map_is_reached(name, places):
+    assert places_missed(PreparedMap(load_map(name))) == ([], places)
 
 
 def test_stock_bots_fight_there_and_stay_in_the_world():

@@ -24,6 +24,7 @@ from bridge.space.geometry import Vector, length
 
 WIDEST_INFERRED = 260.0
 TAKE_OFF = 30.0  # from there to the edge
+CLEAR_OF_A_LEDGE = 60.0  # a jump up begins this much farther back, since the ledge may overhang
 RUN_OUT = 50.0  # from the far edge to the landing
 LANE = 45.0  # to each side of a leap
 OVER_AN_EDGE = 40.0  # a jump clears the higher of its ends by this much
@@ -51,8 +52,10 @@ def leap_over(
     end = walk(columns, far_edge, (far_edge + beyond) / 2)  # on a narrow ledge, its middle
     if rise < -STEP_HEIGHT and gap <= 0.7 * RUN_SPEED * time_to_land(0.0, rise):
         return Passage(start, end, LinkKind.DROP)
-    if gap + 2 * TAKE_OFF <= jump_range(rise, True):
-        return Passage(start, end, LinkKind.JUMP)
+    spare = jump_range(rise, True) - gap - 2 * TAKE_OFF
+    if spare >= 0:
+        back = min(spare / 2, CLEAR_OF_A_LEDGE) if rise > STEP_HEIGHT else 0.0
+        return Passage(walk(columns, start, start - course * back), end, LinkKind.JUMP)
     start = walk(columns, start, start - course * RUN_UP)
     has_run_up = math.dist(start[:2], edge[:2]) > TAKE_OFF + RUN_UP - 1
     fits = gap + 3 * TAKE_OFF + RUN_UP <= running_jump_range(rise)

@@ -40,8 +40,9 @@ class NamedPoints:
         return sorted(name for name in self.points if _is(name, word))
 
     def standing(self) -> Numbers:
-        """The points that stand on a floor which does not move."""
-        fixed = [point for name, point in sorted(self.points.items()) if not _is(name, "LiftCenter")]
+        """The points that stand on a floor which does not move. A teleporter may hang in the air."""
+        loose = {*self.named("LiftCenter"), *self.named("Teleporter")}
+        fixed = [point for name, point in sorted(self.points.items()) if name not in loose]
         return np.array([*map(feet_of, fixed)]).reshape(-1, 3)
 
     def links(self) -> list[KnownLink]:

@@ -36,6 +36,7 @@ from bridge.space.columns import NO_FLOOR, Columns, ground_for_body, spans_of
 LEAST_PART = 12_000.0  # square units: nothing smaller is jumped to, unless a place is on it
 LEAP_SPACING = 350.0
 BESIDE_DEVICE = 200.0
+APPROACHES = 8
 MOST_PARTS = 2000
 
 
@@ -145,7 +146,8 @@ def _over_devices(ground: Ground, walking: Columns, height: Height) -> list[_Cro
 
 def _approaches(ground: Ground, walking: Columns, device: Numbers) -> list[int]:
     """Footholds on each side from which a body can walk onto the device."""
-    around = device + 0.55 * BESIDE_DEVICE * np.array([(1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0)])
+    yaws = np.arange(APPROACHES) * math.tau / APPROACHES
+    around = device + 0.55 * BESIDE_DEVICE * np.column_stack([np.cos(yaws), np.sin(yaws), 0 * yaws])
     found = np.unique(ground.nearest(around, BESIDE_DEVICE)).tolist()
     return [each for each in found if each != NOWHERE and _touches(walking, ground.places[each], device)]
 

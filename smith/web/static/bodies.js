@@ -4,7 +4,7 @@ import { ALARM, ARMOR, faded, FONT, HEALTH, INK, playerColour, weaponColour } fr
 
 export const LOW_HEALTH_SHARE = 0.35;
 const LONGEST_LABEL = 20; // letters
-const ANOTHER_FLOOR = 130; // more than a jump
+export const ANOTHER_FLOOR = 130; // more than a jump
 const BOOST = "#f472b6";
 
 export function drawBodies(pen, camera, moment, scene, rem, eye) {
@@ -13,7 +13,7 @@ export function drawBodies(pen, camera, moment, scene, rem, eye) {
   for (const draw of [drawBody, drawTag]) {
     for (const player of present) {
       const { x, y } = camera.toScreen(player.body);
-      const rise = eye && scene.map.terraces.length ? player.body.z - eye.z : 0;
+      const rise = eye && scene.map.hasHeight ? player.body.z - eye.z : 0;
       pen.save();
       pen.translate(x, y);
       draw(pen, player, { radius, rem, colour: playerColour(player.id, scene), figures: scene.figures, rise });

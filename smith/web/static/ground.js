@@ -8,6 +8,8 @@ const WALL = "#62799f";
 const WALL_GLOW = "#4d6da826";
 const GRAPH = "#33445f";
 const DEVICES = { lift: "#f472b6", pad: "#a78bfa", teleporter: "#22d3ee" };
+const DOOR = "#d9a441";
+const LAVA = "#ef444499";
 const DEVICE_RADIUS = 60;
 const OVERHEAD = 60; // a floor this far above a body's centre is over its head
 const PATH_WIDTH = 110;
@@ -48,6 +50,9 @@ export class Ground {
       stroke(pen, terrace.path, faded(WALL, 0.55), pixel);
     });
     pen.globalAlpha = 1;
+    pen.fillStyle = LAVA;
+    for (const [[left, top], [right, bottom]] of this.map.lava) pen.fillRect(left, top, right - left, bottom - top);
+    stroke(pen, pathOf(this.map.doors), DOOR, 3 * pixel);
     for (const { kind, from, to } of this.map.devices) {
       const path = pathOf([[from, to]]);
       stroke(pen, path, faded(DEVICES[kind], 0.35), pixel);

@@ -1,5 +1,6 @@
 // Pickups. Each symbol is a path in a square from -1 to 1.
 
+import { ANOTHER_FLOOR } from "./bodies.js";
 import { ARMOR, faded, FONT, HEALTH, INK, shortWeapon, weaponColour } from "./theme.js";
 
 const CROSS = new Path2D("M-.33-1h.66v.67H1v.66H.33V1h-.66V.33H-1v-.66h.67z");
@@ -22,6 +23,7 @@ const SYMBOLS = {
   other: { path: DOT, size: 0.25, colour: INK.quiet },
 };
 const TAKEN_OPACITY = 0.25;
+const OVERHEAD_OPACITY = 0.5;
 
 /** About the origin. */
 export function drawSymbol(pen, { kind, weapon }, radius) {
@@ -40,7 +42,8 @@ export function drawSymbol(pen, { kind, weapon }, radius) {
   pen.restore();
 }
 
-export function drawItems(pen, camera, items, moment, rem) {
+/** Those on floors above the body `eye` fade with their floors. */
+export function drawItems(pen, camera, { items, hasHeight }, moment, rem, eye) {
   const radius = Math.max(0.45 * rem, Math.min(42 * camera.scale, 1.1 * rem));
   const roomy = radius > 0.55 * rem;
   Object.assign(pen, { font: `500 ${0.72 * rem}px ${FONT}`, textAlign: "center", textBaseline: "top" });
@@ -48,7 +51,8 @@ export function drawItems(pen, camera, items, moment, rem) {
     const { x, y } = camera.toScreen(item);
     pen.save();
     pen.translate(x, y);
-    pen.globalAlpha = present ? 1 : TAKEN_OPACITY;
+    const isOverhead = hasHeight && item.z - eye?.z > ANOTHER_FLOOR;
+    pen.globalAlpha = (present ? 1 : TAKEN_OPACITY) * (isOverhead ? OVERHEAD_OPACITY : 1);
     drawSymbol(pen, item, radius);
     pen.fillStyle = faded(weaponColour(item.weapon), 0.85);
     if (labelled) pen.fillText(shortWeapon(item.weapon), 0, radius * 1.1 + 3);

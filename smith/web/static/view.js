@@ -111,7 +111,7 @@ export class View {
     const [camera, scene, size] = [this.#camera, this.#scene, this.#rem];
     const colour = selected && playerColour(selected.id, scene);
     this.#drawGround(pen, selected?.body, moment.mind?.grid, colour);
-    drawItems(pen, camera, scene.map.items, moment, size);
+    drawItems(pen, camera, scene.map, moment, size, selected?.body);
     const action = moment.mind?.action;
     if (action?.goal && action.target === null) drawGoal(pen, camera, action.goal, colour, size);
     this.#effects.draw(pen, camera, moment, size);

@@ -1,6 +1,7 @@
 """Importing maps with height."""
 
 import json
+import math
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from bridge.maps.file import save_map
 from bridge.maps.height import sources
 from bridge.maps.load import load_map
 from bridge.maps.model import LinkKind
-from bridge.maps.sight_lines import read_sight, score_sight
+from bridge.maps.sight_lines import SightFile, read_sight, score_sight
 from bridge.records import new
 from bridge.space.columns import Columns, Face, first_solid, is_open_between, spans_of, unpack
 from tests.heights import HALL, STARTS, authored, room
@@ -71,6 +72,49 @@ def test_devices_come_from_the_names_of_points(way, mesh):
         [ItemKind.DOUBLE_DAMAGE],
     )
     assert places_missed(PreparedMap(map)) == ([], 3)
+
+
+@pytest.mark.parametrize("way", ["pad", "teleporter"])
+def test_a_device_whose_link_is_not_listed_gets_the_likeliest(way, mesh):
+    points = POINTS | WAYS_UP[way][0] | {"PathNode2": [1280, 300, 444]}
+    map = load_map(mesh(STOREYS, navpoints=points, links=[["PathNode0", "PathNode1"]]))
+    assert LinkKind[way.upper()] in kinds_in(map)
+    assert places_missed(PreparedMap(map))[0] == []
+
+
+def test_a_floor_over_a_jump_pad_gets_a_hole(mesh):
+    points = {name: POINTS[name] for name in ("PlayerStart0", "PlayerStart1")}
+    points |= {"UTJumppad0": [600, 500, 44], "InventorySpot0": [850, 500, 444]}
+    floors = [(0, 0, 1000, 1000, z) for z in (0, 400)]
+    links = [["UTJumppad0", "InventorySpot0"]]
+    assert places_missed(PreparedMap(load_map(mesh(floors, navpoints=points, directed_links=links))))[0] == []
+
+
+def test_a_door_stands_across_its_doorway_and_stops_sight(mesh):
+    floors = [
+        (0, 0, 1000, 1000, 0),
+        (1000, 440, 1200, 560, 0),
+        (1200, 0, 2200, 1000, 0),
+        (2260, 0, 3000, 1000, 100),
+    ]
+    points = {
+        "PlayerStart0": [200, 500, 44],
+        "PlayerStart1": [2000, 500, 44],
+        "InventorySpot0": [2600, 500, 144],
+    }
+    line = SightFile(navpoints=dict(list(points.items())[:2]), visible=("00", "00"))
+    without, map = (
+        load_map(mesh(floors, navpoints=points | more)) for more in ({}, {"door3": [1100, 500, 44]})
+    )
+    (door,) = map.height.doors
+    assert math.dist(door.position, (1100, 500, 44)) < 20
+    assert abs(door.jambs[0][1] - door.jambs[1][1]) > 200
+    assert [score_sight(each, line).agreement for each in (without, map)] == [0, 1]
+
+
+def test_places_are_kept_off_ground_that_is_a_long_way_round(mesh):
+    map = load_map(mesh([(0, 0, 30000, 400, 0), (0, 460, 400, 900, 100)]))
+    assert np.ptp([start.position[0] for start in map.starts]) < 9000
 
 
 def test_an_item_with_no_way_to_it_is_missed_and_no_bot_wants_it(mesh):

@@ -12,7 +12,7 @@ MESH = "v 0 0 0\nv 1500 0 0\nv 1500 900 0\nv 0 900 0\np 0 1 2 3\n"
 
 def test_list_names_the_built_in_maps(smith):
     listed = smith("map", "list", "--json").json
-    assert [map["name"] for map in listed["maps"]] == ["duel", "columns", "foundry", "gallery"]
+    assert [map["name"] for map in listed["maps"]] == ["duel", "columns", "foundry", "gallery", "towers"]
     assert "duel (default)" in smith("map", "list").out
 
 

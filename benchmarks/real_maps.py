@@ -19,17 +19,30 @@ from bridge.errors import InputError
 from bridge.game.constants import BODY_HALF_HEIGHT, TICK
 from bridge.maps.load import load_map
 from bridge.maps.sight_lines import read_sight, score_sight
-from bridge.space.columns import NO_FLOOR, ground_for_body, is_open_between
+from bridge.space.columns import NO_FLOOR, Columns, ground_for_body, is_open_between
 
 SECONDS = 600.0
 WATCHED_SECONDS = 120.0
 LONGEST_STEP = 200.0  # in a tick. A teleporter takes a body farther
 
 
+def has_way(walls: Columns, start: complex, z: float, end: complex, end_z: float) -> bool:
+    """Straight, or round one corner, as a body slides within a tick."""
+    corners = (start + end) / 2, complex(start.real, end.imag), complex(end.real, start.imag)
+    middle = (z + end_z) / 2
+    return any(
+        is_open_between(walls, start, z, corner, middle)
+        and is_open_between(walls, corner, middle, end, end_z)
+        for corner in corners
+    )
+
+
 def escapes(stage: PreparedMap) -> int:
     """The ticks, in a round of eight, on which a body was outside the world or had passed through a wall."""
-    if not has_height(stage.level):
+    level = stage.level
+    if not has_height(level):
         return 0
+    walls = level.walking if stage.map.approximate else level.sight  # inferred sight is not a body's wall
     match, count = BotMatch(stage, [load_bot("hunter"), load_bot("veteran")] * 4, seed=0), 0
     bodies = list(match.world.bodies[:8])
     for _ in range(round(WATCHED_SECONDS / TICK)):
@@ -37,9 +50,8 @@ def escapes(stage: PreparedMap) -> int:
         match.play(TICK)
         for body, (position, z, spawn_tick) in zip(bodies, before, strict=True):
             if body.alive and body.spawn_tick == spawn_tick and abs(body.position - position) < LONGEST_STEP:
-                floor = ground_for_body(stage.level.walking, body.position, body.z - BODY_HALF_HEIGHT, 1.0)
-                is_clear = is_open_between(stage.level.sight, position, z, body.position, body.z)
-                count += floor == NO_FLOOR or not is_clear
+                floor = ground_for_body(level.walking, body.position, body.z - BODY_HALF_HEIGHT, 1.0)
+                count += floor == NO_FLOOR or not has_way(walls, position, z, body.position, body.z)
     return count
 
 

@@ -21,7 +21,7 @@ from bridge.navigation.paths import (
 )
 from bridge.orders import Move, Orders
 from bridge.records import Array, Record
-from bridge.space.geometry import Vector, length, nearest_on_segment, squared, unit
+from bridge.space.geometry import Vector, heading, length, nearest_on_segment, squared, unit
 from bridge.world import Observation, Self
 
 MAX_PATH = 128  # a longer way is planned again from its end
@@ -29,7 +29,9 @@ LOOK_AHEAD = 3  # waypoints that one decision can pass
 ON_THE_LEG = 35.0
 AT_TAKE_OFF = 40.0
 PAST_TAKE_OFF = 14.0  # a body stops a little short of where it is sent
-STEP_UP_TIME = 0.6
+RETRY_TIME = 1.5
+RETRY_SHIFT = 18.0
+RETRY_TURN = 2.4  # radians, so that no two tries begin at one spot
 OFF_THE_LEG = 220.0
 SAME_FLOOR = 70.0
 ON_THE_LIFT = 90.0
@@ -51,6 +53,8 @@ class Journey(Record):
     at: int  # the waypoint's place in `path`; `count` when the goal itself is next
     leg_time: float  # when this leg began
     jump: Jump  # on this leg
+    failed_jumps: int
+    retry_until: float  # till then it takes off from another spot than the last time
     waiting: bool  # for a lift
     last_z: float  # at the last decision
     last_time: float
@@ -82,6 +86,8 @@ def note_setback(journey: Journey, atlas: HeightAtlas, now: float) -> None:
     link = way_onto(journey.path[0]) if joining else _link_into(journey, atlas, journey.at)
     if journey.planned and link != NO_LINK:
         note_failure(journey.finder, link, now)
+        if _kind_into(journey, atlas, journey.at) == LinkKind.JUMP:
+            journey.failed_jumps, journey.retry_until = journey.failed_jumps + 1, now + RETRY_TIME
     end_journey(journey)
 
 
@@ -132,7 +138,15 @@ def follow(journey: Journey, atlas: HeightAtlas, observation: Observation, order
     elif kind != LinkKind.WALK and me.z_velocity != 0:
         fly(journey.jump, me, now, period, orders)
     elif onward == LinkKind.JUMP:
-        orders.first = orders.second = orders.first + unit(orders.first - me.position) * PAST_TAKE_OFF
+        spot = _take_off_spot(journey, orders.first, now)
+        orders.first = orders.second = spot + unit(spot - me.position) * PAST_TAKE_OFF
+
+
+@compiled
+def _take_off_spot(journey: Journey, node: Vector, now: float) -> Vector:
+    return (
+        node + RETRY_SHIFT * heading(RETRY_TURN * journey.failed_jumps) if now < journey.retry_until else node
+    )
 
 
 @compiled
@@ -169,9 +183,12 @@ def _has_passed(journey: Journey, atlas: HeightAtlas, me: Self, at: int, now: fl
     end, end_z = _place(journey, atlas, at + 1)
     grounded, level = me.z_velocity == 0, abs(node.z - me.z) < SAME_FLOOR
     if onward == LinkKind.JUMP:
-        # A journey that begins beside a take-off may follow a jump from there that failed.
-        near = AT_TAKE_OFF / 2 if at == 0 and now < journey.leg_time + STEP_UP_TIME else AT_TAKE_OFF
-        is_there = grounded and level and squared(node.position - me.position) < near**2
+        near = AT_TAKE_OFF / 2 if now < journey.retry_until else AT_TAKE_OFF
+        is_there = (
+            grounded
+            and level
+            and squared(_take_off_spot(journey, node.position, now) - me.position) < near**2
+        )
         return is_there and is_poised(me, end)
     if onward == LinkKind.LIFT:
         return me.z > node.z - SAME_FLOOR and squared(node.position - me.position) < (ON_THE_LIFT / 1.5) ** 2

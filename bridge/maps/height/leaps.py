@@ -65,7 +65,12 @@ def leap_over(
 def has_room(columns: Columns, leap: Passage) -> bool:
     start, end, kind = leap
     feet = max(start[2], end[2]) + (OVER_AN_EDGE if kind is LinkKind.JUMP else 0.0)
-    return _is_clear(columns, complex(*start[:2]), start[2], complex(*end[:2]), end[2], feet)
+    starts = [start]
+    if end[2] > start[2] + STEP_HEIGHT:  # a body never takes off from the very spot
+        starts += [
+            walk(columns, start, start + np.array([side.real, side.imag, 0]) * columns.cell) for side in SIDES
+        ]
+    return all(_is_clear(columns, complex(x, y), z, complex(*end[:2]), end[2], feet) for x, y, z in starts)
 
 
 def make_room(columns: Columns, leap: Passage) -> None:

@@ -2,7 +2,7 @@
 
 import math
 
-from arena.players.item_visibility import list_visible_spots
+from arena.players.item_visibility import list_visible_spots, number_footholds
 from arena.state import DoorRecord, HeightLevel, LavaRecord, Level, LiftRecord, Spot, StartRecord, Thrower
 from bridge.errors import InputError
 from bridge.game.constants import BODY_HALF_HEIGHT
@@ -45,6 +45,7 @@ def _with_height(height: Height) -> HeightLevel:
     level = new(HeightLevel, kill_z=height.kill_z, lift_count=len(height.lifts), lava_count=len(height.lava))
     unpack(height.walking, level.walking)
     unpack(height.sight, level.sight)
+    number_footholds(level)
     for index, lift in enumerate(height.lifts):
         x, y, z = lift.position
         level.lifts[index] = new(

@@ -1,4 +1,4 @@
-"""The records of a deathmatch: a `Level`, which never changes, and a `World`, which each tick does.
+"""The records of a deathmatch: a `Level`, whose map never changes, and a `World`, which each tick does.
 
 A player is the index of a `Body` in the World. A pickup is an index too: first the map's items in the
 map's order, then one place per player for the weapon dropped at that player's last death.
@@ -9,7 +9,7 @@ from typing import Annotated, TypeGuard
 
 import numpy as np
 
-from bridge.game.capacities import MAX_DEVICES, MAX_EVENTS, MAX_ITEMS, MAX_PLAYERS, MAX_STARTS
+from bridge.game.capacities import MAX_COLUMNS, MAX_DEVICES, MAX_EVENTS, MAX_ITEMS, MAX_PLAYERS, MAX_STARTS
 from bridge.game.weapons_and_items import WEAPON_COUNT, Fire, ItemKind, Weapon
 from bridge.orders import Aim, Move
 from bridge.records import Array, Record, is_a
@@ -19,6 +19,7 @@ from bridge.space.walls import MAX_CELLS_A_SIDE, Walls
 from bridge.support.rng import Rng
 
 MAX_PROJECTILES = 256
+MAX_SIGHTINGS = 1 << 25
 MAX_PICKUPS = MAX_ITEMS + MAX_PLAYERS
 
 
@@ -88,6 +89,9 @@ class HeightLevel(Level):
 
     walking: Columns
     sight: Columns
+    # Which item spots can be seen from each place to stand: see `arena.players.item_visibility`
+    first_foothold: Annotated[Array[np.int32], MAX_COLUMNS]  # by walking column
+    sightings: Annotated[Array[np.uint8], MAX_SIGHTINGS]
     kill_z: float
     lift_count: int
     lifts: Annotated[Array[LiftRecord], MAX_DEVICES]

@@ -1,15 +1,30 @@
-"""Which item spots a body need not look for from where it stands, worked out once for a map."""
+"""Which item spots a body need not look for from where it stands, worked out once for a map.
+
+With height, a body that stands looks from the middle of its column. Each such line is traced when it is
+first asked for and then kept. Threads may share a Level, since they can only write the same answer.
+"""
 
 import numpy as np
 
-from arena.state import HeightLevel, Level
-from bridge.game.constants import SPOT_TOUCH_RANGE
-from bridge.jit import by_layout, compiled, entry_point
+from arena.state import MAX_SIGHTINGS, Body, HeightLevel, Level
+from bridge.game.constants import BODY_HALF_HEIGHT, EYE_HEIGHT, SPOT_TOUCH_RANGE
+from bridge.jit import compiled, entry_point, inlined
+from bridge.space.columns import (
+    MAX_SPANS,
+    NO_COLUMN,
+    centre_of,
+    column_at,
+    is_open_between,
+    span_at,
+    spans_of,
+)
 from bridge.space.geometry import Vector, length
 from bridge.space.walls import NO_WALL, Walls, cell_at, crossing, first_wall
 
 CORNERS = (1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j)
 MARGIN = 1.0  # around a cell, against rounding
+UNTRACED, HIDDEN, VISIBLE = range(3)
+NO_FOOTHOLD = -1
 
 
 @entry_point
@@ -26,26 +41,11 @@ def list_visible_spots(level: Level) -> None:
         level.first_prospect[cell + 1] = listed
 
 
-def _prospects_of_cell(level: Level, position: Vector) -> range:
+@compiled
+def spots_visible_from(level: Level, position: Vector) -> range:
     """The part of `level.prospects` that lists, in order, all spots that may be in sight or in touch."""
     cell = cell_at(level.walls, position)
     return range(level.first_prospect[cell], level.first_prospect[cell + 1])
-
-
-def _all_spots(level: HeightLevel, position: Vector) -> range:
-    return range(level.spot_count)
-
-
-def _listed_spot(level: Level, prospect: int) -> int:
-    return int(np.int64(level.prospects[prospect]))
-
-
-def _same_spot(level: HeightLevel, prospect: int) -> int:
-    return prospect
-
-
-spots_visible_from = by_layout(_prospects_of_cell, HeightLevel, _all_spots)
-spot_of = by_layout(_listed_spot, HeightLevel, _same_spot)
 
 
 @compiled
@@ -59,3 +59,35 @@ def _is_hidden(walls: Walls, spot: Vector, centre: Vector, size: float) -> bool:
         if hidden:
             return True
     return False
+
+
+def number_footholds(level: HeightLevel) -> None:
+    spans = spans_of(level.walking)
+    counts = (spans[..., 1] > spans[..., 0]).sum(axis=2, dtype=np.int32).ravel()
+    level.first_foothold[: len(counts)] = np.cumsum(counts) - counts
+
+
+@inlined
+def foothold_of(level: HeightLevel, body: Body) -> int:
+    """NO_FOOTHOLD in the air and on a raised lift."""
+    column = column_at(level.walking, body.position)
+    for slot in range(MAX_SPANS if column != NO_COLUMN else 0):
+        floor, ceiling = span_at(level.walking, column, slot)
+        if floor == body.z - BODY_HALF_HEIGHT and ceiling > floor:
+            return int(level.first_foothold[column]) + slot
+    return NO_FOOTHOLD
+
+
+@inlined
+def has_line_to_spot(level: HeightLevel, body: Body, foothold: int, index: int) -> bool:
+    entry, spot = foothold * level.spot_count + index, level.spots[index]
+    is_kept = foothold != NO_FOOTHOLD and entry < MAX_SIGHTINGS
+    if is_kept and level.sightings[entry] != UNTRACED:
+        return bool(level.sightings[entry] == VISIBLE)
+    eye = body.position
+    if foothold != NO_FOOTHOLD:
+        eye = centre_of(level.walking, column_at(level.walking, eye))
+    is_open = is_open_between(level.sight, eye, body.z + EYE_HEIGHT, spot.position, spot.z)
+    if is_kept:
+        level.sightings[entry] = VISIBLE if is_open else HIDDEN
+    return is_open

@@ -2,9 +2,11 @@
 
 import math
 
+import numpy as np
+
 from arena.physics.doors import no_door_between
-from arena.physics.space import height_between, is_visible
-from arena.players.item_visibility import spot_of, spots_visible_from
+from arena.physics.space import is_visible
+from arena.players.item_visibility import foothold_of, has_line_to_spot, spots_visible_from
 from arena.rules.pickups import is_present
 from arena.state import Body, HeightLevel, Level, ServerEvent, ServerEventKind, Spot, World
 from bridge.game.capacities import MAX_SEEN_ITEMS
@@ -53,29 +55,13 @@ def _faces_thing(body: Body, position: Vector, z: float) -> bool:
     return in_cone(body, position, z) and squared(position - body.position) < ITEM_SIGHT_RANGE**2
 
 
-def _sees_pickup_past_walls(world: World, level: Level, body: Body, spot: Spot, index: int) -> bool:
+@compiled
+def _sees_pickup(level: Level, body: Body, spot: Spot, index: int) -> bool:
     if not _faces_thing(body, spot.position, spot.z):
         return False
     wall = wall_between(level.walls, body.position, spot.position, body.wall_before_pickup[index])
     body.wall_before_pickup[index] = wall
     return wall == NO_WALL
-
-
-def _sees_pickup_through_columns(
-    world: World, level: HeightLevel, body: Body, spot: Spot, index: int
-) -> bool:
-    if not _faces_thing(body, spot.position, spot.z):
-        return False
-    eye, suspect = body.z + EYE_HEIGHT, body.wall_before_pickup[index]
-    body.wall_before_pickup[index] = solid_between(
-        level.sight, spot.position, spot.z, body.position, eye, suspect
-    )
-    return body.wall_before_pickup[index] == 0 and no_door_between(
-        world, level, spot.position, spot.z, body.position, eye
-    )
-
-
-_sees_pickup = by_layout(_sees_pickup_past_walls, HeightLevel, _sees_pickup_through_columns)
 
 
 @entry_point
@@ -153,19 +139,44 @@ def _observe_players(world: World, level: Level, player: int, observation: Obser
             seen.weapon, seen.firing = other.weapon, other.firing
 
 
-@compiled
-def _observe_items(world: World, level: Level, body: Body, observation: Observation) -> None:
+def _observe_items_past_walls(world: World, level: Level, body: Body, observation: Observation) -> None:
     """An item spot is reported full or empty; a dropped weapon only while it lies there."""
     for prospect in spots_visible_from(level, body.position):
-        index = spot_of(level, prospect)
+        index = int(np.int64(level.prospects[prospect]))
         spot = world.pickups[index].spot
-        apart = squared(spot.position - body.position) + height_between(level, body.z, spot.z) ** 2
-        if apart < SPOT_TOUCH_RANGE**2 or _sees_pickup(world, level, body, spot, index):
+        if squared(spot.position - body.position) < SPOT_TOUCH_RANGE**2 or _sees_pickup(
+            level, body, spot, index
+        ):
             _list_item(observation, spot, index, is_present(world, world.pickups[index]))
     for index in range(level.spot_count, level.spot_count + world.player_limit):
         dropped = world.pickups[index]
-        if is_present(world, dropped) and _sees_pickup(world, level, body, dropped.spot, index):
+        if is_present(world, dropped) and _sees_pickup(level, body, dropped.spot, index):
             _list_item(observation, dropped.spot, NO_ITEM, True)
+
+
+def _observe_items_with_height(
+    world: World, level: HeightLevel, body: Body, observation: Observation
+) -> None:
+    foothold, eye = foothold_of(level, body), body.z + EYE_HEIGHT
+    for index in range(level.spot_count):
+        spot = level.spots[index]
+        if squared(spot.position - body.position) + (spot.z - body.z) ** 2 < SPOT_TOUCH_RANGE**2 or (
+            _faces_thing(body, spot.position, spot.z)
+            and has_line_to_spot(level, body, foothold, index)
+            and no_door_between(world, level, body.position, eye, spot.position, spot.z)
+        ):
+            _list_item(observation, spot, index, is_present(world, world.pickups[index]))
+    for dropped in world.pickups[level.spot_count : level.spot_count + world.player_limit]:
+        position, z = dropped.spot.position, dropped.spot.z
+        if (
+            is_present(world, dropped)
+            and sees_thing(level, body, position, z)
+            and no_door_between(world, level, body.position, eye, position, z)
+        ):
+            _list_item(observation, dropped.spot, NO_ITEM, True)
+
+
+_observe_items = by_layout(_observe_items_past_walls, HeightLevel, _observe_items_with_height)
 
 
 def _observe_no_height(world: World, level: Level, body: Body, observation: Observation) -> None:

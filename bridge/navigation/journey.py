@@ -34,6 +34,7 @@ RETRY_SHIFT = 18.0
 RETRY_TURN = 2.4  # radians, so that no two tries begin at one spot
 OFF_THE_LEG = 220.0
 SAME_FLOOR = 70.0
+BELOW_THE_LEG = 45.0  # a little more than a step
 ON_THE_LIFT = 90.0
 LIFT_QUEUE = 170.0  # it waits no nearer than this for a lift that is up
 GOAL_MOVED = 60.0
@@ -200,7 +201,9 @@ def _has_passed(journey: Journey, atlas: HeightAtlas, me: Self, at: int, now: fl
     has_landed = grounded and me.z >= min(node.z, end_z) - STEP_HEIGHT
     if not has_landed and onward == LinkKind.WALK and _kind_into(journey, atlas, at) != LinkKind.WALK:
         return False
-    return beside < ON_THE_LEG**2 and min(node.z, end_z) - SAME_FLOOR < me.z < max(node.z, end_z) + SAME_FLOOR
+    return (
+        beside < ON_THE_LEG**2 and min(node.z, end_z) - BELOW_THE_LEG < me.z < max(node.z, end_z) + SAME_FLOOR
+    )
 
 
 @compiled

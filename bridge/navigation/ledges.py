@@ -22,6 +22,8 @@ LOOK_AHEAD = 150.0  # a little more than it runs between two decisions
 BETWEEN_RAYS = math.tau / LEDGE_RAYS
 ON_A_LINK = 40.0
 WIDEST_LANDING = 150.0  # beside a link far below
+WIDEST_TURN = -0.1  # its cosine
+HELD_UP = 150.0
 LEDGE_RANGE = 450.0
 DANGEROUS_SPEED = -700.0
 
@@ -62,13 +64,14 @@ def safe_course(
     if not leads_off_a_ledge(atlas, observation, course):
         return course
     falls.was_at_a_ledge, ledges = True, observation.ledges
-    best, nearest = 0j, -math.inf
+    best, nearest = 0j, WIDEST_TURN
     for ray in range(LEDGE_RAYS):
         way = me.facing * heading(ray * BETWEEN_RAYS)
         is_clear = not (ledges[ray - 1] or ledges[ray] or ledges[(ray + 1) % LEDGE_RAYS])
         if is_clear and dot(way, course) > nearest:
             best, nearest = way, dot(way, course)
-    return best if best != 0 else _along_links(finder, atlas, observation, course)
+    is_held_up = squared(me.velocity) < HELD_UP**2  # a wall stops a ray too
+    return best if best != 0 and not is_held_up else _along_links(finder, atlas, observation, course)
 
 
 @compiled

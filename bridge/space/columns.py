@@ -27,8 +27,6 @@ MAX_BLOCKS = MAX_COLUMNS // 8
 NUDGE = 1e-7
 STEPS_A_CELL = 3
 INTO_THE_SOLID = 8  # units
-GUESS_RANGE = 200
-BETWEEN_GUESSES = 90
 NO_COLUMN = -1
 NO_FLOOR = -math.inf
 
@@ -244,11 +242,11 @@ def solid_between(columns: Columns, start: Vector, z: float, end: Vector, end_z:
     The answer of a moment ago, as `suspect`, mostly spares the search.
     """
     whole = math.sqrt(squared(end - start) + (end_z - z) ** 2)
-    for guess in range(suspect, min(suspect + GUESS_RANGE, int(whole)) if suspect else 0, BETWEEN_GUESSES):
-        share = guess / whole
+    if 0 < suspect < whole:
+        share = suspect / whole
         height = z + (end_z - z) * share
         _, ceiling = span_below(columns, column_at(columns, start + (end - start) * share), height)
         if height > ceiling:
-            return guess
+            return suspect
     share, face = first_solid(columns, start, z, end, end_z)
     return 0 if face == Face.NOTHING else int(share * whole) + INTO_THE_SOLID

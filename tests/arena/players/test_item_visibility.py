@@ -1,7 +1,9 @@
 import numpy as np
 
+from agent.bots import load_bot
 from arena.level import build_level
 from arena.players.item_visibility import spots_visible_from
+from arena.rounds import PreparedMap, play_round
 from bridge.game.constants import SPOT_TOUCH_RANGE
 from bridge.maps.load import load_map
 from bridge.space.walls import in_sight
@@ -18,3 +20,11 @@ def test_prospects_hold_every_spot_in_sight_or_touch_and_leave_out_most():
             if abs(spot - place) < SPOT_TOUCH_RANGE or in_sight(level.walls, place, spot):
                 assert index in prospects
     assert np.mean([len(prospects) for prospects in listed]) < len(spots) / 2
+
+
+def test_with_height_a_kept_sighting_is_that_of_a_fresh_map():
+    bots = [load_bot("veteran"), load_bot("hunter")]
+    used, fresh = (PreparedMap(load_map("towers")) for _ in range(2))
+    play_round(used, bots, 300, seed=2)
+    assert np.count_nonzero(used.level.sightings[:1_000_000]) > 1000
+    assert play_round(used, bots, 300, seed=1) == play_round(fresh, bots, 300, seed=1)

@@ -17,7 +17,7 @@ from bridge.gamebots.codec import Triple
 from bridge.maps.model import Door, Height, LinkKind, Map
 from bridge.records import is_a
 from bridge.space.columns import Columns, is_open_between
-from bridge.space.geometry import TINY, cross
+from bridge.space.geometry import share_to_crossing
 from bridge.space.walls import NO_WALL, Walls, first_wall
 
 ON_NODE = 1.0  # an item or a start this near to a node stands on it
@@ -41,12 +41,9 @@ def level_name(world_map: Map) -> str:
 
 
 def _crosses(door: Door, start: Triple, end: Triple) -> bool:
-    one, other = map(flat, door.jambs)
-    way, slab = flat(end) - flat(start), other - one
-    across = cross(way, slab) + TINY
-    share, on_slab = cross(one - flat(start), slab) / across, cross(one - flat(start), way) / across
+    share = share_to_crossing(flat(start), flat(end), *map(flat, door.jambs))
     rise = start[2] + (end[2] - start[2]) * share - door.position[2]
-    return 0 <= share <= 1 and 0 <= on_slab <= 1 and -BODY_HEIGHT < rise < door.height
+    return share < 1 and -BODY_HEIGHT < rise < door.height
 
 
 @dataclass(eq=False)

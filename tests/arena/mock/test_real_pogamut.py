@@ -1,5 +1,6 @@
 """Pogamut's own clients, unmodified, on the mock."""
 
+import contextlib
 import re
 import time
 
@@ -7,6 +8,9 @@ from agent.bots import load_bot
 from arena.mock.network import LOOPBACK, serving
 from arena.mock.server import MockServer
 from bridge.game.weapons_and_items import Weapon
+from bridge.gamebots.codec import line_of
+from tests.bridge.pogamut.scripted_server import ScriptedServer
+from tests.heights import HALL, STARTS, built, room
 
 PATIENCE = 180
 
@@ -68,3 +72,22 @@ def test_hunterbot_arms_itself_kills_and_dies_with_no_warning_of_our_making(poga
         assert set(re.findall(r"MSG_(\w+)", parse_warnings(hunter))) == {"TRC", "RCH"}
         assert parse_warnings(control) == ""
         assert control.ending() is None
+
+
+def test_pogamut_parses_all_that_a_map_with_height_adds(pogamut, new_table):
+    lava = [{"corners": [(600, 0, -10), (700, 600, 10)]}]
+    rooms = [HALL, room(1000, 200, 1200, 400), room(1200, 0, 2000, 600, -100)]
+    doors = [{"jambs": [(1100, 200, 44), (1100, 400, 44)]}]
+    bot = new_table(built(rooms, STARTS, lava=lava, doors=doors)).connect()
+    listed = bot.ask("READY")
+    played = bot.ask("INIT {Location 500,300,44}", "MOVE {FirstLocation 1500,300,44}", ticks=80)
+    assert {"VCH", "MOV", "FAL", "LAND", "DAM"} <= set(played.kinds)
+    with contextlib.closing(ScriptedServer()) as server:
+        server.lists = list(map(line_of, listed))
+        joined = server.admit(lambda host, port: pogamut.join(host, port, "Ada"))
+        news = (line for line in played[played.kinds.index("BEG") :] if line.kind != "SLF")  # it has its own
+        server.send(*map(line_of, news), "PONG {Time 0}")
+        while "PONG" not in (line.kind for line in joined.exchange([], 0.05)):
+            pass
+        assert [warning.text for warning in joined.warnings() if warning.from_lexer] == []
+        joined.leave()

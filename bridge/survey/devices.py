@@ -23,7 +23,7 @@ FARTHEST_EXIT = 450.0
 MOST_EXITS = 16
 LIFT_RADII = (40.0, 80.0)
 MOVER_REACH = 500.0  # from its navigation point to its farthest edge
-OVER_THE_HIGHEST_HIT = 96.0
+OVER_THE_HIGHEST_HIT = 128.0  # where the next level trace would have been
 DOOR_HEIGHTS = (100.0, 2000.0)
 DOOR_ANGLES = 36
 

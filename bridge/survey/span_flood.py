@@ -22,11 +22,11 @@ RIM = 1000.0  # around the navigation points: open country has no walls to stop 
 DEPTH = 500  # under the lowest of them. A pit that is deeper gets a floor there
 REACH = 250  # over the highest. No level trace goes higher
 SKY = 1500  # over the highest, where a trace finds no ceiling
-RUNGS = {2: 192, 1: 96}  # by the stride in cells: the height between two level traces at a wall
+RUNGS = {2: 256, 1: 128}  # by the stride in cells: the height between two level traces at a wall
 SAME_HEIGHT = 20
 LEAST_SPAN = 40  # nothing is traced from a lower one
-MOST_UNSEEN = 5  # steps
-VIEWPOINTS = 8  # the nearest navigation points, which are asked whether they see a span
+MOST_UNSEEN = 4  # steps
+VIEWPOINTS = 4  # the nearest navigation points, which are asked whether they see a span
 MOST_CELLS = MAX_COLUMNS // 2
 
 

@@ -68,6 +68,7 @@ def map_with_height(routes: Map, movers: Sequence[Mover], sight: Columns, mover_
 
     places = [each.position for group in (routes.starts, routes.items, doors) for each in group]
     made = make_routes(walking, height, leaps, _feet(places))
+    _fill_hidden_pits(walking, height.kill_z)
     bodies = made.ground
     open_spans(
         sight, bodies.column, bodies.places[:, 2] + BODY_HALF_HEIGHT, bodies.places[:, 2] + BODY_HEIGHT
@@ -141,3 +142,14 @@ def _deepen_pits(walking: Columns, flights: list[Numbers], standing: Numbers, de
         pit = unvisited & np.isin(ground.column, np.concatenate(lane))
         pit &= (ground.places[:, 2] < lowest - HIGHEST_JUMP) & (ground.ceilings > lowest)
         open_spans(walking, ground.column[pit], np.full(pit.sum(), deadly), ground.ceilings[pit])
+
+
+def _fill_hidden_pits(walking: Columns, kill_z: float) -> None:
+    """Those that no body can fall into, such as the void behind a crack, would only clutter every picture."""
+    ground = Ground(walking)
+    floors = ground.places[:, 2]
+    safe = floors + BODY_HALF_HEIGHT > kill_z
+    lowest_ledge = np.full(walking.width * walking.depth, np.inf)
+    np.minimum.at(lowest_ledge, ground.column[safe], floors[safe])
+    beside = lowest_ledge[ground.column[:, None] + (1, -1, walking.width, -walking.width)].min(axis=1)
+    ground.keep(safe | np.isin(ground.part, ground.part[beside + BODY_HEIGHT <= ground.ceilings]))

@@ -107,7 +107,7 @@ def test_a_pit_kills_or_is_walled_off_and_can_be_seen_into(yard):
 
 def test_a_level_graph_beside_a_ledge_is_surveyed_with_height_and_a_crack_is_not_followed_far():
     tall = (-300, 1000)
-    scene = [box((0, 400), (0, 400), (-300, 0)), box((-9000, 9000), (-9000, 9000), (-400, -300))]
+    scene = [box((0, 400), (0, 400), (-300, 0)), box((0, 600), (0, 400), (-400, -300))]
     scene += [box(x, (0, 400), tall) for x in ((-20, 0), (600, 620))]
     scene += [box((-20, 620), (-20, 0), tall), *(box(x, (400, 420), tall) for x in ((-20, 500), (530, 620)))]
     places = [(100, 100, 44), (100, 300, 44)]
@@ -116,6 +116,7 @@ def test_a_level_graph_beside_a_ledge_is_surveyed_with_height_and_a_crack_is_not
     assert sees(game_map, (380, 200, 82), (580, 200, -200))
     assert not sees(game_map, (-500, 200, 44), (-600, 200, 44))
     assert sees(game_map, (513, 300, 44), (513, 500, 44))
+    assert floor_at(game_map, 513 + 550j) == NO_FLOOR
 
 
 def test_a_map_with_height_that_is_too_large_or_has_no_floor_is_refused():

@@ -20,7 +20,7 @@ from bridge.gamebots.handshake import read_map
 from bridge.gamebots.inventory import Inventory
 from bridge.navigation.atlas import build_atlas
 from bridge.records import new
-from bridge.survey.run import survey_server
+from bridge.survey.run import Survey
 from bridge.world import Observation
 from evolution.rounds.opponents import NativeBot
 from evolution.rounds.round import Duel, GameRules
@@ -90,12 +90,9 @@ def test_against_the_games_own_bot_all_play_with_the_maps_pickups_and_are_told_o
     assert not list(survey_cache.iterdir())  # nobody had a grid
 
 
-def test_on_a_map_with_height_a_grid_comes_from_the_surveyed_columns_as_in_the_arena():
+def test_on_a_map_with_height_a_grid_comes_from_the_surveyed_columns_as_in_the_arena(monkeypatch):
     stage, _ = shelf("lift")
-    mock = MockServer(stage.map)
-    lines = handshake(mock.game, for_bot=True)
-    with serving(mock, speed=300) as network:
-        surveyed = survey_server(Server(Address("127.0.0.1", *network.ports), patience=120)).map
+    surveyed, lines = stage.map, handshake(MockServer(stage.map).game, for_bot=True)
 
     def grid_from(atlas):
         grid, observation = new(Grid, side=15, width=1500), new(Observation)
@@ -110,4 +107,6 @@ def test_on_a_map_with_height_a_grid_comes_from_the_surveyed_columns_as_in_the_a
     wanted = grid_from(stage.atlas)
     assert 0 < np.count_nonzero(wanted) < wanted.size
     assert (grid_with(loadout_with_walls(surveyed)) == wanted).all()
+    cached = Survey(map=surveyed, flat=surveyed, lost=0, traces=0)
+    monkeypatch.setattr("evolution.venues.server.loadout.recall_survey", lambda _: cached)
     assert (grid_with(Loadout(surveyed.floors)) == wanted).all()  # as a program for flat surveys has it

@@ -1,9 +1,7 @@
 """Sorting footholds into a Map's floors.
 
-A bot's grid comes from the floor nearest its feet. So where floors are stacked, each height gets a floor
-that holds the footholds at that height and whatever continues them: ramps, stairs and the rooms beyond,
-as far as a grid reaches and wherever nothing nearer is in the way. Such floors overlap, and have no false
-wall at the foot of a staircase.
+A survey brings only level ground here. Stacked floors are served because a release offered that: each
+height gets a floor that holds the footholds there and whatever continues them, as far as a grid reaches.
 """
 
 import itertools

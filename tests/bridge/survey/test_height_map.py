@@ -8,6 +8,7 @@ from bridge.errors import InputError, UnreachableError
 from bridge.game.constants import BODY_HALF_HEIGHT, STEP_HEIGHT
 from bridge.gamebots.codec import message
 from bridge.maps.model import Map
+from bridge.maps.storeys import storeys_of
 from bridge.records import new
 from bridge.space.columns import NO_FLOOR, Columns, Face, first_solid, ground_for_body, unpack
 from bridge.survey.movers import Mover, read_movers
@@ -15,11 +16,12 @@ from bridge.survey.run import survey_map
 from tests.boxes import box, tracer
 
 DEEP = -2000
-# From the west, under an open sky: a shelf with a lift, a wall with a door, a bottomless gap, an island.
+# From the west, under an open sky: a shelf with a lift, a wall with a door, a pit, an island.
 YARD = [
     *(box(x, (-20, 820), (DEEP, 1000)) for x in ((-20, 0), (1800, 1820))),
     *(box((0, 1800), y, (DEEP, 1000)) for y in ((-20, 0), (800, 820))),
     *(box(x, (0, 600), (DEEP, 0)) for x in ((0, 1300), (1450, 1800))),
+    box((1300, 1450), (0, 600), (DEEP, -200)),
     box((0, 200), (0, 600), (0, 300)),
     *(box((700, 716), y) for y in ((0, 200), (400, 800))),
     *(box((916, 932), y, z) for y, z in (((400, 600), (0, 1000)), ((0, 400), (200, 1000)))),  # an arch
@@ -110,13 +112,13 @@ def test_a_level_graph_beside_a_ledge_is_surveyed_with_height_and_a_crack_is_not
     scene = [box((0, 400), (0, 400), (-300, 0)), box((0, 600), (0, 400), (-400, -300))]
     scene += [box(x, (0, 400), tall) for x in ((-20, 0), (600, 620))]
     scene += [box((-20, 620), (-20, 0), tall), *(box(x, (400, 420), tall) for x in ((-20, 500), (530, 620)))]
-    places = [(100, 100, 44), (100, 300, 44)]
+    places = [(100, 100, 44), (350, 350, 44)]
     described = Map(name="ledge", nodes=places, starts=[{"position": place} for place in places])
     game_map = survey_map(described, tracer(scene)).map
     assert sees(game_map, (380, 200, 82), (580, 200, -200))
     assert not sees(game_map, (-500, 200, 44), (-600, 200, 44))
     assert sees(game_map, (513, 300, 44), (513, 500, 44))
-    assert floor_at(game_map, 513 + 550j) == NO_FLOOR
+    assert storeys_of(game_map).z_range[0] == 0  # neither the ground under the ledge nor the void
 
 
 def test_a_map_with_height_that_is_too_large_or_has_no_floor_is_refused():

@@ -14,6 +14,7 @@ from typing import Any, TypeVar, cast
 import pydantic
 
 from bridge.errors import InputError
+from bridge.support.renaming import retry_while_in_use
 
 MAX_FILE_BYTES = 32 * 1024 * 1024
 MAX_TOML_BYTES = 256 * 1024
@@ -195,7 +196,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
                 file.write(content.encode() if isinstance(content, str) else content)
                 file.flush()
                 os.fsync(file.fileno())
-            partial.replace(path)
+            retry_while_in_use(lambda: partial.replace(path))
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:

@@ -5,8 +5,7 @@ nothing, so reference counting is switched off.
 
 numba's cache has two traps, both handled here. It does not notice a change to a callee in another
 file, so each entry point is cached in a folder named after all the source of every package that it
-can call into. And it fails where it cannot write, so that folder lies under `cache_folder()`, which
-always can be written.
+can call into. And it fails where it cannot read or write, which here only costs a compile.
 """
 
 import contextlib
@@ -22,10 +21,11 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import caching, event, serialize
 from numba.extending import overload, register_jitable
 
 from bridge.records import Record, dtype_of, is_a
+from bridge.support.checked_cache import CheckedFiles, warn_of_no_cache
 from bridge.support.user_folders import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -48,12 +48,9 @@ def inlined(function: Function) -> Function:
 
 def entry_point(function: Function) -> Function:
     """Mark a compiled function that Python calls too. It is cached and releases the GIL."""
-    before = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(_cache_for(_sources_of(function)))
-    try:
-        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
-    finally:
-        numba.config.CACHE_DIR = before
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher._cache = _open_cache(function, _cache_for(_sources_of(function)))
+    return cast(Function, dispatcher)
 
 
 def by_layout(usual: Function, layout: type[Record], special: Callable[..., Any]) -> Function:
@@ -94,6 +91,35 @@ def on_first_compile(announce: Callable[[], None]) -> Iterator[None]:
 def game_cache_folder() -> Path:
     """For whatever else holds only as long as the game's source is unchanged. It need not exist."""
     return _cache_for(_GAME_PACKAGES)
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file: CheckedFiles = CheckedFiles(self._cache_file, serialize.dumps)
+
+    def save_overload(self, sig: object, data: object) -> None:
+        try:
+            super().save_overload(sig, data)
+        except OSError as error:
+            warn_of_no_cache(str(error.strerror))
+
+
+class _NoCache(caching.NullCache):  # type: ignore[misc]
+    def save_overload(self, _signature: object, _data: object) -> None:
+        warn_of_no_cache("its folder cannot be made")
+
+
+def _open_cache(function: Callable[..., Any], folder: Path) -> object:
+    """Where numba cannot make the folder it raises, or takes one of its own, which would go stale."""
+    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        cache = _Cache(function)
+    except RuntimeError:
+        return _NoCache()
+    finally:
+        numba.config.CACHE_DIR = before
+    return cache if Path(cache.cache_path).is_relative_to(folder) else _NoCache()
 
 
 def _sources_of(function: Callable[..., Any]) -> frozenset[Path]:

@@ -2,6 +2,7 @@
 
 import contextlib
 import platform
+import tempfile
 import time
 from importlib import metadata
 from pathlib import Path
@@ -15,6 +16,7 @@ from smith.output.terminal import compile_notice
 
 PACKAGES = ("ut2004-smith", "numba", "numpy", "py4j")
 TEMPORARY_CACHE_PREFIX = "smith-cache-"
+CACHE_ROOM = 4 << 20  # bytes
 NOT_NEEDED = "Smith's own client plays without it."
 
 
@@ -35,6 +37,12 @@ def check_cache() -> CheckResult:
         return CheckResult(
             "cache", CheckStatus.WARN, f"None can be written, so every command compiles afresh. {cure}"
         )
+    try:
+        with tempfile.TemporaryFile(dir=folder) as trial:
+            trial.write(bytes(CACHE_ROOM))
+    except OSError as error:
+        problem = f"{folder} cannot hold compiled code ({error.strerror}), so commands may compile afresh."
+        return CheckResult("cache", CheckStatus.WARN, f"{problem} Make room, or set SMITH_CACHE.")
     return CheckResult("cache", CheckStatus.PASS, f"{folder} can be written.")
 
 

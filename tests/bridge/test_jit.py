@@ -1,7 +1,14 @@
+import errno
 import os
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
+import structlog
+
+from bridge.jit import entry_point
+from bridge.support.checked_cache import warn_of_no_cache
 
 CALLER = """
 from bridge.jit import entry_point, on_first_compile
@@ -52,3 +59,44 @@ def test_it_compiles_where_the_cache_cannot_be_written(tmp_path):
     (tmp_path / "a file").touch()
     assert run_callers(tmp_path, 1, tmp_path / "a file" / "cache") == dict.fromkeys(WAYS, "compiling 1")
     assert not list(tmp_path.rglob("*.nbi"))
+
+
+def define(folder, monkeypatch):
+    """A fresh dispatcher of one function, as a new process would have."""
+    monkeypatch.setattr("bridge.jit.cache_folder", lambda: folder)
+    monkeypatch.setattr("bridge.jit._sources_of", lambda _: frozenset())
+    return entry_point(twice)
+
+
+def twice(number):
+    return 2 * number
+
+
+def zero_a_stretch(content):
+    start = content.index(b"ELF" if b"ELF" in content else b"twice") + 64
+    return content[:start] + bytes(200) + content[start + 200 :]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "damage"),
+    [("*.nbi", lambda _: b""), ("*.nbc", lambda content: content[:100]), ("*.nbc", zero_a_stretch)],
+)
+def test_a_damaged_entry_is_compiled_again_and_replaced(tmp_path, monkeypatch, pattern, damage):
+    define(tmp_path, monkeypatch)(1)
+    (file,) = tmp_path.rglob(pattern)
+    file.write_bytes(damage(file.read_bytes()))
+    for hits in (0, 1):
+        function = define(tmp_path, monkeypatch)
+        assert (function(2), function.stats.cache_hits.total()) == (4, hits)
+
+
+@pytest.mark.parametrize("call", ["replace", "makedirs"])
+def test_it_compiles_on_a_full_disk_and_says_so(tmp_path, monkeypatch, call):
+    def no_room(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    warn_of_no_cache.cache_clear()
+    monkeypatch.setattr(os, call, no_room)
+    with structlog.testing.capture_logs() as logs:
+        assert define(tmp_path, monkeypatch)(2) == 4
+    assert "Compiled code cannot be kept" in logs[0]["event"]

@@ -30,6 +30,7 @@ from smith.commands import (
     watch,
 )
 from smith.commands.map import app as map_app
+from smith.output.streams import why_result_was_lost
 from smith.output.terminal import note, say, set_up_output
 from smith.workflows.signals import sigterm_as_ctrl_c
 
@@ -37,6 +38,7 @@ DISTRIBUTION = "ut2004-smith"
 BAD_INPUT = 2
 UNREACHABLE = 3
 INTERRUPTED = 130
+KEEP_THEIR_RESULT = ("evolve", "resume", "reproduce", "record")  # in files
 OBJECTS_PER_COLLECTION = 10_000  # at Python's 700, a tenth of the start is spent looking for garbage
 SWITCH_INTERVAL = 0.0005  # a worker needs the GIL between rounds, and Python's 5 ms is a third of one
 
@@ -105,6 +107,14 @@ def tune_interpreter() -> None:
     atexit.register(gc.freeze)  # or Python spends its last half second collecting numba's objects
 
 
+def _check_output(arguments: Sequence[str]) -> int:
+    """The exit status of a command that has done its work."""
+    if not (reason := why_result_was_lost()):
+        return 0
+    note(f"The result could not be written to standard output ({reason}). Make room for it.", style="red")
+    return 0 if arguments and arguments[0] in KEEP_THEIR_RESULT else BAD_INPUT
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     set_up_output()
@@ -114,7 +124,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with sigterm_as_ctrl_c():
             app(args=arguments, prog_name="smith")
     except SystemExit as ending:
-        return int(ending.code or 0)
+        return int(ending.code or _check_output(sys.argv[1:] if arguments is None else arguments))
     except InputError as error:
         note(f"Error: {error}", style="red")
         return BAD_INPUT

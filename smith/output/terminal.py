@@ -18,6 +18,8 @@ import typer
 from rich.console import Console, RenderableType
 from rich.text import Text
 
+from smith.output.streams import drop_unwritable_output
+
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as one line of JSON.")]
 
 # Control characters but tab and newline: in a name from a file or a server they could drive the terminal.
@@ -53,7 +55,8 @@ def compile_notice() -> Iterator[None]:
 
 
 def set_up_output() -> None:
-    """Send logs to standard error, and let no character that the terminal lacks stop a command."""
+    """Send logs to standard error, and let no lost terminal, nor a character it lacks, stop a command."""
+    drop_unwritable_output()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

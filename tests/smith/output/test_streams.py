@@ -1,0 +1,59 @@
+"""Commands whose output cannot be written."""
+
+import contextlib
+import os
+import sys
+
+import pytest
+
+SMALL = ("--generations", 1, "--population", 2, "--seconds", 2, "--set", "playoff.rounds=1")
+needs_full_device = pytest.mark.skipif(not os.access("/dev/full", os.W_OK), reason="needs /dev/full")
+
+
+def closed_pipe():
+    reading, writing = os.pipe()
+    os.close(reading)
+    return writing
+
+
+def full_disk():
+    return os.open("/dev/full", os.O_WRONLY)
+
+
+def lost_terminal():
+    window, terminal = os.openpty()
+    os.close(window)
+    return terminal
+
+
+@contextlib.contextmanager
+def started_with(descriptor, *names):
+    stream = os.fdopen(descriptor, "w")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in names:
+            patch.setattr(sys, name, stream)
+            patch.setattr(sys, f"__{name}__", stream)
+        yield
+    with contextlib.suppress(OSError):
+        stream.close()
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        closed_pipe,
+        pytest.param(full_disk, marks=needs_full_device),
+        pytest.param(lost_terminal, marks=pytest.mark.skipif(os.name == "nt", reason="needs a pty")),
+    ],
+)
+def test_a_run_completes_and_leaves_its_report(smith, tmp_path, output):
+    with started_with(output(), "stdout", "stderr"):
+        status = smith("evolve", "--out", "run", *SMALL, "--set", "playoff.judging_rounds=1").status
+    assert (status, (tmp_path / "run/report.html").is_file()) == (0, True)
+
+
+@needs_full_device
+def test_a_result_that_exists_nowhere_else_is_not_lost_in_silence(smith):
+    with started_with(full_disk(), "stdout"):
+        outcome = smith("init")
+    assert (outcome.status, "could not be written to standard output" in outcome.err) == (2, True)

@@ -16,7 +16,7 @@ def upgrade(database: sqlite3.Connection, path: Path) -> None:
     """Each step is one transaction, so a run that is interrupted stays whole in one format or the next."""
     for old in range(format_of(database, path), STORE_FORMAT):
         with database:
-            database.execute("BEGIN")
+            database.execute("BEGIN IMMEDIATE")
             try:
                 _STEPS[old](database)
             except (

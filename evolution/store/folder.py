@@ -1,25 +1,27 @@
 """The run folder: making one in a single step, keeping a second writer out, and its log."""
 
 import contextlib
-import errno
 import json
-import os
 import shutil
 import sqlite3
 import uuid
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from urllib.parse import quote
+
+import structlog
 
 from bridge.errors import InputError
+from bridge.support.file_lock import database_uri, is_locked, take_lock
+from bridge.support.renaming import retry_while_in_use
+from bridge.support.user_folders import NO_ROOM
 
 STORE_FILE = "run.sqlite"
 LOG_FILE = "log.jsonl"
 
 _LOCK_FILE = ".lock"
 _PARTIAL_PREFIX = ".partial-"
-_LOCK_PATIENCE = 0.5  # seconds; `is_being_written` holds the lock for an instant
+_unwritten: dict[Path, str] = {}  # by log
 
 
 class FolderTakenError(InputError):
@@ -57,9 +59,9 @@ def create_folder(folder: Path, write_store: Callable[[Path], None]) -> None:
             if existed:
                 with write_lock(folder):
                     check_free(folder)
-                    (staging / STORE_FILE).rename(folder / STORE_FILE)
+                    retry_while_in_use(lambda: (staging / STORE_FILE).rename(folder / STORE_FILE))
             else:
-                staging.rename(folder)
+                retry_while_in_use(lambda: staging.rename(folder))
         except OSError:
             check_free(folder)  # another process may have been quicker
             raise
@@ -69,31 +71,36 @@ def create_folder(folder: Path, write_store: Callable[[Path], None]) -> None:
 
 @contextlib.contextmanager
 def write_lock(folder: Path) -> Iterator[None]:
-    """An empty database serves as the lock: SQLite's locks work on every system and end with the process."""
-    with contextlib.closing(sqlite3.connect(folder / _LOCK_FILE, timeout=_LOCK_PATIENCE)) as lock:
-        if _is_busy(lock, "PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE"):
-            raise FolderTakenError(
-                f"{folder}: another process is writing this run. Stop it first, or watch with `smith status`."
-            )
+    if (lock := take_lock(folder / _LOCK_FILE)) is None:
+        raise FolderTakenError(
+            f"{folder}: another process is writing this run. Stop it first, or watch with `smith status`."
+        )
+    with contextlib.closing(lock):
         yield
 
 
 def is_being_written(folder: Path) -> bool:
-    if not (folder / _LOCK_FILE).exists():
-        return False
-    with contextlib.closing(connect(folder / _LOCK_FILE, "mode=ro", timeout=0)) as lock:
-        return _is_busy(lock, "PRAGMA schema_version")
+    return is_locked(folder / _LOCK_FILE)
 
 
 def connect(path: Path, options: str, timeout: float = 30) -> sqlite3.Connection:
-    # Not Path.as_uri, which gives a Windows share a host part that SQLite refuses.
-    return sqlite3.connect(f"file://{_uri_path(path)}?{options}", uri=True, timeout=timeout)
+    return sqlite3.connect(database_uri(path, options), uri=True, timeout=timeout)
 
 
 def append_to_log(folder: Path, event: str, **details: object) -> None:
+    """Lines that cannot be written now, as when another program has the log locked, go with the next."""
     line = json.dumps({"time": datetime.now(UTC).isoformat(timespec="seconds"), "event": event, **details})
-    with as_input_error(folder / LOG_FILE), (folder / LOG_FILE).open("a", encoding="utf-8") as log:
-        log.write(f"{line}\n")
+    path = (folder / LOG_FILE).absolute()
+    earlier = _unwritten.pop(path, "")
+    text = f"{earlier}{line}\n"
+    try:
+        _append_whole(path, text.encode())
+    except OSError as error:
+        _unwritten[path] = text
+        if not earlier:
+            structlog.get_logger().warning(
+                "The log cannot be written. The run goes on", file=str(path), reason=error.strerror
+            )
 
 
 @contextlib.contextmanager
@@ -101,7 +108,7 @@ def as_input_error(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        if error.errno in NO_ROOM:
             raise DiskFullError(path, str(error.strerror)) from error
         raise InputError(
             f"{path}: cannot be used ({error.strerror or error}). "
@@ -109,18 +116,15 @@ def as_input_error(path: Path) -> Iterator[None]:
         ) from error
 
 
-def _uri_path(path: Path) -> str:
-    return "/" + quote(os.fsencode(path.absolute().as_posix().removeprefix("/")), safe="/:")
-
-
-def _is_busy(database: sqlite3.Connection, script: str) -> bool:
-    try:
-        database.executescript(script)
-    except sqlite3.OperationalError as error:
-        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+def _append_whole(path: Path, content: bytes) -> None:
+    with path.open("ab", buffering=0) as file:
+        size = file.tell()
+        try:
+            while content:
+                content = content[file.write(content) :]
+        except OSError:
+            file.truncate(size)  # half a line would spoil the next
             raise
-        return True
-    return False
 
 
 def _is_leftover(path: Path) -> bool:

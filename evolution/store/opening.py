@@ -18,6 +18,7 @@ from evolution.store.integrity import blaming_damage
 from evolution.store.run_store import RunStore
 from evolution.store.schema import SCHEMA, STORE_FORMAT, Conditions, format_of, write_conditions, write_value
 from evolution.store.upgrade import upgrade
+from evolution.store.writer import LOCKED, Writer
 
 _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE)
 
@@ -64,7 +65,7 @@ def read_run(folder: Path) -> Iterator[RunStore]:
 def write_run(folder: Path) -> Iterator[RunStore]:
     """The run, for this process alone to write. An older one is upgraded."""
     path = existing_store(folder)
-    with _explained(folder), write_lock(folder), contextlib.closing(connect(path, "mode=rw")) as database:
+    with _explained(folder), write_lock(folder), contextlib.closing(Writer(path)) as database:
         upgrade(database, path)
         with blaming_damage(database):
             store = RunStore(folder, database)
@@ -103,6 +104,10 @@ def _explained(folder: Path) -> Iterator[None]:
     except (sqlite3.Error, json.JSONDecodeError, zlib.error) as error:
         if getattr(error, "sqlite_errorcode", None) in _NO_ROOM:
             raise DiskFullError(folder / STORE_FILE, str(error)) from error
+        if getattr(error, "sqlite_errorcode", None) in (*LOCKED, sqlite3.SQLITE_BUSY_SNAPSHOT):
+            raise InputError(
+                f"{folder / STORE_FILE}: another program has it locked. Close that program, and try again."
+            ) from error
         raise InputError(
             f"{folder / STORE_FILE}: cannot be used ({error}). Check its permissions and the free space; "
             "if the file is damaged, restore a copy or start a new run."

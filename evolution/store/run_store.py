@@ -33,6 +33,7 @@ from evolution.store.schema import (
     write_conditions,
     write_value,
 )
+from evolution.store.writer import Writer
 
 _ID_LENGTH = 20
 _OF_A_PLACE = "purpose = ? AND generation = ? AND individual = ?"
@@ -85,6 +86,7 @@ class RunStore:
     def set_champion(self, place: Place) -> None:
         with self._database:
             write_value(self._database, "champion", place._asdict())
+        self._checkpoint()
 
     def set_site(self, site: Site, changes: Sequence[str] = ()) -> None:
         """Go on there, under today's schedule. `changes` say how the next rounds differ from the stored ones.
@@ -148,6 +150,7 @@ class RunStore:
                 "UPDATE individuals SET fitness = ?, first_heat = ? WHERE generation = ? AND individual = ?",
                 [(*pair, generation, individual) for individual, pair in enumerate(scores)],
             )
+        self._checkpoint()
 
     def fitness(self, generation: int) -> list[float]:
         """Empty until the whole generation has been scored."""
@@ -265,6 +268,11 @@ class RunStore:
         """Everywhere that a round was played."""
         rows = self._database.execute("SELECT DISTINCT venue FROM rounds ORDER BY venue")
         return tuple(venue for (venue,) in rows)
+
+    def _checkpoint(self) -> None:
+        """So that the file alone holds all that is stored, should the process be killed."""
+        if isinstance(self._database, Writer):
+            self._database.checkpoint()
 
     def _add_bot(self, bot: Opponent) -> str:
         """Round after round has the same bots, and they may be large."""

@@ -31,10 +31,15 @@ def server(
         int, typer.Option(metavar="S", min=1, max=3600, help="How long the game may take to start.")
     ] = 120,
     as_json: JsonOption = False,
+    hang_seconds: Annotated[
+        int,
+        typer.Option(metavar="S", min=0, max=3600, help="Restart a game that is silent so long. 0: never."),
+    ] = 60,
 ) -> None:
     """Run your UT2004 as an endless GameBots deathmatch, until Ctrl-C.
 
-    It runs from a copy of the System folder, so your ini files stay as they are. It is restarted if it dies.
+    It runs from a copy of the System folder, so your ini files stay as they are. It is restarted if it dies
+    or hangs.
     """
     from bridge.gamebots.address import Address, Ports
     from smith.game_server.installation import find_installation
@@ -58,7 +63,9 @@ def server(
         note(f"Watch from the game's console with: open {LOOPBACK}:{game_port}?SpectatorOnly=1")
 
     with workplace() as folder:
-        supervisor = Supervisor(Launch(game, wanted, game_port, start_seconds), folder, announce)
+        supervisor = Supervisor(
+            Launch(game, wanted, game_port, start_seconds, hang_seconds), folder, announce
+        )
         note(f"Starting {game.program} from a copy. Its log is {supervisor.log_file}.")
         with stopping_on_signals(supervisor.stop):
             supervisor.run()

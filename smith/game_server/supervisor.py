@@ -1,6 +1,7 @@
 """Keeping the game's server up, at one address."""
 
 import contextlib
+import functools
 import logging.handlers
 import queue
 import threading
@@ -12,12 +13,14 @@ from pathlib import Path
 import structlog
 
 from bridge.errors import UnreachableError
-from bridge.gamebots.address import Ports
+from bridge.gamebots.address import Address, Ports
+from smith.game_server.heartbeat import Heartbeat
 from smith.game_server.installation import GameInstallation
 from smith.game_server.log_hints import explain_failure
 from smith.game_server.process import GameProcess, game_url
 from smith.game_server.working_copy import make_copy
 
+LOOPBACK = "127.0.0.1"
 LOG_FILE = "server.log"
 LOG_BYTES = 16 * 1024 * 1024
 POLL_SECONDS = 0.1
@@ -34,6 +37,7 @@ class Launch:
     ports: Ports
     game_port: int
     start_seconds: float
+    hang_seconds: float = 0  # without an answer. Zero is for ever
 
 
 class Supervisor:
@@ -68,13 +72,16 @@ class Supervisor:
         launch = self._launch
         url = game_url(launch.game.map_name, self._announced or launch.ports)
         program = make_copy(launch.game, self._copy)
-        with contextlib.closing(GameProcess(program, url, launch.game_port, on_line)) as process:
-            symptom = self._watch(process)
+        with contextlib.ExitStack() as life:
+            process = life.enter_context(
+                contextlib.closing(GameProcess(program, url, launch.game_port, on_line))
+            )
+            symptom = self._watch(process, life)
         if self._announced is None and not self._stopping.is_set():
             raise UnreachableError(explain_failure(symptom, list(process.last_lines), self.log_file))
         return symptom
 
-    def _watch(self, process: GameProcess) -> str:
+    def _watch(self, process: GameProcess, life: contextlib.ExitStack) -> str:
         """Returns why this life is over."""
         deadline: float | None = time.monotonic() + self._launch.start_seconds
         while not self._stopping.is_set():
@@ -97,6 +104,11 @@ class Supervisor:
             else:
                 # A dead server's ports can stay busy for a minute, and a run knows only those.
                 return f"its ports {_listed(self._announced)} were busy, and it took {_listed(news)}"
+            if seconds := self._launch.hang_seconds:
+                hang = functools.partial(
+                    process.news.put, f"it gave no answer for {seconds:g} s (--hang-seconds)"
+                )
+                life.callback(Heartbeat(Address(LOOPBACK, *news), seconds, hang).close)
         return "it was told to stop"
 
 

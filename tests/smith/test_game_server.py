@@ -1,21 +1,32 @@
 """`smith server`, with a script in the place of the game's program."""
 
 import json
+import queue
 import signal
+import socket
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
+from arena.mock.network import serving
+from arena.mock.server import MockServer
+from bridge.gamebots.address import Address, Ports
+from bridge.gamebots.connection import Server
+from smith.game_server import heartbeat, supervisor
+from smith.game_server.installation import find_installation
 from smith.game_server.working_copy import with_settings
+from tests.scenes import room
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in for the game is a shell script")
 
 USERS_INI = "[Engine.GameInfo]\r\nGameSpeed=1.0\r\n[IpDrv.MasterServerUplink]\r\nDoUplink=True\r\n"
 PORTS = "BotServerPort:3000 ControlServerPort:3001 ObservingServerPort:3002"
 MOVED = "BotServerPort:3001 ControlServerPort:3002 ObservingServerPort:3003"
+UNPINGED = ("--hang-seconds", 0)  # nothing of ours listens on those ports
 # It notes how it was started, saves its settings as the game does, and has a child that ignores SIGTERM.
 PRELUDE = """#!/bin/sh
 life=$(($(cat "{notes}/lives" 2>/dev/null || echo 0) + 1))
@@ -79,7 +90,7 @@ def have_ended(processes):
 def test_it_serves_from_a_copy_and_nothing_outlives_it(start_smith, game, tmp_path, name, status):
     folder = game(f"echo 'ScriptLog: {MOVED}'; wait")
     before = contents(folder)
-    process = start_smith("server", "--game-dir", folder, "--map", " dm-trainingday", "--json")
+    process = start_smith("server", "--game-dir", folder, "--map", " dm-trainingday", "--json", *UNPINGED)
     served = json.loads(process.stdout.readline())
     assert (served["server"], served["control_port"]) == ("127.0.0.1:3001", 3002)
     command, url, *flags = (tmp_path / "arguments").read_text().split()
@@ -103,7 +114,7 @@ def test_a_dead_server_comes_back_with_fresh_settings_on_the_same_ports(start_sm
         f"if [ $life = 2 ]; then echo '{MOVED}'; else echo '{PORTS}'; fi; echo 'Ada: {MOVED}'; wait"
     )
     before = contents(folder)
-    process = start_smith("server", "--game-dir", folder / "System")
+    process = start_smith("server", "--game-dir", folder / "System", *UNPINGED)
     assert process.stdout.readline() == "Serving DM-TrainingDay at 127.0.0.1:3000.\n"
     first_life = game_processes(tmp_path)
     first_life[0].kill()
@@ -113,6 +124,37 @@ def test_a_dead_server_comes_back_with_fresh_settings_on_the_same_ports(start_sm
     assert (tmp_path / "lives").read_text() == "3\n"
     assert "GameSpeed=4" not in (tmp_path / "ini").read_text()
     assert contents(folder) == before
+
+
+def test_a_game_that_hangs_is_started_again(game, tmp_path, monkeypatch):
+    warnings = []
+    log = SimpleNamespace(warning=warnings.append, info=lambda _up_again: watching.stop())
+    monkeypatch.setattr(supervisor, "log", log)
+    monkeypatch.setattr(supervisor, "FIRST_PAUSE", 0)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        port = silent.getsockname()[1]
+        folder = game(f"echo 'BotServerPort:{port} ControlServerPort:{port}'; wait")
+        launch = supervisor.Launch(find_installation(folder, "DM-TrainingDay"), Ports(1, 2, 3), 7777, 60, 0.1)
+        watching = supervisor.Supervisor(launch, tmp_path, lambda _: None)
+        watching.run()
+    assert "it gave no answer for 0.1 s" in warnings[0]
+    assert (tmp_path / "lives").read_text() == "2\n"
+
+
+def test_a_game_that_answers_is_left_running_even_if_it_is_paused(monkeypatch):
+    def ping(control, real=heartbeat.Control.ping):
+        real(control)
+        pinged.put(control)
+
+    pinged, mock = queue.SimpleQueue(), MockServer(room().map)
+    mock.game.paused = True
+    monkeypatch.setattr(heartbeat.Control, "ping", ping)
+    monkeypatch.setattr(heartbeat, "Server", lambda address, patience: Server(address, patience=120))
+    with serving(mock, speed=20) as network:
+        beat = heartbeat.Heartbeat(Address("127.0.0.1", *network.ports), 0.02, lambda: pinged.put("hung"))
+        connections = {pinged.get(timeout=120) for _ in range(2 * heartbeat.TRIES)}
+        beat.close()
+    assert len(connections) == 1
 
 
 @pytest.mark.parametrize(

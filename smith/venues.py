@@ -110,7 +110,11 @@ def _open_server(choice: VenueChoice, plan: Plan) -> Iterator[tuple[Venue, Site]
     with open_access(choice.servers[0], options) as access:
         servers = [replace(access.server, address=address) for address in addresses]
         connect = functools.partial(
-            ServerVenue, join=access.join, speed=options.speed, surveyor=survey_with_progress
+            ServerVenue,
+            join=access.join,
+            speed=options.speed,
+            surveyor=survey_with_progress,
+            remove_guests=bool(options.remove_guests),
         )
         with contextlib.closing(ServerPool(servers, connect, minutes * 60)) as pool:
             if access.bridge is Bridge.POGAMUT or isinstance(plan.opponent, External):

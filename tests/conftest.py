@@ -174,3 +174,9 @@ def survey_cache(monkeypatch, tmp_path_factory):
     folder = tmp_path_factory.mktemp("cache")
     monkeypatch.setattr("bridge.survey.run.cache_folder", lambda: folder)
     return folder
+
+
+@pytest.fixture(autouse=True)
+def claims(monkeypatch, survey_cache):
+    """A mock may get the ports of another test's, whose command was killed."""
+    monkeypatch.setattr("bridge.gamebots.claims.cache_folder", lambda: survey_cache)

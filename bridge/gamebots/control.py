@@ -1,8 +1,9 @@
 """The control client: the match's rules, its players, its speed and its restart."""
 
 import contextlib
+import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bridge.errors import UnreachableError
@@ -14,6 +15,8 @@ from bridge.support.cleanup import on_failure
 NORMAL_SPEED = 1.0
 PACE_SAMPLE = 0.3  # real seconds
 EVERYONE = message("STARTPLRS", Humans=True, GBBots=True, UnrealBots=True)
+
+_HUMAN_ID = re.compile(r"(.*\.)?(GBxPlayer|ObservedPlayer)\d+")
 
 
 class Occupant(NamedTuple):
@@ -74,6 +77,24 @@ class Control:
     def kick(self, player_id: str) -> None:
         self._carry_out(message("KICK", Id=player_id))
 
+    def remove(self, player_id: str) -> None:
+        """KICK leaves a human alone, so that one's own game is told to disconnect."""
+        self.kick(player_id)
+        if _HUMAN_ID.fullmatch(player_id):  # for a bot, the server itself would run the command
+            self._carry_out(message("CONSOLE", Command="disconnect", Id=player_id))
+
+    def tell(self, player_id: str, text: str) -> None:
+        """In the game's chat, to that player alone."""
+        self._request([message("MESSAGE", Id=player_id, Text=text)])
+
+    def ping(self) -> None:
+        self._carry_out()
+
+    def rules_have_changed(self) -> bool:
+        """Since they were last asked for or set."""
+        self._request([])
+        return self._ask_game()._replace(paused=self.game.paused) != self.game
+
     def measure_pace(self) -> float:
         """Game seconds to a real one, roughly. Zero if the game is paused."""
         self._request([EVERYONE])
@@ -95,9 +116,9 @@ class Control:
         self._request([])
         return cast_float(self._connection.take_through("ALIVE")[-1].fields.get("Time", ""))
 
-    def _carry_out(self, command: Message) -> None:
-        """Return once the server has read it."""
-        self._request([command, message("PING")])
+    def _carry_out(self, *commands: Message) -> None:
+        """Return once the server has read them."""
+        self._request([*commands, message("PING")])
         self._connection.take_through("PONG")
 
     def _request(self, commands: Sequence[Message]) -> None:
@@ -105,19 +126,3 @@ class Control:
         self._connection.receive(0)
         self._connection.unread.clear()
         self._connection.send(commands)
-
-
-@contextlib.contextmanager
-def game_speed(server: Server, speed: float) -> Iterator[None]:
-    """Run the game at `speed` for the block. It is set back, because a server saves it to disk."""
-
-    def change_to(wanted: float) -> None:
-        with contextlib.closing(Control(server)) as control:
-            control.set_speed(wanted)
-
-    change_to(speed)
-    try:
-        yield
-    finally:
-        with contextlib.suppress(UnreachableError):
-            change_to(NORMAL_SPEED)

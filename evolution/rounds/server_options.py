@@ -20,9 +20,11 @@ class ServerOptions(NamedTuple):
     capture: Path | None = None
     timeout: float | None = None
     retry_minutes: float | None = None
+    remove_guests: bool | None = None
 
     def remembered(self) -> dict[str, Any]:
         """As a run stores them."""
         folder = self.pogamut and str(self.pogamut.expanduser().absolute())
         numbers = {"speed": self.speed, "timeout": self.timeout, "retry_minutes": self.retry_minutes}
-        return {"bridge": self.bridge and self.bridge.value, "pogamut": folder, **numbers}
+        guests = {"remove_guests": True} if self.remove_guests else {}
+        return {"bridge": self.bridge and self.bridge.value, "pogamut": folder, **numbers, **guests}

@@ -32,7 +32,8 @@ def play(
 ) -> None:
     """Join a match on a server and play. The match is left as it is: nobody is added or restarted."""
     from agent.bots import load_bot
-    from bridge.gamebots.control import NORMAL_SPEED, game_speed
+    from bridge.gamebots.control import NORMAL_SPEED
+    from bridge.gamebots.sharing import visiting
     from evolution.venues.server.bot_client import (
         BotClient,
         MatchOverError,
@@ -50,10 +51,9 @@ def play(
         with compile_notice():
             warm_up()
         loadout = loadout_for(bot, access.server)
-        if speed is not None:
-            if access.bridge is Bridge.POGAMUT:
-                warn_of_speed(speed)
-            stack.enter_context(game_speed(access.server, speed))
+        if speed is not None and access.bridge is Bridge.POGAMUT:
+            warn_of_speed(speed)
+        stack.enter_context(visiting(access.server, speed))
         player = BotClient(access.server, access.join, name, join_settings_of(bot))
         stack.callback(player.leave)
         started = time.monotonic()

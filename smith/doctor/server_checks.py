@@ -10,8 +10,9 @@ from bridge.errors import UnreachableError
 from bridge.game.constants import DEFAULT_BATCH_PERIOD
 from bridge.gamebots.codec import GarbledError, message
 from bridge.gamebots.connection import Connection, Port, Server
-from bridge.gamebots.control import Control, game_speed
+from bridge.gamebots.control import Control
 from bridge.gamebots.link import JoinSettings
+from bridge.gamebots.sharing import ServerUse
 from bridge.pogamut import Pogamut, PogamutLink
 from smith.doctor import control_checks, protocol_checks
 from smith.doctor.probe_bot import NAME, ProbeBot
@@ -35,9 +36,11 @@ def check_server(server: Server, pogamut: Pogamut | None, speed: float | None) -
     """A check that fails stops only those that depend on it."""
     with contextlib.ExitStack() as stack:
         try:
+            use = stack.enter_context(contextlib.closing(ServerUse(server)))
             control = stack.enter_context(contextlib.closing(Control(server)))
+            use.take_over(control)
             if speed is not None:
-                stack.enter_context(game_speed(server, speed))
+                use.set_speed(control, speed)
         except UnreachableError as error:
             yield failed("control", str(error))
             return

@@ -72,11 +72,18 @@ RetryOption = Annotated[
         help=f"How long to keep trying once every server has failed. Default: {DEFAULT_RETRY_MINUTES:g}.",
     ),
 ]
+GuestsOption = Annotated[
+    bool | None,
+    typer.Option(
+        "--remove-guests/--keep-guests",
+        help="Remove players who are in a round's way. Default: ask them to leave, and wait.",
+    ),
+]
 
 
 NO_OPTIONS = ServerOptions()
 _FLAGS = {"bridge": BridgeOption, "pogamut": PogamutOption, "speed": SpeedOption, "capture": CaptureOption}
-_RETRY_FLAGS = {"timeout": TimeoutOption, "retry_minutes": RetryOption}
+_RETRY_FLAGS = {"timeout": TimeoutOption, "retry_minutes": RetryOption, "remove_guests": GuestsOption}
 
 
 def server_flags(*, retries: bool = False) -> Callable[[Callable[..., None]], Callable[..., None]]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from agent.bots import Bot
 from bridge.errors import UnreachableError
 from bridge.gamebots.address import Address
-from bridge.gamebots.control import game_speed
+from bridge.gamebots.sharing import visiting
 from evolution.rounds.server_options import Bridge, ServerOptions
 from evolution.venues.server.bot_client import BotClient, join_settings_of, warm_up
 from smith.output.terminal import compile_notice, note, print_json, say
@@ -34,10 +34,9 @@ def await_challengers(
         access = stack.enter_context(open_access(address, options))
         with compile_notice():
             warm_up()
-        if options.speed is not None:
-            if access.bridge is Bridge.POGAMUT:
-                warn_of_speed(options.speed)
-            stack.enter_context(game_speed(access.server, options.speed))
+        if options.speed is not None and access.bridge is Bridge.POGAMUT:
+            warn_of_speed(options.speed)
+        stack.enter_context(visiting(access.server, options.speed))
         player = _join(challenger, access)
         _invite(player, access.server.address, game_port, as_json=as_json)
         while True:

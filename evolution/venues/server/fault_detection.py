@@ -4,8 +4,9 @@ import math
 from collections.abc import Callable, Collection
 from typing import TypeAlias
 
-from bridge.gamebots.codec import Message
+from bridge.gamebots.codec import Message, cast_float
 from bridge.gamebots.damaged_lines import GARBLED, matters
+from evolution.venues.server.speed_watch import SpeedWatch
 
 Clock: TypeAlias = Callable[[], float]  # real seconds
 
@@ -26,6 +27,7 @@ class FaultDetector:
 
     def __init__(self, name: str, *, paused: bool) -> None:
         self.paused = paused
+        self.speed_watch: SpeedWatch | None = None
         self._name = name
         self._watching = False
         self._rivals: Collection[str] = ()
@@ -43,7 +45,7 @@ class FaultDetector:
         self._rivals = ()
 
     def end(self) -> None:
-        self._watching = False
+        self._watching, self.speed_watch = False, None
 
     def take(self, line: Message) -> None:
         match line.kind:
@@ -54,6 +56,10 @@ class FaultDetector:
                 self._batches_in_pause += 1
                 if self._batches_in_pause > 1:
                     self._object("the bots were paused while the clock ran")
+            case "BEG" if self.speed_watch:
+                self.speed_watch.see_batch(cast_float(line.fields.get("Time", "")))
+                if self.speed_watch.has_changed:
+                    self._object("the game's speed changed")
             case "LEFT" if line.text("Id") in self._rivals:
                 self._object(f"{line.fields.get('Name', 'the opponent')} left the match")
             case kind if kind == GARBLED and matters(line):
@@ -67,6 +73,8 @@ class FaultDetector:
 
     def hear_batch(self, missed: int, spacing: float, now: float) -> None:
         """`missed` counts the round's batches that were never answered, `spacing` game seconds apart."""
+        if self.speed_watch:
+            self.speed_watch.see_clock(now)
         if now - self._last_heard > LAPSE:
             self._aftermath_ends, self._missed_before_lapse = now + AFTERMATH, self._missed
         self._last_heard, self._missed = now, missed

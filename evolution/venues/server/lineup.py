@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import re
 import time
 from collections.abc import Callable, Sequence
 
@@ -11,20 +10,25 @@ from bridge.errors import UnreachableError
 from bridge.gamebots.connection import RefusedError, Server
 from bridge.gamebots.control import Control, Occupant
 from bridge.gamebots.link import Join
+from bridge.gamebots.sharing import LOOK_INTERVAL, NATIVE_NAME, OUR_NAMES, TIME_TO_LEAVE
 from evolution.rounds.opponents import External, NativeBot, Opponent
 from evolution.venues.server.bot_client import BotClient, join_settings_of
 from evolution.venues.server.fault_detection import Clock
-
-NATIVE_NAME = "Smith_native"
-OUR_NAMES = re.compile(r"Smith_\d+")
-LOOK_INTERVAL = 0.05  # real seconds
-TIME_TO_LEAVE = 2.0  # real seconds, for the bots of a run that has just ended
+from evolution.venues.server.guests import Guests
 
 
 class Lineup:
     """Our bots stay from round to round. A native bot stays for one."""
 
-    def __init__(self, server: Server, join: Join, control: Control, clock: Clock = time.monotonic) -> None:
+    def __init__(
+        self,
+        server: Server,
+        join: Join,
+        control: Control,
+        clock: Clock = time.monotonic,
+        guests: Guests | None = None,
+    ) -> None:
+        self._guests = guests or Guests()
         self._clock = clock
         self.players: list[BotClient] = []
         self._server = server
@@ -42,12 +46,21 @@ class Lineup:
 
     def make_room(self, opponent: Opponent, *, allow_guests: bool) -> list[Occupant]:
         """Wait until only those are there who may be, and return them."""
-        self.remove_native()  # a run that was killed leaves one behind
+        self.remove_native()  # a lost connection leaves one behind
         if isinstance(opponent, External):
             return self._await(bool, "has no other player. Start the opponent there first, or name a bot.")
+
+        def is_clear(others: list[Occupant]) -> bool:
+            guests = [other for other in others if not OUR_NAMES.fullmatch(other.name)]
+            if allow_guests:
+                return guests == others
+            self._guests.ask_to_leave(self._control, guests)
+            return not others
+
         return self._await(
-            lambda others: not any(OUR_NAMES.fullmatch(other.name) or not allow_guests for other in others),
-            "has other players ({names}). Remove them, or play them as the opponent `external`.",
+            is_clear,
+            "has other players ({names}). Ask them to leave, add --remove-guests, "
+            "or play them as the opponent `external`.",
             TIME_TO_LEAVE,
         )
 

@@ -11,12 +11,12 @@ import structlog
 
 from agent.performance import Performance
 from bridge.errors import UnreachableError
-from bridge.game.constants import GAME_SECONDS_PER_SECOND
 from bridge.game.weapons_and_items import Weapon
 from bridge.gamebots.connection import RefusedError, Server
 from bridge.gamebots.control import NORMAL_SPEED, Control
 from bridge.gamebots.direct import DirectLink
 from bridge.gamebots.link import Join
+from bridge.gamebots.sharing import ServerUse
 from bridge.support.cleanup import on_failure
 from bridge.support.rng import stream_seed
 from bridge.survey.run import Survey, survey_server
@@ -25,12 +25,13 @@ from evolution.rounds.round import Round, RoundResult
 from evolution.venues.protocol import Venue
 from evolution.venues.server.bot_client import BotClient, warm_up, warn_of_thinning
 from evolution.venues.server.fault_detection import Clock, SpoiledError
+from evolution.venues.server.guests import Guests
 from evolution.venues.server.lineup import Lineup
 from evolution.venues.server.loadout import NO_LOADOUT, Loadout, loadout_with_walls, needs_floors
 from evolution.venues.server.scoring import performance_of, performance_of_others
+from evolution.venues.server.speed import SpeedKeeper
 
 SETTLE = 3.5  # game seconds after a round, since a restart leaves projectiles in flight
-PACE_NOISE = 0.25  # a measured pace this near the expected one is the expected one
 TOLERABLE_SKIPPING = 0.1  # of a round's batches
 WATCH_INTERVAL = 0.1  # real seconds
 ROLL_CALL_INTERVAL = 1.0  # real seconds. A spectator who starts to fight is not announced
@@ -62,14 +63,19 @@ class ServerVenue(Venue):
         speed: float | None = None,
         surveyor: Callable[[Server], Survey] = survey_server,
         clock: Clock = time.monotonic,
+        remove_guests: bool = False,
     ) -> None:
         self._clock = clock
         self._server = server
         self._join = join
         self._speed = speed
+        self._guests = Guests(remove=remove_guests)
+        self._use = ServerUse(server)
+        self._speed_keeper = SpeedKeeper(self._use, speed)
+        self._use.check_free()
         self._control = Control(server)
         self._lineup: Lineup | None = None
-        self._game_as_found = game = self._control.game
+        game = self._control.game
         self._surveyor = surveyor
         self._survey: Survey | None = None
         self._warned_of_skipping = self._warned_of_thinning = self._warned_of_pickups = False
@@ -81,7 +87,8 @@ class ServerVenue(Venue):
                 frags=game.frag_limit,
                 minutes=game.time_limit,
             )
-        with on_failure(self._disconnect):
+        with on_failure(self.close):
+            self._use.take_over(self._control)
             self._open_lineup()
 
     def warm_up(self) -> None:
@@ -94,9 +101,7 @@ class ServerVenue(Venue):
 
     def speed(self) -> float:
         """How fast the game runs, roughly. It need not be what was asked for: a mock has its own speed."""
-        expected = self._speed or NORMAL_SPEED
-        measured = self._control.measure_pace() / GAME_SECONDS_PER_SECOND
-        return expected if measured <= 0 or abs(measured / expected - 1) < PACE_NOISE else measured
+        return self._speed_keeper.measure(self._control)
 
     def play(self, rounds: Sequence[Round]) -> Generator[tuple[int, RoundResult], None, None]:
         for index, round_ in enumerate(rounds):
@@ -111,15 +116,20 @@ class ServerVenue(Venue):
         lineup = self.connect()
         with self._afresh_after_faults():
             loadout = self._loadout_for(round_)
-            self._control.set_weapon_stay(round_.rules.weapon_stay)
+            takes_guests = round_.rules.allow_guests or isinstance(round_.opponent, External)
+            self._use.note_bots([player.id for player in lineup.players], takes_guests=takes_guests)
+            self._use.set_weapon_stay(self._control, round_.rules.weapon_stay)
+            self._speed_keeper.restore(self._control)
             others = lineup.make_room(round_.opponent, allow_guests=round_.rules.allow_guests)
             self._has_joined = True
             bots = [bot for bot in round_.lineup(2) if not isinstance(bot, NativeBot | External)]
             players = lineup.seat(bots)
+            self._use.note_bots([player.id for player in players], takes_guests=takes_guests)
             fighters = lineup.field(round_.opponent, others)
             for side, (player, bot) in enumerate(zip(players, bots, strict=True)):
                 seed = stream_seed(round_.seed, side)
                 player.prepare_round(bot, seed, round_.seconds, fighters - {player.id}, loadout)
+            self._speed_keeper.watch(players[0])
         return PreparedRound(round_, players[round_.side :] + players[: round_.side], fighters)
 
     def fight(self, bout: PreparedRound, abandoned: Callable[[], bool] = lambda: False) -> RoundResult:
@@ -143,15 +153,11 @@ class ServerVenue(Venue):
 
     def close(self) -> None:
         """Put back the speed and the rules if that can be done, since a server saves them to disk."""
-        weapon_stay = self._game_as_found.weapon_stay
-        changed = self._speed is not None or self._control.game.weapon_stay != weapon_stay
-        self._disconnect()
-        if not changed:
-            return
-        with contextlib.suppress(UnreachableError), contextlib.closing(Control(self._server)) as control:
-            if self._speed is not None:
-                control.set_speed(NORMAL_SPEED)
-            control.set_weapon_stay(weapon_stay)
+        with contextlib.closing(self._use):
+            if self._lineup:  # after a fault, the server may still hold the bots
+                self._disconnect()
+                self._use.note_bots([])
+            self._control.close()
 
     @contextlib.contextmanager
     def _afresh_after_faults(self) -> Iterator[None]:
@@ -192,6 +198,8 @@ class ServerVenue(Venue):
         for player in players:
             player.wait_until(quiet)
             player.umpire.end()
+        if self._control.rules_have_changed():
+            raise SpoiledError("the game's rules changed")
         had_guests = any(player.ledger.fighters - prepared.fighters for player in players)
         if had_guests and not prepared.round.rules.allow_guests:
             raise SpoiledError("a stranger joined the fight")
@@ -259,9 +267,8 @@ class ServerVenue(Venue):
         return lineup
 
     def _open_lineup(self) -> Lineup:
-        self._lineup = Lineup(self._server, self._join, self._control, self._clock)
-        if self._speed is not None:
-            self._control.set_speed(self._speed)
+        self._lineup = Lineup(self._server, self._join, self._control, self._clock, self._guests)
+        self._speed_keeper.restore(self._control)
         return self._lineup
 
     def _disconnect(self) -> None:

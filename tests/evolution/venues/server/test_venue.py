@@ -12,8 +12,10 @@ from arena.mock.network import serving
 from arena.mock.server import MockServer, Resident
 from bridge.errors import UnreachableError
 from bridge.gamebots.address import Address
+from bridge.gamebots.capture import Capture
 from bridge.gamebots.codec import message
 from bridge.gamebots.connection import Connection, Port, Server
+from bridge.gamebots.control import Control
 from bridge.gamebots.direct import DirectLink
 from bridge.gamebots.link import JoinSettings
 from bridge.maps.load import load_map
@@ -253,3 +255,43 @@ def test_the_ghost_of_a_half_open_connection_is_removed(rig):
     assert mock.play().valid
     assert mock.names() == ["Smith_1", "Smith_2"]
     ghost.close()
+
+
+@pytest.mark.parametrize(
+    ("command", "fault"),
+    [
+        ({"kind": "SETGAMESPEED", "Speed": 4.0}, "the game's speed changed"),
+        ({"kind": "CONFGAME", "WeaponStay": True}, "the game's rules changed"),
+    ],
+)
+def test_no_round_is_scored_across_a_change_of_speed_or_rules_and_the_change_is_undone(rig, command, fault):
+    mock = rig()
+    assert mock.play().valid
+    mock.sabotage = lambda _: mock.command(**command)
+    assert mock.play(seconds=600.0 if "Speed" in command else 2.0).fault == fault
+    assert mock.play().valid
+    assert (mock.game.speed, mock.game.world.weapon_stay) == (1, False)
+
+
+def test_a_guest_is_told_once_how_to_watch(rig, monkeypatch):
+    monkeypatch.setattr(lineup, "TIME_TO_LEAVE", 0.01)
+    mock = rig()
+    with contextlib.closing(DirectLink(mock.server, "Guest", JoinSettings(5, 0.25))) as guest:
+        for _ in range(2):
+            with pytest.raises(UnreachableError, match="--remove-guests"):
+                mock.play()
+        heard = guest.exchange([message("PING")], 1)
+        while not any(line.kind == "PONG" for line in heard):
+            heard += guest.exchange([], 1)
+    (chat,) = [line.text("Text") for line in heard if line.kind == "VMT"]
+    assert "?SpectatorOnly=1" in chat
+
+
+def test_only_a_human_is_told_to_disconnect(rig, tmp_path):
+    with contextlib.closing(Capture(tmp_path / "lines")) as capture:
+        server = replace(rig().server, capture=capture)
+        with contextlib.closing(Control(server)) as control:
+            for player_id in ("DM-GBxPlayer1.RemoteBot12", "DM-A.GBxBot3", "DM-A.ObservedPlayer04"):
+                control.remove(player_id)
+    sent = re.findall("> (CONSOLE.*)", (tmp_path / "lines").read_text(encoding="latin-1"))
+    assert sent == ["CONSOLE {Command disconnect} {Id DM-A.ObservedPlayer04}"]

@@ -7,6 +7,14 @@ class NotInstalledError(UnreachableError):
     """Java or Pogamut is missing. The direct client needs neither."""
 
 
+class UnfitError(NotInstalledError):
+    """A Pogamut was found that Smith cannot use. Its `version` is empty if the jars do not tell it."""
+
+    def __init__(self, message: str, version: str = "") -> None:
+        super().__init__(message)
+        self.version = version
+
+
 class JavaError(UnreachableError):
     """A call threw an exception in the JVM, which is still usable."""
 

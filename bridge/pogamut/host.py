@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from py4j.protocol import Py4JError
+
 from bridge.errors import InputError, UnreachableError
 from bridge.gamebots.codec import ENCODING, Message, MessageReader, encode, plain
 from bridge.pogamut.errors import JavaError
@@ -124,11 +126,21 @@ class Pogamut(contextlib.AbstractContextManager["Pogamut"]):
         bot = self._make("drivenBot", host, port, plain(name), skill)
         return self._start(DrivenBot, bot, f"{host}:{port}", timeout)
 
-    def host_bot(self, class_name: str, host: str, port: int, *, timeout: float = JOIN_SECONDS) -> Client:
-        """Puts somebody else's bot on the server, where it plays by itself. Its jar lies with Pogamut's."""
+    def host_bot(
+        self, class_name: str, host: str, port: int, *, timeout: float = JOIN_SECONDS, parameters: Any = None
+    ) -> Client:
+        """Puts somebody else's bot on the server, where it plays by itself. Its jar lies with Pogamut's.
+
+        For a bot that needs its own kind of `UT2004BotParameters`, `parameters` is that class's name, or an
+        object from `new`. It is given the server's address, and an id if it has none.
+        """
+        if isinstance(parameters, str):
+            parameters = self.new(parameters)
         try:
-            bot = self._make("hostedBot", host, port, class_name)
+            bot = self._make("hostedBot", host, port, class_name, parameters)
         except JavaError as error:
+            if error.java_class == "java.lang.IllegalArgumentException":
+                raise InputError(f"parameters: {error.reason}.") from error
             if error.java_class not in NO_SUCH_BOT_CLASS:
                 raise
             raise InputError(
@@ -136,6 +148,16 @@ class Pogamut(contextlib.AbstractContextManager["Pogamut"]):
                 "Put the bot's jar there, and give the class with its package."
             ) from error
         return self._start(Client, bot, f"{host}:{port}", timeout)
+
+    def new(self, class_name: str, *arguments: object) -> Any:
+        """A Java object of a class in the jars, as py4j gives it."""
+        try:
+            return self.jvm.call(self.jvm.java_class(class_name), "__call__", *arguments, waits=JOIN_SECONDS)
+        except Py4JError as error:  # what a constructor throws is a JavaError
+            raise InputError(
+                f"No jar in {self._installation.folder} has a public class {class_name} with a constructor "
+                f"for {arguments!r}. Give the class with its package, and the arguments to `new`."
+            ) from error
 
     def connect_control(self, host: str, port: int, *, timeout: float = JOIN_SECONDS) -> Client:
         """Connects Pogamut's `UT2004Server` to a control port."""

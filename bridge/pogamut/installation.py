@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bridge.pogamut.errors import NotInstalledError
-from bridge.pogamut.jars import find_jars
+from bridge.pogamut.jars import find_jars, version_of
 from bridge.pogamut.java import Jdk, find_jdk
 
 
@@ -15,7 +15,8 @@ class Installation:
     jars: tuple[Path, ...]
 
     def __str__(self) -> str:
-        return f"Pogamut in {self.folder}, on Java {self.jdk.version}"
+        name = f"Pogamut {version_of(self.jars)}".rstrip()
+        return f"{name} in {self.folder}, on Java {self.jdk.version}"
 
 
 def find_installation(folder: Path | None = None) -> Installation:

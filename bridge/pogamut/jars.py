@@ -1,5 +1,6 @@
 """Finding the user's Pogamut jars. Smith never downloads or ships them."""
 
+import contextlib
 import os
 import re
 import zipfile
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from bridge.errors import InputError
-from bridge.pogamut.errors import NotInstalledError
+from bridge.pogamut.errors import NotInstalledError, UnfitError
 from bridge.support.user_folders import data_folder
 
 
@@ -42,6 +43,7 @@ DEPENDENCIES = (
     Library("commons-beanutils", "commons-beanutils", wanted_version="1.8.3"),
     Library("commons-logging", "commons-logging", wanted_version="1.1.1"),
 )
+OLDEST_VERSION = "3.7.0"
 NOT_CODE = ("-sources.jar", "-javadoc.jar", "-tests.jar")
 
 
@@ -61,8 +63,24 @@ def find_jars(folder: Path | None = None) -> tuple[Path, tuple[Path, ...]]:
     return _first_complete([default_folder(), _maven_repository()])
 
 
+def version_of(jars: Iterable[Path]) -> str:
+    """Pogamut's, by its jar's name or else by what Maven left inside. Empty if neither tells."""
+    for jar in jars:
+        if named := re.fullmatch(rf"{POGAMUT.artifact}-(\d[\w.-]*)", jar.stem):
+            return named[1]
+        with contextlib.suppress(OSError, KeyError, zipfile.BadZipFile), zipfile.ZipFile(jar) as archive:
+            properties = archive.read(f"META-INF/maven/{POGAMUT.group}/{POGAMUT.artifact}/pom.properties")
+            if stated := re.search(rb"^version=(\d[\w.-]*)", properties, re.MULTILINE):
+                return stated[1].decode()
+    return ""
+
+
+def is_too_old(version: str) -> bool:
+    return bool(version) and _numbers_in(version) < _numbers_in(OLDEST_VERSION)
+
+
 def _first_complete(places: list[Path], named_by: str | None = None) -> tuple[Path, tuple[Path, ...]]:
-    findings = []
+    findings, too_old = [], ""
     for place in (place.expanduser().absolute() for place in places):
         is_repository = _artifact_folder(place, POGAMUT).is_dir()
         jars = _in_repository(place) if is_repository else _in_folder(place)
@@ -71,6 +89,9 @@ def _first_complete(places: list[Path], named_by: str | None = None) -> tuple[Pa
             return place, jars
         if POGAMUT in missing:
             findings.append(f"{place} has no {POGAMUT.artifact} jar")
+        elif is_too_old(version := version_of(jars)):
+            findings.append(f"{place} has Pogamut {version}, which is too old")
+            too_old = version
         else:
             names = (" ".join(filter(None, [one.artifact, one.wanted_version])) for one in missing)
             findings.append(f"{place} has Pogamut but lacks {', '.join(names)}")
@@ -79,10 +100,11 @@ def _first_complete(places: list[Path], named_by: str | None = None) -> tuple[Pa
         if named_by
         else f"in {default_folder()}, or name their folder with --pogamut DIR or POGAMUT_HOME"
     )
-    raise NotInstalledError(
-        f"Pogamut was not found: {'; '.join(findings)}. Put the jars of Pogamut 3.8 "
+    problem = (
+        f"Pogamut was not found: {'; '.join(findings)}. Put the jars of Pogamut {OLDEST_VERSION} or newer "
         f"({POGAMUT.group}:{POGAMUT.artifact}) and of its dependencies {cure}."
     )
+    raise UnfitError(problem, too_old) if too_old else NotInstalledError(problem)
 
 
 def _maven_repository() -> Path:
@@ -125,7 +147,11 @@ def _repository_jar(repository: Path, library: Library, wanted_version: str | No
 
 
 def _version_order(jar: Path) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", jar.stem)]
+    return _numbers_in(jar.stem)
+
+
+def _numbers_in(text: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", text)]
 
 
 def _missing_from(jars: Iterable[Path]) -> list[Library]:

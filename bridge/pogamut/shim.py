@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Sequence
@@ -11,13 +12,17 @@ from pathlib import Path
 from py4j.java_gateway import find_jar_path
 
 from bridge.errors import UnreachableError
-from bridge.pogamut.errors import NotInstalledError
+from bridge.pogamut.errors import NotInstalledError, UnfitError
+from bridge.pogamut.jars import OLDEST_VERSION, is_too_old, version_of
 from bridge.pogamut.java import Jdk
-from bridge.support.user_folders import cache_folder
+from bridge.support.checked_cache import warn_of_no_cache
+from bridge.support.renaming import retry_while_in_use
+from bridge.support.user_folders import cache_folder, temporary_cache
 
 COMPILE_SECONDS = 300
 COMPILER_LINES_SHOWN = 12
 KEY_LENGTH = 16
+CHECKSUM_FILE = "checksum"
 
 
 def source_folder() -> Path:
@@ -46,8 +51,8 @@ def build_shim(jdk: Jdk, jars: Sequence[Path] = ()) -> tuple[Path, ...]:
     sources = sorted(source_folder().glob("smith/*/*.java" if jars else "smith/gateway/*.java"))
     libraries = (py4j_jar(), *jars)
     classes = cache_folder() / "shim" / _cache_key(jdk, sources, libraries)
-    if not classes.is_dir():
-        _compile_into_place(jdk, sources, libraries, classes)
+    if not _is_intact(classes):
+        classes = _compile(jdk, sources, libraries, classes)
     return (classes, *libraries)
 
 
@@ -61,18 +66,46 @@ def _cache_key(jdk: Jdk, sources: Sequence[Path], libraries: Sequence[Path]) -> 
     return digest.hexdigest()[:KEY_LENGTH]
 
 
-def _compile_into_place(jdk: Jdk, sources: Sequence[Path], libraries: Sequence[Path], classes: Path) -> None:
-    """The classes appear by one rename, so no process ever sees half of them."""
-    classes.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix="compiling-", dir=classes.parent) as scratch:
-        output = Path(scratch, "classes")
-        output.mkdir()
+def _compile(jdk: Jdk, sources: Sequence[Path], libraries: Sequence[Path], cached: Path) -> Path:
+    """Returns where the classes are, which is a temporary folder if the cache has no room."""
+    try:
+        output = temporary_cache()
         _run_javac(jdk, sources, libraries, output)
-        try:
-            output.rename(classes)
-        except OSError:
-            if not classes.is_dir():  # Otherwise another process was first, with the same classes.
-                raise
+        (output / CHECKSUM_FILE).write_bytes(_checksum_of(output))
+    except OSError as error:
+        raise UnreachableError(
+            f"Smith's shim cannot be compiled: {error}. Make room on that disk."
+        ) from error
+    try:
+        _copy_into_place(output, cached)
+    except OSError as error:
+        if not _is_intact(cached):  # Otherwise another process was first, with the same classes.
+            warn_of_no_cache(error.strerror or "the shim could not be copied")
+            return output
+    return cached
+
+
+def _copy_into_place(output: Path, cached: Path) -> None:
+    """The classes appear by one rename, so no process ever sees half of them."""
+    cached.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix="copying-", dir=cached.parent) as scratch:
+        copy = shutil.copytree(output, Path(scratch, "classes"))
+        if cached.exists() and not _is_intact(cached):
+            shutil.rmtree(cached)
+        if not cached.exists():
+            retry_while_in_use(lambda: copy.rename(cached))
+
+
+def _is_intact(classes: Path) -> bool:
+    try:
+        return (classes / CHECKSUM_FILE).read_bytes() == _checksum_of(classes)
+    except OSError:
+        return False
+
+
+def _checksum_of(classes: Path) -> bytes:
+    files = sorted(classes.rglob("*.class"))
+    return hashlib.sha256(b"".join(hashlib.sha256(file.read_bytes()).digest() for file in files)).digest()
 
 
 def _run_javac(jdk: Jdk, sources: Sequence[Path], libraries: Sequence[Path], output: Path) -> None:
@@ -89,9 +122,11 @@ def _run_javac(jdk: Jdk, sources: Sequence[Path], libraries: Sequence[Path], out
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise UnreachableError(f"{jdk.javac} could not compile Smith's shim: {error}") from error
-    if result.returncode != 0:
-        complaints = "\n".join(result.stderr.splitlines()[:COMPILER_LINES_SHOWN])
-        raise UnreachableError(
-            "Smith's shim does not compile against these jars. It needs Pogamut 3.8.0 or newer; "
-            f"--bridge direct needs none. javac says:\n{complaints}"
-        )
+    if result.returncode == 0:
+        return
+    version = version_of(libraries)
+    found = f"Pogamut {version}" if version else "these jars"
+    problem = f"Smith's shim does not compile against {found}. It needs Pogamut {OLDEST_VERSION} or newer"
+    complaints = "\n".join(result.stderr.splitlines()[:COMPILER_LINES_SHOWN])
+    details = "" if is_too_old(version) else f" javac says:\n{complaints}"
+    raise UnfitError(f"{problem}; --bridge direct needs none.{details}", version)

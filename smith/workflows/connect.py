@@ -11,11 +11,15 @@ from bridge.game.constants import GAME_SECONDS_PER_SECOND
 from bridge.gamebots.address import parse_address
 from bridge.gamebots.capture import Capture
 from bridge.gamebots.connection import PATIENCE, Server
-from bridge.gamebots.control import NORMAL_SPEED, game_speed
+from bridge.gamebots.control import NORMAL_SPEED
 from bridge.gamebots.direct import DirectLink
 from bridge.gamebots.link import Join
+from bridge.gamebots.sharing import game_speed
 from bridge.pogamut import Installation, NotInstalledError, find_installation
+from bridge.pogamut.errors import UnfitError
+from bridge.pogamut.jars import OLDEST_VERSION
 from bridge.pogamut.restarting_jvm import RestartingJvm
+from bridge.pogamut.shim import build_shim
 from bridge.space.geometry import TINY
 from evolution.rounds.server_options import Bridge, ServerOptions
 from smith.output.terminal import note
@@ -87,9 +91,13 @@ def _choose_bridge(options: ServerOptions) -> Installation | None:
         return None
     try:
         installation = find_installation(options.pogamut)
-    except NotInstalledError:
+        build_shim(installation.jdk, installation.jars)
+    except NotInstalledError as error:
         if options.bridge is Bridge.POGAMUT or options.pogamut:
             raise
+        if isinstance(error, UnfitError):
+            found = f"Pogamut {error.version}".rstrip()
+            note(f"Smith cannot use the {found} that it found. It needs {OLDEST_VERSION} or newer.")
         note("Bridge: direct, Smith's own GameBots client. `--bridge pogamut` tells what Pogamut lacks here.")
         return None
     note(f"Bridge: {installation}.")

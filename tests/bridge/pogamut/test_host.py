@@ -295,6 +295,28 @@ def test_a_class_that_is_no_bot_is_refused(pogamut, server, name):
         pogamut.host_bot(name, *server.address)
 
 
+def test_a_hosted_bot_gets_the_parameters_that_it_is_given(pogamut, server, hunter_bot):
+    own = pogamut.new("cz.cuni.amis.pogamut.ut2004.bot.params.UT2004BotParameters")
+    own.setAgentId(pogamut.new("cz.cuni.amis.pogamut.base.agent.impl.AgentId", "Ada"))
+    hunter = server.admit(lambda *at: pogamut.host_bot(hunter_bot, *at, parameters=own))
+    assert hunter.agent.getParams().equals(own)
+    assert hunter.agent.getComponentId().getToken().startswith("Ada")
+    hunter.leave()
+
+
+@pytest.mark.parametrize(
+    ("name", "complaint"),
+    [
+        ("no.such.Parameters", "has a public class no.such.Parameters"),
+        ("java.io.File", r"with a constructor for \(\)"),
+        ("java.lang.Object", "does not extend UT2004BotParameters"),
+    ],
+)
+def test_unfit_parameters_are_refused(pogamut, server, hunter_bot, name, complaint):
+    with pytest.raises(InputError, match=complaint):
+        pogamut.host_bot(hunter_bot, *server.address, parameters=name)
+
+
 def test_pogamuts_control_client_connects(pogamut, server):
     def greet():
         server.send("HELLO_CONTROL_SERVER")

@@ -1,11 +1,15 @@
 import re
 import shutil
+import zipfile
 
 import pytest
 
 from bridge.errors import InputError
-from bridge.pogamut import NotInstalledError, find_installation, jars
+from bridge.pogamut import Installation, NotInstalledError, find_installation, jars
 from bridge.pogamut.java import Jdk, find_jdk
+from evolution.rounds.server_options import Bridge, ServerOptions
+from smith.workflows import connect
+from smith.workflows.connect import open_access
 
 
 @pytest.fixture
@@ -108,3 +112,23 @@ def test_a_maven_repository_gives_the_versions_that_pogamut_needs(installation, 
     found = find_installation()
     assert found.folder == home / place
     assert newer not in found.jars
+
+
+def test_an_old_pogamut_is_named_and_the_direct_client_is_taken(installation, home, capsys):
+    folder = copy_jars(installation, jars.default_folder(), but=("amis-path-finding",))
+    next(folder.glob("pogamut-ut2004-*")).rename(folder / "pogamut-ut2004-3.3.0.jar")
+    with pytest.raises(NotInstalledError, match=r"has Pogamut 3\.3\.0, which is too old"):
+        find_installation()
+    with open_access("127.0.0.1", ServerOptions()) as access:
+        assert access.bridge is Bridge.DIRECT
+    assert "cannot use the Pogamut 3.3.0 that it found" in capsys.readouterr().err
+
+
+def test_a_pogamut_that_the_shim_does_not_compile_against_is_named(jdk, monkeypatch, tmp_path, capsys):
+    with zipfile.ZipFile(jar := tmp_path / "my-bot.jar", "w") as archive:
+        archive.writestr("META-INF/maven/cz.cuni.amis.pogamut/pogamut-ut2004/pom.properties", "version=3.3.0")
+    monkeypatch.setattr(connect, "find_installation", lambda _: Installation(jdk, tmp_path, (jar,)))
+    with open_access("127.0.0.1", ServerOptions()) as access:
+        assert access.bridge is Bridge.DIRECT
+    said = capsys.readouterr().err
+    assert ("Pogamut 3.3.0" in said, "javac" in said) == (True, False)

@@ -1,3 +1,4 @@
+import errno
 import shutil
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -36,6 +37,27 @@ def test_changed_source_is_compiled_afresh(jdk, gateway, monkeypatch, tmp_path):
 
 def test_jars_that_do_not_fit_are_told_and_nothing_is_cached(jdk, cache, tmp_path):
     zipfile.ZipFile(tmp_path / "empty.jar", "w").close()
-    with pytest.raises(UnreachableError, match=r"(?s)needs Pogamut 3\.8\.0 or newer.*cz\.cuni\.amis"):
+    with pytest.raises(UnreachableError, match=r"(?s)needs Pogamut 3\.7\.0 or newer.*cz\.cuni\.amis"):
         shim.build_shim(jdk, [tmp_path / "empty.jar"])
-    assert list(cache.iterdir()) == []
+    assert not cache.exists()
+
+
+def test_damaged_classes_are_replaced_and_a_full_cache_is_done_without(jdk, gateway, cache, monkeypatch):
+    def no_room(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    def copy_classes(_jdk, _sources, _libraries, output, copytree=shutil.copytree):
+        copytree(gateway[0], output, dirs_exist_ok=True)
+
+    monkeypatch.setattr(shim, "_run_javac", copy_classes)
+    main_class = shim.build_shim(jdk)[0] / "smith/gateway/Gateway.class"
+    whole = main_class.read_bytes()
+    main_class.write_bytes(b"")
+    with monkeypatch.context() as patch:
+        patch.setattr(shim.Path, "rename", no_room)
+        elsewhere, *_ = shim.build_shim(jdk)
+    assert (elsewhere / "smith/gateway/Gateway.class").read_bytes() == whole
+    shim.build_shim(jdk)
+    main_class.write_bytes(b"")
+    shim.build_shim(jdk)
+    assert main_class.read_bytes() == whole

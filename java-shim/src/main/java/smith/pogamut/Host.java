@@ -17,28 +17,35 @@ public final class Host {
 
     public static synchronized DrivenBot drivenBot(String host, int port, String name, int skill) {
         Controller controller = new Controller(name, skill);
-        return new DrivenBot(bot(new Wiring(controller), host, port), name, controller);
+        return new DrivenBot(bot(new Wiring(controller), parameters(null, host, port)), name, controller);
     }
 
-    public static synchronized Client hostedBot(String host, int port, String className)
+    /** {@code own} is null, or the bot's own kind of parameters. */
+    public static synchronized Client hostedBot(String host, int port, String className, Object own)
             throws ClassNotFoundException {
         Class<? extends IUT2004BotController> type = Class.forName(className).asSubclass(IUT2004BotController.class);
-        return new Client(bot(new Wiring(type), host, port), type.getSimpleName());
+        if (own != null && !(own instanceof UT2004BotParameters)) {
+            throw new IllegalArgumentException(own.getClass().getName() + " does not extend UT2004BotParameters");
+        }
+        return new Client(bot(new Wiring(type), parameters((UT2004BotParameters) own, host, port)), type.getSimpleName());
     }
 
     public static synchronized Client controlClient(String host, int port) {
         UT2004ServerFactory factory = new UT2004ServerFactory(new UT2004ServerModule());
-        return new Client(factory.newAgent(parameters(host, port)), "UT2004Server");
+        return new Client(factory.newAgent(parameters(null, host, port)), "UT2004Server");
     }
 
-    private static IAgent bot(Wiring wiring, String host, int port) {
-        return new UT2004BotFactory(wiring).newAgent(parameters(host, port));
+    private static IAgent bot(Wiring wiring, UT2004BotParameters parameters) {
+        return new UT2004BotFactory(wiring).newAgent(parameters);
     }
 
-    private static UT2004BotParameters parameters(String host, int port) {
+    private static UT2004BotParameters parameters(UT2004BotParameters own, String host, int port) {
         Pogamut.getPlatform().getProperty("pogamut.socketconnection.encoding"); // Loads the properties.
-        return new UT2004BotParameters()
-                .setAgentId(new AgentId("Bot"))
-                .setWorldAddress(new SocketConnectionAddress(host, port));
+        UT2004BotParameters parameters = own == null ? new UT2004BotParameters() : own;
+        if (parameters.getAgentId() == null) {
+            parameters.setAgentId(new AgentId("Bot"));
+        }
+        parameters.setWorldAddress(new SocketConnectionAddress(host, port));
+        return parameters;
     }
 }

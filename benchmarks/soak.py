@@ -1,18 +1,15 @@
-"""A night's evolution in minutes, on mocks that keep failing, with processes killed outright.
+"""A night's evolution in minutes, on mocks that keep failing, with processes killed and a user's mishaps.
 
-    python -m benchmarks.soak [--hours 8] [--bridge direct] [--keep DIR]
+    python -m benchmarks.soak [--hours 8] [--map gallery] [--bridge direct] [--keep DIR]
 
 It ends with status 1 if a finished round was lost or played twice, a spoiled one was scored, a process was
-left behind, or memory or open files grew.
+left behind, a mishap was not survived, or memory or open files grew.
 """
 
 import argparse
 import contextlib
 import itertools
-import json
 import math
-import random
-import subprocess
 import sys
 import tempfile
 import time
@@ -23,46 +20,21 @@ from typing import NamedTuple
 
 import psutil
 
+from benchmarks import soak_mishaps as mishaps
 from benchmarks.soak_audit import Audit, audit, entries, stored_rounds
+from benchmarks.soak_processes import POPULATION, Child, Mock, Soak, end, start_piped
 from bridge.errors import UnreachableError
-from bridge.gamebots.address import Address, parse_address
+from bridge.gamebots.address import parse_address
 from bridge.gamebots.connection import Server
 from bridge.gamebots.control import Control
-from bridge.maps.load import DEFAULT_MAP
 from smith.cli import BAD_INPUT, UNREACHABLE
 
-CHECKOUT = Path(__file__).resolve().parents[1]
-SMITH = (sys.executable, "-m", "smith")
-FIXED_PORTS = range(20_000, 30_000)  # below those that systems hand out, so a mock gets its own back
-POPULATION = 12
 LOOK_INTERVAL = 0.5  # real seconds
 TIME_TO_END = 30.0
 MOST_FALSE_STARTS = 20
 MOST_MEMORY_GROWTH = 0.15
 MOST_FILES_GAINED = 4  # a reconnection has a few more open for a moment
 FEWEST_SAMPLES = 120  # in a shorter life a process is still warming up
-
-Child = subprocess.Popen[bytes]
-
-
-@dataclass(frozen=True)
-class Soak:
-    bridge: str = "direct"
-    hours: float = 8.0  # of scored play
-    seconds: float = 120.0
-    opponent: str = "hunter"
-    servers: int = 3
-    speed: float = 1.5  # the mocks' own
-    game_speed: float = 20.0  # asked for by the run. It thins the batches, and so saves work
-    faults: str = "all"
-    fault_rate: float = 4.0  # a real minute, on each server
-    timeout: float = 5.0
-    kills: int = 10
-    seed: int = 1
-
-    @property
-    def generations(self) -> int:
-        return math.ceil(self.hours * 3600 / self.seconds / POPULATION)
 
 
 class Sample(NamedTuple):
@@ -84,38 +56,14 @@ class Outcome:
     false_starts: int
     growth: dict[str, Growth]
     wall_seconds: float
-
-
-class Mock:
-    """Comes back on the same ports when it is killed."""
-
-    def __init__(self, soak: Soak, folder: Path, number: int) -> None:
-        self.fault_logs: list[Path] = []
-        self._soak, self._folder, self._number = soak, folder, number
-        self._port = random.choice(FIXED_PORTS)
-        self.start()
-
-    def start(self) -> None:
-        soak, name = self._soak, f"mock-{self._number}-{len(self.fault_logs)}"
-        self.fault_logs.append(self._folder / f"{name}.jsonl")
-        seed = f"{soak.seed}{self._number}{len(self.fault_logs)}"
-        options = {"port": self._port, "speed": soak.speed, "seed": seed, "faults": soak.faults}
-        options |= {"fault-rate": soak.fault_rate, "fault-log": self.fault_logs[-1]}
-        self.process = _start(
-            ["mock", *(f"--{key}={value}" for key, value in options.items())], self._folder / name
-        )
-
-    def await_address(self) -> str:
-        assert self.process.stdout
-        ports = json.loads(self.process.stdout.readline())
-        self._port = ports["bot_port"]
-        return str(Address("127.0.0.1", *ports.values()))
+    mishaps: Counter[str]
 
 
 class Night:
     def __init__(self, soak: Soak, folder: Path) -> None:
         self.run = folder / "run"
         self.kills: Counter[str] = Counter()
+        self.mishaps: Counter[str] = Counter()
         self.false_starts = 0
         self.samples: dict[tuple[str, int], list[Sample]] = defaultdict(list)
         self.started: set[psutil.Process] = set()
@@ -125,10 +73,11 @@ class Night:
         self._soak, self._folder = soak, folder
         self._began = 0  # how many rounds were stored when Python last started
         self._python: Child | None = None
+        self._reader: Child | None = None  # of its output
 
     def pass_by(self) -> None:
         self.addresses = [mock.await_address() for mock in self.mocks]
-        python, due, seen = self._start_python(), _kills_due(self._soak), {}
+        python, due, seen = self._start_python(), _harm_due(self._soak), {}
         while (status := python.poll()) != 0:
             if status is not None:
                 python = self._after_false_start(status)
@@ -137,16 +86,16 @@ class Night:
             if any(stored.get(key) != row for key, row in seen.items()):
                 self.problems.append("a stored round changed or vanished")
             seen = stored
-            if due and len(stored) >= due[0][0] and self._kill(due[0][1], python):
-                _, victim = due.pop(0)
-                python = self._start_python() if victim == "Python" else python
+            if due and len(stored) >= due[0][0] and self._harm(due[0][1], python, len(stored)):
+                _, harm = due.pop(0)
+                python = self._start_python() if harm in ("Python", mishaps.HANG_UP) else python
             time.sleep(LOOK_INTERVAL)
-        _end(python)
+        end(python)
 
     def end(self) -> None:
         """The mocks are ours to stop. All else should have ended by itself."""
-        for process in filter(None, [self._python, *(mock.process for mock in self.mocks)]):
-            _end(process)
+        for process in filter(None, [self._python, self._reader, *(mock.process for mock in self.mocks)]):
+            end(process)
         _, left = psutil.wait_procs(self.started, TIME_TO_END)
         for process in left:
             with contextlib.suppress(psutil.Error):
@@ -168,13 +117,15 @@ class Night:
                 *(f"--set={key}={value}" for key, value in settings.items()),
             ]
         self._began = len(stored_rounds(self.run))
-        self._python = _start(arguments, self._folder / "python")
+        if self._reader:
+            self._reader.wait(TIME_TO_END)
+        self._python, self._reader = start_piped(arguments, self._folder / "python.log")
         return self._python
 
     def _after_false_start(self, status: int) -> Child:
         """A command that meets a fault as it starts says so at once. Once it plays, none may stop it."""
         assert self._python
-        _end(self._python)
+        end(self._python)
         self.false_starts += 1
         has_played = len(stored_rounds(self.run)) > self._began + 1  # one may have been rescued
         if status not in (BAD_INPUT, UNREACHABLE) or has_played or self.false_starts > MOST_FALSE_STARTS:
@@ -189,7 +140,25 @@ class Night:
 
     def _map_name(self) -> str:
         log = self.run / "log.jsonl"
-        return str(entries(log)[0]["map_name"]) if log.exists() else DEFAULT_MAP
+        return str(entries(log)[0]["map_name"]) if log.exists() else self._soak.map
+
+    def _harm(self, harm: str, python: Child, stored: int) -> bool:
+        """False if it is too early for that."""
+        if harm not in mishaps.MISHAPS:
+            return self._kill(harm, python)
+        if stored <= self._began + 1:  # one may have been rescued
+            return False
+        if harm == mishaps.CLOSED_PIPE:
+            assert self._reader
+            end(self._reader)
+        elif harm == mishaps.LOCKED_STORE:
+            self.problems += mishaps.lock_store(self.run, self._soak.lock_seconds, python)
+        elif harm == mishaps.SECOND_COMMAND:
+            self.problems += mishaps.run_second_command(self.run)
+        else:
+            self.problems += mishaps.hang_up(self.run, python)
+        self.mishaps[harm] += 1
+        return True
 
     def _kill(self, victim: str, python: Child) -> bool:
         if victim == "JVM":
@@ -198,11 +167,11 @@ class Night:
             java.kill()
         elif victim == "Python":
             python.kill()
-            _end(python)
+            end(python)
         else:
             mock = self.mocks[0]  # the others live long enough to show their memory
             mock.process.kill()
-            _end(mock.process)
+            end(mock.process)
             mock.start()
             if mock.await_address() != self.addresses[0]:
                 raise RuntimeError("Another program took the mock's ports. Start the soak again.")
@@ -238,7 +207,7 @@ def run_soak(soak: Soak, folder: Path) -> Outcome:
     finally:
         night.end()
     fault_logs = {where: mock.fault_logs for where, mock in zip(night.addresses, night.mocks, strict=True)}
-    cut_short = (night.kills["Python"] + night.false_starts) * soak.servers
+    cut_short = (night.kills["Python"] + night.mishaps[mishaps.HANG_UP] + night.false_starts) * soak.servers
     found = audit(night.run, fault_logs, soak.seconds, cut_short)
     longest_last = sorted(night.samples.items(), key=lambda life: len(life[1]))
     growth = {role: _growth(samples) for (role, _), samples in longest_last if len(samples) >= FEWEST_SAMPLES}
@@ -248,14 +217,19 @@ def run_soak(soak: Soak, folder: Path) -> Outcome:
             found.problems.append(f"the memory of {role} grew")
         if after.files > before.files + MOST_FILES_GAINED:
             found.problems.append(f"{role} has ever more files open")
-    return Outcome(found, night.kills, night.false_starts, growth, time.monotonic() - began)
+    return Outcome(found, night.kills, night.false_starts, growth, time.monotonic() - began, night.mishaps)
 
 
-def _kills_due(soak: Soak) -> list[tuple[int, str]]:
-    """After how many rounds, and whom. The second half has none, so that a leak has time to show."""
-    victims = itertools.cycle(["Python", "mock", *(["JVM"] if soak.bridge == "pogamut" else [])])
-    step = soak.generations * POPULATION / 2 / max(1, soak.kills)
-    return [(math.ceil(step * number), next(victims)) for number in range(1, soak.kills + 1)]
+def _harm_due(soak: Soak) -> list[tuple[int, str]]:
+    """After how many rounds, and what or whom. The second half has none, so that a leak can show."""
+    victims = ("Python", "mock", *(["JVM"] if soak.bridge == "pogamut" else []))
+    half = soak.generations * POPULATION / 2
+    due = [
+        (math.ceil(half * number / count), harm)
+        for count, harms in ((soak.kills, victims), (soak.mishaps, mishaps.MISHAPS))
+        for number, harm in zip(range(1, count + 1), itertools.cycle(harms), strict=False)
+    ]
+    return sorted(due, key=lambda each: each[0])
 
 
 def _growth(samples: list[Sample]) -> Growth:
@@ -264,24 +238,13 @@ def _growth(samples: list[Sample]) -> Growth:
     return Growth(*(Sample(*map(max, zip(*part, strict=True))) for part in parts))
 
 
-def _start(arguments: list[str], log_stem: Path) -> Child:
-    with log_stem.with_suffix(".log").open("ab") as log:
-        return subprocess.Popen(
-            [*SMITH, *arguments, "--json"], cwd=CHECKOUT, stdout=subprocess.PIPE, stderr=log
-        )
-
-
-def _end(process: Child) -> None:
-    with process:
-        process.terminate()
-
-
 def _print(bridge: str, outcome: Outcome) -> None:
     found = outcome.audit
     print(f"{bridge}: {found.game_seconds / 3600:.2f} game hours in {outcome.wall_seconds / 60:.1f} min")
     print(f"  {found.stored} rounds scored, {found.scored_despite_harmless} of them with a harmless fault")
     print(f"  {found.spoiled} rounds spoiled and played again; {outcome.false_starts} false starts")
     print(f"  {found.faults.total()} faults of {len(found.faults)} kinds; killed: {dict(outcome.kills)}")
+    print(f"  mishaps: {dict(outcome.mishaps)}")
     for role, (before, after) in outcome.growth.items():
         memory = f"{before.megabytes:.0f} to {after.megabytes:.0f} MB"
         print(f"  {role}: {memory}, {before.files:g} to {after.files:g} open files")

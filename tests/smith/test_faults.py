@@ -3,6 +3,7 @@
 import contextlib
 import signal
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -153,7 +154,7 @@ def test_the_audit_puts_each_fault_in_its_round():
 def test_a_short_soak(tmp_path):
     quick = "drop,garble,kick,map-change,split,noise,jitter,spectator"
     soak = Soak(hours=0.1, seconds=30, servers=2, speed=3, faults=quick, fault_rate=30, timeout=60, kills=2)
-    outcome = run_soak(soak, tmp_path)
+    outcome = run_soak(replace(soak, mishaps=2, lock_seconds=0.5), tmp_path)
     assert outcome.audit.problems == []
     assert outcome.audit.game_seconds >= soak.hours * 3600
     assert outcome.kills == {"Python": 1, "mock": 1}

@@ -57,8 +57,13 @@ def find_installation() -> Quake3Installation:
             "Leave out the package openarena-server, which starts a public server."
         )
     assert folder
-    if compiler and not wrapper.is_file():
-        _compile(compiler, wrapper)
+    if compiler and not _is_intact(wrapper):
+        try:
+            _compile(compiler, wrapper)
+        except OSError as error:
+            raise Quake3MissingError(
+                f"{wrapper} cannot be written ({error.strerror}). Make room, or set SMITH_CACHE."
+            ) from error
     return Quake3Installation(engine, folder, wrapper)
 
 
@@ -80,3 +85,11 @@ def _compile(compiler: str, wrapper: Path) -> None:
                 f"`{INSTALL_COMMAND}` brings all that it needs. It said:\n{done.stderr.strip()[-1000:]}"
             )
         draft.replace(wrapper)
+    wrapper.with_suffix(".sha256").write_bytes(hashlib.sha256(wrapper.read_bytes()).digest())
+
+
+def _is_intact(wrapper: Path) -> bool:
+    try:
+        return wrapper.with_suffix(".sha256").read_bytes() == hashlib.sha256(wrapper.read_bytes()).digest()
+    except OSError:
+        return False

@@ -15,6 +15,7 @@ from bridge.maps.model import Floor, Map, Start
 from bridge.quake3 import installation
 from bridge.quake3.engine import Engine, EngineBot
 from bridge.quake3.export import export_map, plain_name
+from bridge.quake3.installation import find_installation
 
 # It has no symmetry, so a mirrored export cannot pass for it.
 ELL = Map(
@@ -75,3 +76,12 @@ def test_a_map_that_cannot_be_exported_is_refused(game_map, complaint):
 
 def test_a_name_cannot_become_a_command():
     assert plain_name('a"; quit\n//\\') == "a quit"
+
+
+def test_a_damaged_module_in_the_cache_is_compiled_again(quake3, monkeypatch, tmp_path):
+    monkeypatch.setattr("bridge.quake3.installation.cache_folder", lambda: tmp_path)
+    cached = tmp_path / "quake3"
+    cached.mkdir()
+    shutil.copy(quake3.wrapper.with_suffix(".sha256"), cached)
+    (cached / quake3.wrapper.name).write_bytes(b"")
+    assert find_installation().wrapper.read_bytes().startswith(b"\x7fELF")

@@ -16,6 +16,7 @@ SPACING_FACTOR = 1.4
 PACE_WINDOW = 1.0  # real seconds
 PACES = 3  # in a row must be off, since a stall or a pause spoils two
 PACE_FACTOR = 1.25
+PACE_JITTER = 0.1
 
 
 class SpeedWatch:
@@ -56,10 +57,9 @@ class SpeedWatch:
         self._window = self._game_time, now
         pace = (self._game_time - game_start) / (now - real_start) / GAME_SECONDS_PER_SECOND
         self._paces.append(pace)
-        if not _all_off([pace], self._speed, PACE_FACTOR):
-            self._keeps_pace = True
-        elif self._keeps_pace and len(self._paces) == PACES:
-            self.has_changed |= _all_off(self._paces, self._speed, PACE_FACTOR)
+        if len(self._paces) == PACES:
+            self._keeps_pace |= all(abs(each / self._speed - 1) < PACE_JITTER for each in self._paces)
+            self.has_changed |= self._keeps_pace and _all_off(self._paces, self._speed, PACE_FACTOR)
 
     def try_again(self) -> None:
         """Go on comparing with the same first impression."""

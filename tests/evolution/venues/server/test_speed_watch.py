@@ -31,7 +31,7 @@ def test_an_unknown_speed_is_judged_by_the_batches_alone():
         NORMAL + [(3.0, 1.0), (0.25, 1.0)] * 10,
         [*NORMAL, (0.25, 0.01), *NORMAL],
         [*NORMAL, (0.25, 0.05), *[(0.25, 100.0)] * 18, *NORMAL],
-        [(0.25, 20.0)] * 500 + [(0.25, 5.0)] * 200,
+        [(0.25, 2.0)] * 40 + [(0.25, 1.0)] * 9 + [(0.25, 2.0)] * 40,
     ],
     ids=["deaths", "a pause", "a stall, then catching up", "a fast mock under load"],
 )

@@ -204,6 +204,8 @@ class RunStore:
                     "REPLACE INTO participants VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                     (*key, team, member, self._add_bot(bot), json.dumps(vars(performance))),
                 )
+        if isinstance(self._database, Writer):
+            self._database.catch_up()
 
     def rounds(self, purpose: Purpose, place: Place) -> list[StoredRound]:
         rows = self._database.execute(

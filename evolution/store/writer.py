@@ -42,6 +42,11 @@ class Writer(sqlite3.Connection):
                 file=str(self._path),
             )
 
+    def catch_up(self) -> None:
+        """Make the checkpoint that a reader prevented, if it has gone."""
+        if self._checkpoints_missed:
+            self.checkpoint()
+
     def _patiently(self, run: Callable[[str, Any], sqlite3.Cursor], sql: str, values: Any) -> sqlite3.Cursor:
         has_waited = False
         while True:

@@ -11,13 +11,17 @@ import pytest
 import structlog
 
 from agent.bots import load_bot
+from agent.performance import Performance
 from bridge.support import renaming
 from bridge.support.files import write_atomically
 from evolution.planning import load_plan
+from evolution.rounds.round import Duel, GameRules, RoundResult
 from evolution.rounds.sites import Site
+from evolution.seeds import Purpose
 from evolution.store import writer
 from evolution.store.folder import append_to_log
 from evolution.store.opening import create_run, read_run, write_run
+from evolution.store.run_store import Place
 
 BOTS = [load_bot("idle")] * 2
 
@@ -76,8 +80,9 @@ def test_a_reader_that_stays_does_not_stop_the_run_and_the_file_catches_up(run):
         finish(store, 0)
         finish(store, 1)
         other.execute("COMMIT")
-        finish(store, 2)
-        assert generations_in_the_file_alone(run) == 3
+        duel = Duel(*BOTS, 1.0, GameRules(), seed=1)
+        store.add_round(Purpose.PLAYOFF, Place(1, 0), 0, duel, RoundResult(Performance(), Performance(), 1.0))
+        assert generations_in_the_file_alone(run) == 2
     assert ["keeps reading" in entry["event"] for entry in logs] == [True]
 
 

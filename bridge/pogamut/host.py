@@ -182,6 +182,10 @@ class Pogamut(contextlib.AbstractContextManager["Pogamut"]):
             self.jvm.call(java_client, "start", _milliseconds(timeout), waits=timeout)
         except JavaError as error:
             self.jvm.release(java_client)
+            if "UT2004BotParameters cannot be cast" in error.reason:
+                raise UnreachableError(
+                    f"The bot needs parameters of its own class: {error.reason}. Give it `parameters`."
+                ) from error
             raise UnreachableError(
                 f"Pogamut could not join {server}: {error.reason}. "
                 "Check that a GameBots2004 server is running on that port, and is not paused or full."

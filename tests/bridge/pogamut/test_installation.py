@@ -1,5 +1,6 @@
 import re
 import shutil
+import subprocess
 import zipfile
 
 import pytest
@@ -127,6 +128,8 @@ def test_an_old_pogamut_is_named_and_the_direct_client_is_taken(installation, ho
 def test_a_pogamut_that_the_shim_does_not_compile_against_is_named(jdk, monkeypatch, tmp_path, capsys):
     with zipfile.ZipFile(jar := tmp_path / "my-bot.jar", "w") as archive:
         archive.writestr("META-INF/maven/cz.cuni.amis.pogamut/pogamut-ut2004/pom.properties", "version=3.3.0")
+    failure = subprocess.CompletedProcess([], 1, stderr="error: cannot find symbol")
+    monkeypatch.setattr(subprocess, "run", lambda *_, **__: failure)
     monkeypatch.setattr(connect, "find_installation", lambda _: Installation(jdk, tmp_path, (jar,)))
     with open_access("127.0.0.1", ServerOptions()) as access:
         assert access.bridge is Bridge.DIRECT

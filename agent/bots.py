@@ -59,7 +59,7 @@ class Limits(Model):
     enemy_hurt: Annotated[int, Field(ge=0, le=350)] = 60
     pickup_due: Annotated[int, Field(ge=0, le=90)] = 5
     good_weapons: tuple[Annotated[Weapon, by_name(Weapon, "weapon")], ...] = tuple(
-        weapon for weapon in Weapon if weapon > Weapon.ASSAULT_RIFLE
+        weapon for weapon in Weapon if Weapon.ASSAULT_RIFLE < weapon < Weapon.SUPER_SHOCK_RIFLE
     )
 
 

@@ -15,8 +15,13 @@ x-smith: &smith
     - cache:/cache
     - runs:/runs
 
+# It says QUIT, since a game that misses closed sockets would fill the control port's ten places in minutes.
 x-listening: &listening
-  test: [CMD, python, -c, "import socket; socket.create_connection(('127.0.0.1', 3001), 5).close()"]
+  test:
+    - CMD
+    - python
+    - -c
+    - import socket; s = socket.create_connection(('127.0.0.1', 3001), 5); s.sendall(b'QUIT\r\n'); s.makefile('rb').read()
   interval: 30s
   start_period: 10m
 

@@ -54,7 +54,7 @@ def build_rule_set(bot: BotWithStrategy) -> RuleSet:
 
 @functools.lru_cache(maxsize=64)
 def _limits_record(limits: Limits) -> LimitsRecord:
-    good_weapons = [weapon in limits.good_weapons for weapon in Weapon]
+    good_weapons = [weapon in (*limits.good_weapons, Weapon.SUPER_SHOCK_RIFLE) for weapon in Weapon]
     return new(LimitsRecord, **dict(limits) | {"good_weapons": good_weapons})
 
 

@@ -36,6 +36,7 @@ def prefer(
 
 HUNTER_PREFERENCES = table(
     [
+        prefer(Weapon.SUPER_SHOCK_RIFLE),
         prefer(Weapon.FLAK_CANNON, farthest=500),
         prefer(Weapon.LINK_GUN, farthest=500),
         prefer(Weapon.LINK_GUN, Fire.ALTERNATE, nearest=500, farthest=1000),

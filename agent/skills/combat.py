@@ -25,6 +25,7 @@ from bridge.world import NO_ITEM, Action, Observation, Self
 # By the damage that each does in a second to a target that strafes.
 PREFERENCES = table(
     [
+        prefer(Weapon.SUPER_SHOCK_RIFLE),
         prefer(Weapon.FLAK_CANNON, farthest=400),
         prefer(Weapon.LINK_GUN, Fire.ALTERNATE, farthest=1050),
         prefer(Weapon.MINIGUN, farthest=1100),
@@ -42,7 +43,7 @@ PREFERENCES = table(
         prefer(Weapon.ROCKET_LAUNCHER),
     ]
 )
-WORTH_KEEPING = 8  # this many of the preferences are better than a change of weapon under fire
+WORTH_KEEPING = 9  # this many of the preferences are better than a change of weapon under fire
 
 CLOSE_RANGE = 250.0
 ROCKET_RANGE = 450.0

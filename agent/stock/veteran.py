@@ -26,6 +26,7 @@ from bridge.world import Action, Observation, Self
 
 PREFERENCES = table(
     [
+        prefer(Weapon.SUPER_SHOCK_RIFLE),
         prefer(Weapon.FLAK_CANNON, farthest=600),
         prefer(Weapon.MINIGUN, farthest=500),
         prefer(Weapon.LINK_GUN, Fire.ALTERNATE, farthest=1000),

@@ -1,7 +1,7 @@
 """A connection to the bot port."""
 
 from arena.mock.commands import admin, body, traces
-from arena.mock.connection import ClientConnection, whole_ticks
+from arena.mock.connection import ClientConnection
 from arena.mock.game import MockGame
 from arena.mock.messages import batches, handshake
 from arena.mock.messages.class_descriptions import ItemClass
@@ -15,6 +15,7 @@ from bridge.space.geometry import TINY
 DEFAULT_NAME = "Player"
 BATCHES_PER_SCORE = 5
 SILENT_SLEEP = 1.0  # with SynchronousOff
+WAKE_TOLERANCE = 1e-4  # game seconds, for rounding in a sum of many ticks
 
 # Figures of the game that INITED gives and the arena has no use for
 WATER_SPEED = 220.0
@@ -28,7 +29,7 @@ class BotConnection(ClientConnection):
         self.player: MockPlayer | None = None  # from INIT on
         self._game = game
         self._described: set[ItemClass] = set()
-        self._wake = 0
+        self._wake = 0.0
         self._passes = 0  # since the last batch
         self._batches = 0  # since the last scores
 
@@ -53,10 +54,10 @@ class BotConnection(ClientConnection):
 
     def run_pass(self) -> None:
         game, player = self._game, self.player
-        if player is None or game.clock < self._wake:
+        if player is None or game.uptime < self._wake - WAKE_TOLERANCE:
             return
         settings = player.settings
-        self._wake = game.clock + whole_ticks(SILENT_SLEEP if settings.synchronous_off else settings.sleep)
+        self._wake = game.uptime + (SILENT_SLEEP if settings.synchronous_off else settings.sleep)
         if settings.synchronous_off or game.paused or not player.body.alive:
             return
         if self._passes >= settings.passes_per_batch - TINY or not player.life.had_batch:

@@ -2,6 +2,7 @@
 
 import abc
 import math
+from collections.abc import Mapping
 
 import structlog
 
@@ -28,6 +29,8 @@ class ClientConnection(abc.ABC):
         self._received = bytearray()
         self._reader = CommandReader()
         self._hung_up = False
+        self.notices_hang_up = True
+        self.renamed_classes: Mapping[bytes, bytes] = {}
 
     def feed(self, data: bytes) -> None:
         """Nothing comes of it before the next tick."""
@@ -42,7 +45,7 @@ class ClientConnection(abc.ABC):
 
     def hang_up(self) -> None:
         """The client has gone. What it sent before still counts."""
-        self._hung_up = True
+        self._hung_up = self.notices_hang_up
 
     def send(self, *messages: Message) -> None:
         self.send_encoded(encode(messages))
@@ -52,6 +55,8 @@ class ClientConnection(abc.ABC):
         self.send(*messages)
 
     def send_encoded(self, lines: bytes) -> None:
+        for old, new in self.renamed_classes.items():
+            lines = lines.replace(old, new)
         if not self.closed:
             self.unread += lines
 

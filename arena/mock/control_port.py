@@ -108,6 +108,7 @@ def _handle_for_game(game: MockGame, command: Command) -> None:
             skill = command.number("Skill")
             skill = skill if 0 < skill <= MAX_SKILL else DEFAULT_DIFFICULTY
             added = game.add_native(StockBot(name=Stock.VETERAN), command.text("Name"), skill)
+            added.body.accuracy = game.next_accuracy()
             admin.place(game, added, command, "StartLocation", "StartRotation")
         case "CONFGAME":
             _configure_game(game, command)
@@ -150,7 +151,7 @@ def _configure_game(game: MockGame, command: Command) -> None:
         deliver_news(game)
         game.broadcast(message("GAMERESTART", Finished=True))
     if command.has("WeaponStay"):
-        game.world.weapon_stay = command.flag("WeaponStay")
+        game.weapon_stay = command.flag("WeaponStay")
     if command.integer("GoalScore") >= 1:
         game.goal_score = command.integer("GoalScore")
     if command.integer("TimeLimit") >= 1:

@@ -1,30 +1,36 @@
 """One match on one map: the arena's World, who is in it, and who hears of it."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from agent.bots import Bot
 from agent.mind import Mind, new_mind, think
 from arena import match
 from arena.mock.connection import ClientConnection
-from arena.mock.messages.class_descriptions import NONE, ItemClass
-from arena.mock.nav_points import Layout
-from arena.mock.players import MockPlayer
+from arena.mock.messages.class_descriptions import NONE, STARTING_WEAPONS, ItemClass, pickup_class
+from arena.mock.nav_points import Layout, PlacedItem
+from arena.mock.players import NO_TEAM, MockPlayer
+from arena.mock.variants import Variant
+from arena.mock.wildcards import Wildcards
 from arena.players.apply_orders import obey
 from arena.players.perception import observe
 from arena.rounds import PreparedMap
 from arena.rules.pickups import give
 from arena.state import Body, has_height
 from bridge.game.capacities import MAX_PLAYERS
-from bridge.game.constants import GAME_SECONDS_PER_SECOND, TICK
+from bridge.game.constants import TICK, TICK_RATE
+from bridge.game.weapons_and_items import ItemKind, Weapon
+from bridge.gamebots.class_names import LOCKER
 from bridge.gamebots.codec import Message, message
 from bridge.records import new
 from bridge.world import Observation
 
-SERVER_TICKS_PER_SECOND = round(GAME_SECONDS_PER_SECOND / TICK)
+SERVER_TICKS_PER_SECOND = TICK_RATE
 SERVER_TICKS_PER_MINUTE = 60 * SERVER_TICKS_PER_SECOND
 LONGEST_NATIVE_NAME = 20
+# Each ADDBOT uses up one of the game's characters, and the last stands in once the others are gone.
+CHARACTER_ACCURACIES = (1.0, -0.5, 0.5, -1.0, 0.3, -0.3, 0.0)
 
 
 @dataclass
@@ -42,16 +48,31 @@ class NativeController:
 
 
 class MockGame:
-    def __init__(self, stage: PreparedMap, seed: int, weapon_stay: bool) -> None:
+    def __init__(
+        self,
+        stage: PreparedMap,
+        seed: int,
+        weapon_stay: bool,
+        variants: Collection[Variant] = (),
+        tick_rate: int = SERVER_TICKS_PER_SECOND,
+    ) -> None:
         self.stage = stage
         self.level = stage.level
         self.layout = Layout(stage.map, stage.level.sight if has_height(stage.level) else stage.level.walls)
-        self.world = match.new_world(stage.level, seed, weapon_stay)
+        self.variants = variants
+        self.tick_rate = tick_rate  # server ticks in a real second
+        instagib = Variant.INSTAGIB in variants
+        self.starting_weapons = (Weapon.SUPER_SHOCK_RIFLE,) if instagib else STARTING_WEAPONS
+        self.team = 0 if Variant.TEAMS in variants else NO_TEAM  # everyone's
+        self.weapon_stay = weapon_stay and not instagib  # the setting. Pickups read it only as a map loads
+        only_weapon = Weapon.SUPER_SHOCK_RIFLE if instagib else Weapon.NONE
+        self.world = match.new_world(stage.level, seed, self.weapon_stay, only_weapon)
         self.players: list[MockPlayer] = []  # in the order that they joined
         self.spectators: dict[str, str] = {}  # names, by id
         self.audience: list[ClientConnection] = []  # told of what concerns everyone
         self.controllers: list[ClientConnection] = []  # the control connections among them
         self.clock = 0  # in ticks. Connections sleep by it, and it runs on through a pause
+        self.uptime = 0.0  # game seconds to the end of this server tick, which need not be a step's
         self.time = 0.0  # as told to clients
         self.speed = 1.0
         self.paused = False
@@ -65,6 +86,8 @@ class MockGame:
         self._seed = seed
         self._time_in_ticks = 0
         self._natives: dict[MockPlayer, NativeController] = {}
+        self._wildcards = Wildcards(self.layout, self.world) if Variant.WILDCARDS in variants else None
+        self._characters = iter(CHARACTER_ACCURACIES)
         self._player_numbers = itertools.count()
         self._object_numbers = itertools.count(1)
 
@@ -93,6 +116,16 @@ class MockGame:
 
     def invent_id(self, object_name: str) -> str:
         return self.layout.id_of(f"{object_name}{next(self._object_numbers)}")
+
+    def is_locker(self, placed: PlacedItem) -> bool:
+        return Variant.LOCKERS in self.variants and placed.item[0] == ItemKind.WEAPON
+
+    def class_of(self, placed: PlacedItem) -> str:
+        return LOCKER if self.is_locker(placed) else pickup_class(placed.item)
+
+    def next_accuracy(self) -> float:
+        """Of the character that the next added bot gets."""
+        return next(self._characters, CHARACTER_ACCURACIES[-1])
 
     def broadcast(self, *messages: Message) -> None:
         for connection in self.audience:
@@ -140,6 +173,8 @@ class MockGame:
         if not self.bots_paused:
             self.let_natives_decide()
             match.step(self.world, self.level)
+            if self._wildcards:
+                self._wildcards.turn_over()
 
     def let_natives_decide(self) -> None:
         """Those whose time has come. As in a round in process, all look before any acts."""
@@ -153,7 +188,9 @@ class MockGame:
             obey(self.world, self.level, player.slot, native.mind.orders)
 
     def wind_match_clock(self) -> None:
-        self.remaining_ticks = self.time_limit * SERVER_TICKS_PER_MINUTE
+        self.remaining_ticks = (
+            self.time_limit * SERVER_TICKS_PER_MINUTE * self.tick_rate // SERVER_TICKS_PER_SECOND
+        )
 
     def is_decided(self) -> bool:
         """Whether a limit has ended the match. At the time limit, a tie plays on."""
@@ -171,8 +208,15 @@ class MockGame:
         match.join(self.world, slot, float(skill), native=connection is None)
         player_id = self.layout.id_of(f"{controller}{next(self._player_numbers)}")
         player = MockPlayer(
-            slot, player_id, name, self.world.bodies[slot], connection, bodies=self.world.bodies
+            slot,
+            player_id,
+            name,
+            self.world.bodies[slot],
+            connection,
+            bodies=self.world.bodies,
+            team=self.team,
         )
+        player.body.invulnerable = self.team != NO_TEAM  # friendly fire is off
         self.players.append(player)
         self.broadcast(message("JOIN", Id=player.id, Name=name))
         return player

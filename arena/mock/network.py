@@ -18,7 +18,6 @@ from arena.mock.server import MockServer
 from arena.mock.warm_up import warm_up
 from arena.mock.wire import Wire
 from bridge.errors import InputError
-from bridge.game.constants import GAME_SECONDS_PER_SECOND, TICK
 from bridge.gamebots.address import Ports
 from bridge.gamebots.connection import Port
 
@@ -73,7 +72,7 @@ class Network(contextlib.AbstractContextManager["Network"]):
         warm_up(server.game.stage)
         self.server = server
         self.lock = threading.Lock()  # another thread holds it to look at the game between two ticks
-        self._period = TICK / GAME_SECONDS_PER_SECOND / speed
+        self._period = 1 / server.game.tick_rate / speed
         self._stopping = False
         self._selector = selectors.DefaultSelector()
         self._clients: dict[socket.socket, Wire] = {}

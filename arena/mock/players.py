@@ -16,13 +16,14 @@ from bridge.game.constants import (
     TURN_RATE,
     WALK_SHARE,
 )
-from bridge.game.weapons_and_items import Weapon
+from bridge.game.weapons_and_items import Fire, Weapon
 from bridge.gamebots.codec import Message, Rotator, Triple, yaw_of
 from bridge.orders import Mark
 from bridge.records import Array
 
 PASSES_PER_BATCH = 5  # the ini's locUpdateMultiplier
 BYTE = 256
+NO_TEAM = 255
 DEFAULT_ROTATION_RATE = Rotator(pitch=3072, yaw=round(TURN_RATE / RADIANS_PER_UNIT), roll=2048)
 
 
@@ -86,6 +87,9 @@ class MockPlayer:
     last_dodge: float = -math.inf
     bodies: Array[Body] | tuple[()] = ()  # everyone's, by slot
     killed_by: Hazard = Hazard.NONE  # until the news of that death is out
+    team: int = NO_TEAM
+    corpse: Triple | None = None  # where its last body lies
+    shots_of_corpse: frozenset[tuple[Weapon, Fire]] = frozenset()  # in flight as this step began
 
     @property
     def location(self) -> Triple:

@@ -9,7 +9,7 @@ A test drives it in lockstep::
     lines = bot.take()
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import structlog
@@ -23,9 +23,11 @@ from arena.mock.game import SERVER_TICKS_PER_SECOND, MockGame
 from arena.mock.nav_points import level_name
 from arena.mock.observer_port import ObserverConnection
 from arena.mock.stepping import step_game
+from arena.mock.variants import Variant, renamed_classes
 from arena.rounds import PreparedMap
 from bridge.errors import InputError
 from bridge.game.capacities import MAX_PLAYERS
+from bridge.game.constants import TICK
 from bridge.gamebots.codec import message
 from bridge.gamebots.connection import Port
 from bridge.maps.load import BUILT_IN_MAPS, load_map
@@ -56,13 +58,17 @@ class MockServer:
         seed: int = 0,
         weapon_stay: bool = False,
         read_limit: int = DEFAULT_READ_LIMIT,
+        variants: Collection[Variant] = (),
+        tick_rate: int = SERVER_TICKS_PER_SECOND,
     ) -> None:
         if len(residents) > MAX_PLAYERS:
             raise InputError(f"--bot: the arena holds {MAX_PLAYERS} players, not {len(residents)}.")
         self.read_limit = read_limit
         self.turns_bots_away = False  # as if it were full
         self.map_names = tuple(dict.fromkeys([level_name(world_map), *BUILT_IN_MAPS]))
-        self._prepared_maps = {level_name(world_map): PreparedMap(world_map)}
+        self._variants = variants
+        self._tick_rate = tick_rate
+        self._prepared_maps = {level_name(world_map): self._prepare(world_map)}
         self._residents = residents
         self._seed = seed
         self._connections: dict[ClientConnection, Port] = {}
@@ -91,6 +97,8 @@ class MockServer:
                 full = others >= MAX_CONTROL_CONNECTIONS
             case Port.OBSERVER:
                 connection, full = ObserverConnection(self.game), others >= MAX_OBSERVER_CONNECTIONS
+        connection.notices_hang_up = Variant.MISSED_CLOSES not in self._variants
+        connection.renamed_classes = renamed_classes(self._variants)
         if self.is_between_matches or (full and port != Port.BOT):
             connection.closed = True  # the real server would not be listening
         elif full:
@@ -130,7 +138,9 @@ class MockServer:
 
     def _play(self) -> None:
         game = self.game
-        self._owed_steps += game.speed
+        steps = game.speed * SERVER_TICKS_PER_SECOND / game.tick_rate
+        game.uptime += steps * TICK
+        self._owed_steps += steps
         while self._owed_steps >= 1 - TINY:
             self._owed_steps -= 1
             make_second_jumps(game)
@@ -152,16 +162,20 @@ class MockServer:
         """Start a new match. The settings stay, since the real server saves them."""
         self.close()
         old = self.game
-        self.game = game = self._new_game(name, bool(old.world.weapon_stay))
+        self.game = game = self._new_game(name, old.weapon_stay)
         game.speed, game.goal_score, game.time_limit = old.speed, old.goal_score, old.time_limit
         game.wind_match_clock()
         self._next_match = None
         log.info("A new match begins", map=name)
 
+    def _prepare(self, world_map: Map) -> PreparedMap:
+        instagib = Variant.INSTAGIB in self._variants
+        return PreparedMap(world_map.model_copy(update={"items": ()}) if instagib else world_map)
+
     def _new_game(self, name: str, weapon_stay: bool) -> MockGame:
         if name not in self._prepared_maps:
-            self._prepared_maps[name] = PreparedMap(load_map(name))
-        game = MockGame(self._prepared_maps[name], self._seed, weapon_stay)
+            self._prepared_maps[name] = self._prepare(load_map(name))
+        game = MockGame(self._prepared_maps[name], self._seed, weapon_stay, self._variants, self._tick_rate)
         for resident in self._residents:
             game.add_native(resident.bot, resident.name)
         return game

@@ -1,13 +1,14 @@
-"""One step of the arena, with what only the server does to a body: crouching, edges and volumes."""
+"""One step of the arena, with what only the server does to a body: crouching, edges, volumes and corpses."""
 
 from typing import NamedTuple
 
 from arena.mock.game import MockGame
 from arena.mock.messages.events import deliver_news
 from arena.mock.messages.volumes import volume_change
+from arena.mock.nav_points import lifted
 from arena.mock.players import MockPlayer
 from arena.state import Hazard, ServerEvent, ServerEventKind, has_height
-from bridge.game.constants import CROUCH
+from bridge.game.constants import CROUCH, TICK
 from bridge.orders import Move
 from bridge.world import NOBODY
 
@@ -22,14 +23,15 @@ class Before(NamedTuple):
 def step_game(game: MockGame) -> None:
     for player in game.remote_players():
         _take_stance(player)
-    if not has_height(game.level):
-        game.step()
-        deliver_news(game)
-        return
+    _note_shots_of_corpses(game)
     before = {player: _note(player) for player in game.players}
     game.step()
     for player, was in before.items():
         tally = player.body.tally
+        if tally.deaths > was.deaths:
+            player.corpse = lifted(was.position, was.z)
+        if not has_height(game.level):
+            continue
         if tally.map_deaths > was.map_deaths:
             player.killed_by = _fatal_hazard(player)
         elif player.body.alive and tally.deaths == was.deaths and player.connection is not None:
@@ -44,6 +46,18 @@ def step_game(game: MockGame) -> None:
 def _note(player: MockPlayer) -> Before:
     body = player.body
     return Before(body.position, body.z, body.tally.deaths, body.tally.map_deaths)
+
+
+def _note_shots_of_corpses(game: MockGame) -> None:
+    world = game.world
+    shots = world.projectiles[: world.projectile_count]
+    for player in game.players:
+        lived = (world.tick - player.body.spawn_tick) * TICK if player.body.alive else 0.0
+        player.shots_of_corpse = frozenset(
+            (shot.weapon, shot.fire)
+            for shot in shots
+            if shot.owner == player.slot and shot.age > lived + TICK / 2
+        )
 
 
 def _take_stance(player: MockPlayer) -> None:

@@ -47,7 +47,11 @@ def reset_pickups(world: World, level: Level) -> None:
 @compiled
 def drop_weapon(world: World, level: Level, player: int) -> None:
     body = world.bodies[player]
-    if body.weapon == Weapon.SHIELD_GUN or body.ammo[body.weapon] == 0:
+    if (
+        body.weapon == Weapon.SHIELD_GUN
+        or body.weapon == Weapon.SUPER_SHOCK_RIFLE
+        or body.ammo[body.weapon] == 0
+    ):
         return
     pickup = world.pickups[level.spot_count + player]
     pickup.spot.kind, pickup.spot.weapon, pickup.ammo = ItemKind.WEAPON, body.weapon, body.ammo[body.weapon]

@@ -24,7 +24,7 @@ from bridge.space.geometry import Vector, length, squared
 from bridge.space.walls import encloses
 from bridge.support.rng import roll
 
-STARTING_WEAPONS = (Weapon.SHIELD_GUN, Weapon.ASSAULT_RIFLE)
+STARTING_WEAPONS = (Weapon.SHIELD_GUN, Weapon.ASSAULT_RIFLE)  # the last is in hand
 
 # How the game rates a start
 CHANCE_WORTH = 3000.0
@@ -117,10 +117,12 @@ def begin_life(world: World, level: Level, player: int, position: Vector, z: flo
 
     for index in range(WEAPON_COUNT):
         body.owns[index], body.ammo[index] = False, 0
-    for weapon in STARTING_WEAPONS:
+    instagib = world.only_weapon == Weapon.SUPER_SHOCK_RIFLE
+    for usual in STARTING_WEAPONS:
+        body.weapon = weapon = Weapon.SUPER_SHOCK_RIFLE if instagib else usual
         body.owns[weapon], body.ammo[weapon] = True, WEAPONS[weapon].start_ammo
-    body.weapon, body.next_weapon, body.firing = Weapon.ASSAULT_RIFLE, Weapon.NONE, Fire.HOLD
+    body.next_weapon, body.firing = Weapon.NONE, Fire.HOLD
     body.ready_time = world.time + WEAPONS[body.weapon].bring_up_time
     notify(body, ServerEventKind.SPAWNED)
-    if world.only_weapon != Weapon.NONE:
+    if world.only_weapon != Weapon.NONE and not instagib:
         give(world, player, ItemKind.WEAPON, world.only_weapon)

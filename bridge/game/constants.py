@@ -11,6 +11,7 @@ from bridge.records import Record, new, new_array
 # Time and angles
 GAME_SECONDS_PER_SECOND = 1.1  # at game speed 1
 TICK = 0.05  # one step of the server
+TICK_RATE = round(GAME_SECONDS_PER_SECOND / TICK)  # in a real second
 DEFAULT_BATCH_PERIOD = 0.25
 UNITS_PER_TURN = 65536
 RADIANS_PER_UNIT = math.tau / UNITS_PER_TURN
@@ -175,6 +176,7 @@ _weapon(Weapon.FLAK_CANNON,      15,    35,   10,   0.33,     0.75)
 _weapon(Weapon.ROCKET_LAUNCHER,  12,    30,   9,    0.33,     0.78)
 _weapon(Weapon.LIGHTNING_GUN,    15,    40,   10,   0.36,     0.69)
 _weapon(Weapon.SNIPER_RIFLE,     15,    35,   10,   0.60,     0.69)
+_weapon(Weapon.SUPER_SHOCK_RIFLE, 1,    1,    0,    0.33,     1.00)
 
 #                               damage  interval  aim
 _primary(Weapon.SHIELD_GUN,      40,    0.6,      600,  reach=112, cost=0)
@@ -191,6 +193,7 @@ _primary(Weapon.FLAK_CANNON,     13,    0.895,    600,  speed=2500, pellets=9, s
 _primary(Weapon.ROCKET_LAUNCHER, 90,    0.9,      600,  speed=1350, splash_radius=220, momentum=50000)
 _primary(Weapon.LIGHTNING_GUN,   70,    1.6,      850,  reach=17000)
 _primary(Weapon.SNIPER_RIFLE,    60,    1.33,     850,  reach=17000)
+_primary(Weapon.SUPER_SHOCK_RIFLE, 1000, 1.1,     700,  reach=17000, momentum=100000, cost=0)
 # fmt: on
 
 # A flak shard weakens once it has flown for a while.

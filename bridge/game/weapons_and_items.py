@@ -15,6 +15,7 @@ class Weapon(IntEnum):
     ROCKET_LAUNCHER = 8
     LIGHTNING_GUN = 9
     SNIPER_RIFLE = 10
+    SUPER_SHOCK_RIFLE = 11  # instagib's, which lies on no map
 
 
 WEAPON_COUNT = len(Weapon)

@@ -6,6 +6,9 @@ from bridge.game.weapons_and_items import ItemKind, Weapon
 
 _PICKUP = "Pickup"
 
+LOCKER = "XWeapons.WeaponLocker"
+WILDCARD_BASE = "WildcardBase"  # in the id of an item that comes back as another
+
 INVENTORY_CLASSES = MappingProxyType(
     {
         Weapon.SHIELD_GUN: "XWeapons.ShieldGun",
@@ -18,6 +21,7 @@ INVENTORY_CLASSES = MappingProxyType(
         Weapon.ROCKET_LAUNCHER: "XWeapons.RocketLauncher",
         Weapon.LIGHTNING_GUN: "XWeapons.SniperRifle",  # so the game calls it
         Weapon.SNIPER_RIFLE: "UTClassic.ClassicSniperRifle",
+        Weapon.SUPER_SHOCK_RIFLE: "XWeapons.SuperShockRifle",
     }
 )
 
@@ -33,6 +37,7 @@ AMMO_CLASSES = MappingProxyType(
         Weapon.ROCKET_LAUNCHER: "XWeapons.RocketAmmo",
         Weapon.LIGHTNING_GUN: "XWeapons.SniperAmmo",
         Weapon.SNIPER_RIFLE: "UTClassic.ClassicSniperAmmo",
+        Weapon.SUPER_SHOCK_RIFLE: "XWeapons.SuperShockAmmo",
     }
 )
 
@@ -50,13 +55,30 @@ PICKUP_CLASSES = MappingProxyType(
     }
 )
 
-_WEAPONS = MappingProxyType({name.lower(): weapon for weapon, name in INVENTORY_CLASSES.items()})
+_WEAPONS = MappingProxyType(
+    {name.lower(): weapon for weapon, name in INVENTORY_CLASSES.items()}
+    | {"xweapons.zoomsupershockrifle": Weapon.SUPER_SHOCK_RIFLE}
+)
+_UNFIT = frozenset(
+    {
+        "xweapons.redeemer",
+        "xweapons.painter",
+        "onslaughtfull.onspainter",
+        "xweapons.translauncher",
+        "xweapons.balllauncher",
+    }
+)
 _PICKUPS = MappingProxyType({name.lower(): item for item, name in PICKUP_CLASSES.items()})
 
 
 def weapon_of(inventory_class: str) -> Weapon:
     """NONE for anything but a weapon that we know."""
     return _WEAPONS.get(inventory_class.lower(), Weapon.NONE)
+
+
+def is_unfit_to_fight_with(inventory_class: str) -> bool:
+    """Of the game's weapons that Smith does not know, those that would kill their user or hurt nobody."""
+    return inventory_class.lower() in _UNFIT
 
 
 def item_of(pickup_class: str) -> tuple[ItemKind, Weapon]:

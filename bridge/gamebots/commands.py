@@ -20,13 +20,16 @@ def commands_for(
     GOTO takes the place of the orders' move and focus, which follow our own path.
     """
     commands = []
-    if weapon_id := inventory.ids.get(Weapon(orders.weapon)):
+    weapon, trigger = Weapon(orders.weapon), Trigger(orders.trigger)
+    if inventory.must_not_fire:
+        weapon, trigger = weapon or inventory.best(), Trigger.RELEASE
+    if weapon_id := inventory.ids.get(weapon):
         commands.append(message("CHANGEWEAPON", Id=weapon_id))
     if route is not None and route.travel:
         commands.append(_go_to(route, orders.focus, roster))
     else:
         commands += _movement(orders, roster) + _jumping(JumpOrder(orders.jump))
-    return commands + _shooting(Trigger(orders.trigger), orders.target, roster)
+    return commands + _shooting(trigger, orders.target, roster)
 
 
 def is_chasing(route: Action, observation: Observation) -> bool:

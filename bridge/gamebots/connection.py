@@ -1,5 +1,6 @@
 """One TCP connection to a server, and the opening that its bot and control ports have in common."""
 
+import contextlib
 import socket
 import time
 from collections.abc import Sequence
@@ -18,6 +19,7 @@ from bridge.support.cleanup import on_failure
 PATIENCE = 20.0  # real seconds
 READ_SIZE = 65536
 MOST_READS_AT_ONCE = 16  # so that a server which writes faster than we read cannot hold us for ever
+FAREWELL = 0.5  # real seconds for the server to read QUIT and close its end
 MOST_UNREAD = 500_000  # messages. The handshake of the largest map has a tenth of this
 
 _CHECK_PORTS = "Give the ports that the server's log prints, as HOST:BOT_PORT:CONTROL_PORT."
@@ -121,6 +123,20 @@ class Connection:
         return answer
 
     def close(self) -> None:
+        """With QUIT: a port takes few connections, and some builds of the game may miss a closed socket."""
+        deadline = time.monotonic() + FAREWELL
+        with contextlib.suppress(OSError), self._socket:
+            self._socket.settimeout(FAREWELL)
+            self._socket.sendall(goodbye := encode([message("QUIT")]))
+            if self._server.capture:
+                self._server.capture.record(self._label, SENT, goodbye)
+            self._socket.shutdown(socket.SHUT_WR)
+            # To close with input unread would reset the connection, and the server could lose the QUIT.
+            while self._socket.recv(READ_SIZE) and time.monotonic() < deadline:
+                pass
+
+    def cut(self) -> None:
+        """End it without a word, as a crash would."""
         self._socket.close()
 
     def _connect(self, port: int) -> socket.socket:

@@ -14,6 +14,8 @@ from bridge.support.cleanup import on_failure
 
 NORMAL_SPEED = 1.0
 PACE_SAMPLE = 0.3  # real seconds
+LOADING_PATIENCE = 6  # times the server's patience, for a map to load
+LOADING_POLL = 0.25  # real seconds
 EVERYONE = message("STARTPLRS", Humans=True, GBBots=True, UnrealBots=True)
 
 _HUMAN_ID = re.compile(r"(.*\.)?(GBxPlayer|ObservedPlayer)\d+")
@@ -28,9 +30,8 @@ class Control:
     """Connected once made. The server acknowledges no command, so what matters is checked afterwards."""
 
     def __init__(self, server: Server) -> None:
-        self._connection = Connection(server, Port.CONTROL, "control")
-        with on_failure(self.close):
-            self.game = self._ask_game()
+        self._server = server
+        self._connect()
 
     def players(self) -> list[Occupant]:
         """Everyone in the match but spectators."""
@@ -51,22 +52,34 @@ class Control:
     def change_map(self, name: str) -> None:
         """The server then ends every connection."""
         with contextlib.suppress(UnreachableError):
-            self._carry_out(message("CHANGEMAP", MapName=name))
+            self._carry_out(message("CHANGEMAP", MapName=self._as_listed(name) or name))
 
     def restart(self) -> None:
         """Reset the pickups and the scores, and respawn everyone. Each bot hears of it by GAMERESTART."""
         self._request([message("CONFGAME", Restart=True)])
 
     def set_weapon_stay(self, stay: bool) -> None:
+        """A change reloads the map, which ends every connection. This one is made again."""
         if self.game.weapon_stay == stay:
             return
-        self._request([message("CONFGAME", WeaponStay=stay)])
-        self.game = self._ask_game()
+        self.reload_with_weapon_stay(stay)
+        self._connect_after_loading()
         if self.game.weapon_stay != stay:
             raise RefusedError(
-                f"{self._connection.where} would not change its weapon stay. "
-                f"Set bWeaponStay={stay} in its GameBots2004.ini."
+                f"{self._connection.where} would not change its weapon stay, which ?WeaponStay= and instagib "
+                f"fix. Start it without those, or add --set game.weapon_stay={str(not stay).lower()}."
             )
+
+    def reload_with_weapon_stay(self, stay: bool) -> None:
+        """Pickups read the setting only as a map loads, though NFO tells the new one at once."""
+        if (map_name := self._as_listed(self.game.map_name)) is None:
+            raise RefusedError(
+                f"{self._connection.where} cannot reload {self.game.map_name}, which a change of weapon stay "
+                f"needs. Start it with ?WeaponStay={stay}."
+            )
+        self._request([message("CONFGAME", WeaponStay=stay), message("CHANGEMAP", MapName=map_name)])
+        self._connection.take_through("MAPCHANGE")
+        self.close()
 
     def set_speed(self, speed: float) -> None:
         self._carry_out(message("SETGAMESPEED", Speed=float(speed)))
@@ -76,6 +89,9 @@ class Control:
 
     def kick(self, player_id: str) -> None:
         self._carry_out(message("KICK", Id=player_id))
+
+    def kill(self, player_id: str) -> None:
+        self._carry_out(message("KILL", Id=player_id))
 
     def remove(self, player_id: str) -> None:
         """KICK leaves a human alone, so that one's own game is told to disconnect."""
@@ -106,6 +122,31 @@ class Control:
 
     def close(self) -> None:
         self._connection.close()
+
+    def _connect(self) -> None:
+        self._connection = Connection(self._server, Port.CONTROL, "control")
+        with on_failure(self.close):
+            self.game = self._ask_game()
+
+    def _connect_after_loading(self) -> None:
+        deadline = time.monotonic() + LOADING_PATIENCE * self._server.patience
+        while True:
+            try:
+                return self._connect()
+            except UnreachableError as error:
+                if isinstance(error, RefusedError) or time.monotonic() > deadline:
+                    raise
+            time.sleep(LOADING_POLL)
+
+    def _as_listed(self, map_name: str) -> str | None:
+        """CHANGEMAP takes no other spelling."""
+        self._request([message("GETMAPS")])
+        names = (
+            line.fields.get("Name", "")
+            for line in self._connection.take_through("EMAP")
+            if line.kind == "IMAP"
+        )
+        return next((name for name in names if name.lower() == map_name.lower()), None)
 
     def _ask_game(self) -> GameInfo:
         game = read_game(self._connection.handshake())

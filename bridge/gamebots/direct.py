@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from bridge.errors import UnreachableError
 from bridge.gamebots.codec import Message, message
 from bridge.gamebots.connection import Connection, Port, Server
+from bridge.gamebots.handshake import read_game, require_deathmatch
 from bridge.gamebots.link import JoinSettings, ask_for_period, check_period
 from bridge.support.cleanup import on_failure
 
@@ -20,6 +21,7 @@ class DirectLink:
         self._connection = Connection(server, Port.BOT, name)
         with on_failure(self._connection.close):
             self.handshake = self._connection.handshake()
+            require_deathmatch(read_game(self.handshake), server.address)
             self.handshake += self._enter(name, terms.skill)
             self._set_period(terms.decision_period)
 

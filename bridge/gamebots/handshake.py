@@ -9,12 +9,21 @@ import structlog
 from bridge.errors import UnreachableError
 from bridge.game.capacities import MAX_COORDINATE, MAX_ITEMS, MAX_LINKS, MAX_MAP_NAME, MAX_NODES, MAX_STARTS
 from bridge.game.constants import STEP_HEIGHT
+from bridge.gamebots.address import Address
 from bridge.gamebots.class_names import item_of
 from bridge.gamebots.codec import GarbledError, Message, cast_bool, cast_float, cast_int
+from bridge.gamebots.connection import RefusedError
 from bridge.gamebots.link_kinds import BARRED, ROLES, NavPoint, Reach, with_height
 from bridge.maps.model import Item, Map, Point, Start
 
 DEFAULT_NAME = "unnamed"
+DEATHMATCH = "BotDeathMatch"
+TEAM_GAMES = {
+    "botteamgame": "a team deathmatch",
+    "botctfgame": "capture the flag",
+    "botdoubledomination": "double domination",
+    "botbombingrun": "a bombing run",
+}
 
 Part = TypeVar("Part")
 
@@ -27,6 +36,7 @@ class GameInfo(NamedTuple):
     frag_limit: int  # zero is none
     time_limit: float  # real minutes
     paused: bool = False  # everything, or only the bots
+    game_type: str = DEATHMATCH
 
 
 @dataclass(frozen=True)
@@ -53,7 +63,17 @@ def read_game(messages: Iterable[Message]) -> GameInfo:
         frag_limit=cast_int(fields.get("FragLimit", "")),
         time_limit=cast_float(fields.get("TimeLimit", "")),
         paused=any(cast_bool(fields.get(key, "")) for key in ("GamePaused", "BotsPaused")),
+        game_type=fields.get("Gametype", DEATHMATCH),
     )
+
+
+def require_deathmatch(game: GameInfo, address: Address) -> None:
+    """In a team game our bots would be on one team, unable to hurt each other, and the rounds would count."""
+    if mode := TEAM_GAMES.get(game.game_type.lower()):
+        raise RefusedError(
+            f"{address} runs {mode} ({game.game_type}), and Smith plays no team games. "
+            f"Use `smith server`, or start yours with ?game=GameBots2004.{DEATHMATCH}."
+        )
 
 
 def read_map(messages: Sequence[Message]) -> Map:

@@ -5,13 +5,13 @@ from collections import deque
 from bridge.game.capacities import MAX_DEVICES, MAX_EVENTS, MAX_SEEN_ITEMS
 from bridge.game.constants import LEDGE_RAYS
 from bridge.game.weapons_and_items import Fire, ItemKind, Weapon
-from bridge.gamebots.class_names import item_of, weapon_of
+from bridge.gamebots.class_names import WILDCARD_BASE, item_of, weapon_of
 from bridge.gamebots.codec import GarbledError, Message, facing_of, parse_bool
-from bridge.gamebots.damage_types import is_by_map, killer_of
+from bridge.gamebots.damage_types import instigator_of, killer_of
 from bridge.gamebots.handshake import Handshake, is_fighter, skip
 from bridge.gamebots.inventory import Inventory
 from bridge.gamebots.ledge_rays import LEDGE_RAY_IDS
-from bridge.gamebots.player_ids import NO_ID, PlayerIds
+from bridge.gamebots.player_ids import PlayerIds
 from bridge.maps.model import Point
 from bridge.records import new
 from bridge.world import NO_ITEM, NOBODY, Event, EventKind, Observation, SeenItem, SeenLift, SeenPlayer, Self
@@ -32,6 +32,7 @@ class Perception:
         self.inventory = Inventory()
         self.server_time = 0.0  # at the newest BEG
         self.skipped_batches = 0
+        self.changed_items: dict[int, ItemKind] = {}  # wildcard bases, by what they last held
         self._handshake = handshake
         self._origin: float | None = None
         self._arriving: list[Message] | None = None
@@ -42,6 +43,9 @@ class Perception:
             (index, present): _seen_item(index, present, item.kind, item.weapon, item.position)
             for index, item in enumerate(handshake.map.items)
             for present in (False, True)
+        }
+        self._wildcards = {
+            index for item_id, index in handshake.item_by_id.items() if WILDCARD_BASE in item_id
         }
         self.observation.me.player = self.roster.number_of(handshake.own_id)
 
@@ -97,7 +101,7 @@ class Perception:
                 self.inventory = Inventory()
                 self._note(EventKind.SPAWNED)
             case "DAM":
-                attacker = number_of(NO_ID if is_by_map(line) else line.fields.get("Instigator", NO_ID))
+                attacker = number_of(instigator_of(line))
                 self._note(EventKind.HURT, player=attacker, amount=line.integer("Damage"))
             case "HIT":
                 self._note(EventKind.HIT, player=number_of(line.text("Id")), amount=line.integer("Damage"))
@@ -118,9 +122,14 @@ class Perception:
     def _pick_up(self, line: Message) -> None:
         index = self._handshake.item_by_id.get(line.text("Id"), NO_ITEM)
         kind, weapon = item_of(line.text("Type"))
+        self._see_kind(index, kind)
         given = index == NO_ITEM and not line.flag("Dropped")
         if not (given and kind is ItemKind.WEAPON and weapon in _STARTING_WEAPONS):
             self._note(EventKind.PICKED_UP, index=index)
+
+    def _see_kind(self, index: int, kind: ItemKind) -> None:
+        if index in self._wildcards and kind and kind != self._spots[index, True].kind:
+            self.changed_items[index] = self._spots[index, True].kind = self._spots[index, False].kind = kind
 
     def _note(
         self,
@@ -150,6 +159,7 @@ class Perception:
                 elif line.kind == "INV":
                     if (index := self._handshake.item_by_id.get(line.text("Id"))) is not None:
                         spots[index] = True
+                        self._see_kind(index, item_of(line.fields.get("Type", ""))[0])
                     else:
                         dropped.append(
                             _seen_item(NO_ITEM, True, *item_of(line.text("Type")), line.vector("Location"))
@@ -184,7 +194,7 @@ class Perception:
         me.shooting = line.flag("Shooting")
         me.weapon = self.inventory.in_hand
         me.owns[:] = self.inventory.owned()
-        me.ammo[:] = self.inventory.ammo
+        me.ammo[:] = self.inventory.rounds()
 
     def _see_players(self, lines: dict[int, Message]) -> None:
         count = 0

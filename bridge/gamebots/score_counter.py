@@ -13,7 +13,7 @@ from bridge.game.constants import FULL_HEALTH, ITEMS
 from bridge.game.weapons_and_items import ItemKind
 from bridge.gamebots.class_names import item_of
 from bridge.gamebots.codec import Message
-from bridge.gamebots.damage_types import is_by_map, killer_of
+from bridge.gamebots.damage_types import instigator_of, is_by_map, killer_of
 from bridge.gamebots.player_ids import NO_ID
 
 _HEALING = (ItemKind.HEALTH_VIAL, ItemKind.HEALTH_PACK, ItemKind.HEALTH_KEG)
@@ -104,7 +104,7 @@ class ScoreCounter:
         self._health -= loss
         self._counts.lost += loss
         self._counts.lost_to_others += self._last_loss
-        self._meet(line.fields.get("Instigator", NO_ID))
+        self._meet(instigator_of(line))
 
     def _hit(self, victim: str, damage: int) -> None:
         if victim == self._own_id:  # this is the only sign that the DAM just before was our own doing

@@ -89,20 +89,26 @@ class ServerUse:
         return holder is not None and speed in (None, holder.speed)
 
     def set_weapon_stay(self, control: Control, stay: bool) -> None:
-        if control.game.weapon_stay != stay and self._rounds.note.weapon_stay is None:
+        if control.game.weapon_stay == stay:
+            return
+        if self._rounds.note.weapon_stay is None:
             self._rounds.update(weapon_stay=control.game.weapon_stay)
+        log.info("Reloading the map to set weapon stay", server=str(self._server.address), weapon_stay=stay)
         control.set_weapon_stay(stay)
 
     def note_bots(self, ids: list[str], *, takes_guests: bool = False) -> None:
         self._rounds.update(bots=tuple(ids), takes_guests=takes_guests)
 
-    def put_back(self, control: Control) -> None:
-        """The speed and the rules, since a server saves them to disk."""
+    def put_back(self, control: Control, *, leaving: bool = False) -> None:
+        """The speed and the rules, since a server saves them to disk. `leaving` waits for no reload."""
         if self._has_set_speed():
             control.set_speed(NORMAL_SPEED)
             self._speed.update(speed=None)
         if self._rounds.is_ours and (stay := self._rounds.note.weapon_stay) is not None:
-            control.set_weapon_stay(stay)
+            if not leaving:
+                control.set_weapon_stay(stay)
+            elif control.game.weapon_stay != stay:
+                control.reload_with_weapon_stay(stay)
             self._rounds.update(weapon_stay=None)
 
     def end_rounds(self) -> None:
@@ -116,7 +122,7 @@ class ServerUse:
                     contextlib.suppress(UnreachableError),
                     contextlib.closing(Control(self._server)) as control,
                 ):
-                    self.put_back(control)
+                    self.put_back(control, leaving=True)
         finally:
             self._speed.release()
             self._rounds.release()

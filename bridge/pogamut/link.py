@@ -1,5 +1,6 @@
 """A bot in the JVM as a `BotLink`, so that it plays as one on the direct client does."""
 
+import contextlib
 import time
 from collections.abc import Sequence
 
@@ -7,6 +8,7 @@ from bridge.errors import UnreachableError
 from bridge.gamebots.capture import RECEIVED, SENT
 from bridge.gamebots.codec import Message, encode, plain
 from bridge.gamebots.connection import Connection, Port, Server
+from bridge.gamebots.handshake import read_game, require_deathmatch
 from bridge.gamebots.link import JoinSettings, ask_for_period, check_period
 from bridge.pogamut.host import JOIN_SECONDS, Pogamut
 from bridge.support.cleanup import on_failure
@@ -20,8 +22,9 @@ class PogamutLink:
     navigates = True
 
     def __init__(self, pogamut: Pogamut, server: Server, name: str, terms: JoinSettings) -> None:
-        # Pogamut cannot say that a port is the wrong one or the server full, so look first.
-        Connection(server, Port.BOT, name).close()
+        # Pogamut cannot say that a port is the wrong one, or the server full or locked, so look first.
+        with contextlib.closing(Connection(server, Port.BOT, name)) as connection:
+            require_deathmatch(read_game(connection.handshake()), server.address)
         self._server = server
         self._label = plain(name)
         self._unread: list[Message] = []

@@ -10,6 +10,7 @@ import structlog
 
 from bridge.errors import InputError, UnreachableError
 from bridge.game.constants import STEP_HEIGHT
+from bridge.gamebots.class_names import WILDCARD_BASE
 from bridge.gamebots.codec import Message, cast_bool
 from bridge.gamebots.connection import Server
 from bridge.gamebots.handshake import read_game, read_map, read_routes
@@ -109,7 +110,9 @@ def fingerprint(description: Sequence[Message]) -> str:
         moves = cast_bool(fields.get("LiftCenter", "")) or cast_bool(fields.get("Dropped", ""))
         if kind in ("NAV", "INGP") and not moves:
             facts += (fields.get(key, "") for key in ("Id", "Location", "Flags"))
-        elif kind == "INV" and not moves:  # its id holds a counter
+        elif (
+            kind == "INV" and not moves and WILDCARD_BASE not in fields.get("Id", "")
+        ):  # its id holds a counter
             facts += (fields.get(key, "") for key in ("Type", "Location"))
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:32]
 

@@ -12,6 +12,7 @@ import structlog
 import typer
 
 from arena.mock.faults import DEFAULT_RATE, MOST_RATE, Fault, FaultPlan, parse_faults
+from arena.mock.variants import Variant, parse_variants
 from bridge.errors import InputError
 from smith.options.common import MapOption
 from smith.options.page import PortOption
@@ -80,11 +81,22 @@ def mock(
     ] = False,
     page_port: PortOption = None,
     as_json: JsonOption = False,
+    variant_names: Annotated[
+        str | None,
+        typer.Option(
+            "--variant", metavar="NAMES", help=f"Differ as some real servers do: {', '.join(Variant)}."
+        ),
+    ] = None,
+    tick_rate: Annotated[
+        int,
+        typer.Option(metavar="N", min=5, max=200, help="Ticks in a real second. At 22 they are the arena's."),
+    ] = 22,
 ) -> None:
     """Serve the arena over GameBots2004, as a UT2004 server would, until Ctrl-C."""
     if not LEAST_SPEED <= speed <= MOST_SPEED:
         raise InputError(f"--speed: give a number from {LEAST_SPEED:g} to {MOST_SPEED:g}, not {speed:g}.")
     plan = _plan_faults(faults, fault_rate, seed)
+    variants = () if variant_names is None else parse_variants(variant_names)
     report = _reporter(fault_log)
 
     from agent.bots import load_bot
@@ -99,7 +111,15 @@ def mock(
     page = page or page_port is not None
     with compile_notice():
         kind = HostServer if page else MockServer
-        server = kind(world_map, residents, seed=seed, weapon_stay=weapon_stay, read_limit=read_limit)
+        server = kind(
+            world_map,
+            residents,
+            seed=seed,
+            weapon_stay=weapon_stay,
+            read_limit=read_limit,
+            variants=variants,
+            tick_rate=tick_rate,
+        )
         network = Network(server, host, port, speed, plan, report)
     with network, _page_of(network, host, page_port) as url, stopping_on_signals(network.stop):
         ports = network.ports

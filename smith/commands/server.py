@@ -35,6 +35,12 @@ def server(
         int,
         typer.Option(metavar="S", min=0, max=3600, help="Restart a game that is silent so long. 0: never."),
     ] = 60,
+    weapon_stay: Annotated[
+        bool, typer.Option("--weapon-stay", help="Weapons stay on their bases when taken.")
+    ] = False,
+    instagib: Annotated[
+        bool, typer.Option("--instagib", help="No pickups, and a rifle for everyone that kills with one hit.")
+    ] = False,
 ) -> None:
     """Run your UT2004 as an endless GameBots deathmatch, until Ctrl-C.
 
@@ -64,7 +70,9 @@ def server(
 
     with workplace() as folder:
         supervisor = Supervisor(
-            Launch(game, wanted, game_port, start_seconds, hang_seconds), folder, announce
+            Launch(game, wanted, game_port, start_seconds, hang_seconds, weapon_stay, instagib),
+            folder,
+            announce,
         )
         note(f"Starting {game.program} from a copy. Its log is {supervisor.log_file}.")
         with stopping_on_signals(supervisor.stop):

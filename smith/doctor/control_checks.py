@@ -64,10 +64,14 @@ def check_turning(patient: ProbeBot) -> CheckResult:
 
 def check_firing(patient: ProbeBot) -> CheckResult:
     start = now = patient.order(message("STOP"))
+    held_trigger = False
     while start.time <= now.time < start.time + TRY_SECONDS:
         now = patient.order(message("SHOOT", Location=start.far_point(start.facing)))  # one may be lost
+        held_trigger |= now.own.flag("Shooting")
     now = patient.order(message("STOPSHOOT"))
     spent = start.own.integer("PrimaryAmmo") - now.own.integer("PrimaryAmmo")
+    if held_trigger and not spent:
+        return CheckResult("fire", CheckStatus.PASS, "Fired a weapon that uses no ammunition.")
     return judged("fire", spent > 0, f"Fired {spent} rounds of ammunition.", REPORT)
 
 

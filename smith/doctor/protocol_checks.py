@@ -7,14 +7,14 @@ import time
 from collections import Counter
 
 from agent.bots import GRID_PERIOD
-from bridge.game.constants import DEFAULT_BATCH_PERIOD, GAME_SECONDS_PER_SECOND
+from bridge.game.constants import DEFAULT_BATCH_PERIOD, GAME_SECONDS_PER_SECOND, TICK_RATE
 from bridge.gamebots.codec import encode, message
 from smith.doctor.control_checks import REPORT
 from smith.doctor.probe_bot import ProbeBot
 from smith.doctor.result import CheckResult, CheckStatus, failed, judged
 
 BATCHES_TIMED = 12
-TOLERABLE_LATENESS = 1.5  # times the period that was asked for
+TOLERABLE_LATENESS = 1.05  # times the period that was asked for
 PADDED_PING = message("PING", Pad="x" * 37)  # 50 bytes
 PINGS = 800
 LEAST_USEFUL_READ = 500  # bytes; one decision's commands can take half of this
@@ -38,7 +38,8 @@ def check_batches(patient: ProbeBot) -> CheckResult:
         "batches",
         all(found < asked * TOLERABLE_LATENESS for asked, found in periods.items()),
         f"One every {listed}; the game ran at speed {speed:g}.",
-        "Bots will decide less often than in the arena. Lower the game's speed, or unload its machine.",
+        f"Bots will decide less often than in the arena. Use `smith server`, or set NetServerMaxTickRate and "
+        f"LanServerMaxTickRate to {TICK_RATE} in UT2004.ini. Lower the game's speed, or unload its machine.",
         CheckStatus.WARN,
         batch_periods={f"{asked:g}": found for asked, found in periods.items()},
         game_speed=speed,

@@ -11,6 +11,7 @@ from bridge.game.constants import DEFAULT_BATCH_PERIOD
 from bridge.gamebots.codec import GarbledError, message
 from bridge.gamebots.connection import Connection, Port, Server
 from bridge.gamebots.control import Control
+from bridge.gamebots.handshake import require_deathmatch
 from bridge.gamebots.link import JoinSettings
 from bridge.gamebots.sharing import ServerUse
 from bridge.pogamut import Pogamut, PogamutLink
@@ -38,6 +39,7 @@ def check_server(server: Server, pogamut: Pogamut | None, speed: float | None) -
         try:
             use = stack.enter_context(contextlib.closing(ServerUse(server)))
             control = stack.enter_context(contextlib.closing(Control(server)))
+            require_deathmatch(control.game, server.address)
             use.take_over(control)
             if speed is not None:
                 use.set_speed(control, speed)
@@ -140,6 +142,8 @@ def _check_leaving(server: Server, control: Control, probe: ProbeBot, *, politel
             return failed(check, f"The control port does not list the bot. {control_checks.REPORT}")
         if politely:
             probe.connection.send([message("DISCONNECT")])
+        else:
+            probe.connection.cut()
     deadline = time.monotonic() + server.patience * LEAVING_SHARE
     while is_listed():
         if time.monotonic() > deadline:

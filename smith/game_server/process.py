@@ -25,7 +25,7 @@ _PORTS = re.compile(r"BotServerPort:(\d+) ControlServerPort:(\d+)(?: ObservingSe
 _MATCH_END = re.compile(r"(?:\w+: )?In EndGame")
 
 
-def game_url(map_name: str, ports: Ports) -> str:
+def game_url(map_name: str, ports: Ports, instagib: bool = False) -> str:
     """An endless deathmatch. With fewer MinPlayers, the game's own bots would leave when others join."""
     options = {
         "game": "GameBots2004.BotDeathMatch",
@@ -37,6 +37,8 @@ def game_url(map_name: str, ports: Ports) -> str:
         "ControlServerPort": ports.control,
         "ObservingServerPort": ports.observer,
     }
+    if instagib:
+        options["Mutator"] = "XGame.MutInstaGib"
     return "?".join([map_name, *(f"{key}={value}" for key, value in options.items())])
 
 

@@ -38,6 +38,8 @@ class Launch:
     game_port: int
     start_seconds: float
     hang_seconds: float = 0  # without an answer. Zero is for ever
+    weapon_stay: bool = False
+    instagib: bool = False
 
 
 class Supervisor:
@@ -70,8 +72,8 @@ class Supervisor:
     def _live(self, on_line: Callable[[str], None]) -> str:
         """From a fresh copy each time, so that a speed or a limit that the last life saved is gone."""
         launch = self._launch
-        url = game_url(launch.game.map_name, self._announced or launch.ports)
-        program = make_copy(launch.game, self._copy)
+        url = game_url(launch.game.map_name, self._announced or launch.ports, launch.instagib)
+        program = make_copy(launch.game, self._copy, launch.weapon_stay)
         with contextlib.ExitStack() as life:
             process = life.enter_context(
                 contextlib.closing(GameProcess(program, url, launch.game_port, on_line))

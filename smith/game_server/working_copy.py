@@ -15,6 +15,7 @@ from pathlib import Path
 from types import MappingProxyType
 
 from bridge.errors import InputError
+from bridge.game.constants import TICK_RATE
 from bridge.support.user_folders import cache_folder
 from evolution.store.folder import FolderTakenError, write_lock
 from smith.game_server.installation import ARM_SYSTEM, MAPS, SYSTEM, GameInstallation, entry
@@ -32,12 +33,20 @@ UNLISTED: Sections = MappingProxyType(
         "UWeb.WebServer": {"bEnabled": "False"},
     }
 )
+# GameBots counts the time between batches in ticks, so at any other rate bots decide less often.
+ARENA_TICKS: Sections = MappingProxyType(
+    {"IpDrv.TcpNetDriver": dict.fromkeys(("NetServerMaxTickRate", "LanServerMaxTickRate"), str(TICK_RATE))}
+)
 STEADY_PORTS: Sections = MappingProxyType(
     {"GameBots2004.BotDeathMatch": {"bRandomPorts": "False", "bAllowControlServer": "True"}}
 )
 # The game makes a missing UT2004.ini from Default.ini.
 SETTINGS: Mapping[str, Sections] = MappingProxyType(
-    {"UT2004.ini": UNLISTED, "Default.ini": UNLISTED, "GameBots2004.ini": STEADY_PORTS}
+    {
+        "UT2004.ini": {**UNLISTED, **ARENA_TICKS},
+        "Default.ini": {**UNLISTED, **ARENA_TICKS},
+        "GameBots2004.ini": STEADY_PORTS,
+    }
 )
 
 
@@ -54,7 +63,7 @@ def workplace() -> Iterator[Path]:
         yield folder
 
 
-def make_copy(game: GameInstallation, copy: Path) -> Path:
+def make_copy(game: GameInstallation, copy: Path, weapon_stay: bool = False) -> Path:
     """Replace `copy` by a fresh one, and return its program."""
     try:
         if copy.exists():
@@ -66,6 +75,7 @@ def make_copy(game: GameInstallation, copy: Path) -> Path:
         for name in (SYSTEM, ARM_SYSTEM):
             if system := entry(game.folder, name):
                 _copy_system(system, copy / name)
+                _edit_settings(copy / name, weapon_stay)
         in_arm_folder = game.program.parent.name.lower() == ARM_SYSTEM.lower()
         program = copy / (ARM_SYSTEM if in_arm_folder else SYSTEM) / game.program.name
         program.chmod(stat.S_IRWXU)  # unpacking an archive often loses the permission
@@ -107,8 +117,13 @@ def _copy_system(source: Path, target: Path) -> None:
             shutil.copyfile(path, target / path.name)
         elif path.is_dir() and not path.is_symlink():
             _copy_system(path, target / path.name)
-    for name, sections in SETTINGS.items():
-        if ini := entry(target, name):
+
+
+def _edit_settings(system: Path, weapon_stay: bool) -> None:
+    """Weapon stay is set here, since one in the game's URL could never be changed."""
+    rules = {"GameBots2004.BotDeathMatch": {"bWeaponStay": str(weapon_stay)}}
+    for name, sections in (*SETTINGS.items(), ("GameBots2004.ini", rules)):
+        if ini := entry(system, name):
             raw = ini.read_bytes()
             encoding = "utf-16" if json.detect_encoding(raw) == "utf-16" else "latin-1"
             ini.write_bytes(with_settings(raw.decode(encoding, "replace"), sections).encode(encoding))

@@ -147,6 +147,7 @@ class Human:
                 "ammo": int(body.ammo[weapon]),
             }
             for weapon in ALL_WEAPONS
+            if weapon is not Weapon.SUPER_SHOCK_RIFLE or body.owns[weapon]
         ]
 
     def _as_known(self, player: Message, seen: bool) -> Message:

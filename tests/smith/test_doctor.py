@@ -63,6 +63,7 @@ def test_a_server_that_ignores_commands_and_keeps_bots_fails_those_checks_alone(
         Connection, "send", lambda self, commands: send(self, [c for c in commands if c.kind not in ignored])
     )
     monkeypatch.setattr(Connection, "close", lambda self: left_open.append(self))
+    monkeypatch.setattr(Connection, "cut", lambda self: left_open.append(self))
     monkeypatch.setattr("smith.doctor.server_checks.LEAVING_SHARE", 0.01)
     findings = list(check_server(Server(address), None, None))
     monkeypatch.undo()

@@ -32,7 +32,7 @@ PRELUDE = """#!/bin/sh
 life=$(($(cat "{notes}/lives" 2>/dev/null || echo 0) + 1))
 echo $life > "{notes}/lives"
 echo "$@" > "{notes}/arguments"
-cat UT2004.ini > "{notes}/ini"
+cat UT2004.ini GameBots2004.ini > "{notes}/ini"
 ls ../Maps/ > "{notes}/maps"
 for file in UT2004.ini GameBots2004.ini UCC.log; do echo GameSpeed=4 >> "$(dirname "$0")/$file"; done
 (trap '' TERM; exec sleep 300) &
@@ -90,13 +90,25 @@ def have_ended(processes):
 def test_it_serves_from_a_copy_and_nothing_outlives_it(start_smith, game, tmp_path, name, status):
     folder = game(f"echo 'ScriptLog: {MOVED}'; wait")
     before = contents(folder)
-    process = start_smith("server", "--game-dir", folder, "--map", " dm-trainingday", "--json", *UNPINGED)
+    process = start_smith(
+        "server",
+        "--game-dir",
+        folder,
+        "--map",
+        " dm-trainingday",
+        "--json",
+        "--instagib",
+        "--weapon-stay",
+        *UNPINGED,
+    )
     served = json.loads(process.stdout.readline())
     assert (served["server"], served["control_port"]) == ("127.0.0.1:3001", 3002)
     command, url, *flags = (tmp_path / "arguments").read_text().split()
     assert (command, flags) == ("server", ["-port=7777", "-nohomedir"])
     assert url.startswith("DM-TrainingDay?game=GameBots2004.BotDeathMatch?TimeLimit=0?GoalScore=0?")
-    assert "DoUplink=False" in (tmp_path / "ini").read_text()
+    assert url.endswith("?Mutator=XGame.MutInstaGib")
+    settings = {"DoUplink=False", "NetServerMaxTickRate=22", "LanServerMaxTickRate=22", "bWeaponStay=True"}
+    assert settings <= set((tmp_path / "ini").read_text().split())
     assert (tmp_path / "maps").read_text() == "DM-TrainingDay.ut2\n"
     children = game_processes(tmp_path)
     process.send_signal(getattr(signal, name))

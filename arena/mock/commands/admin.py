@@ -8,7 +8,8 @@ from arena.mock.messages.batches import ORIGIN
 from arena.mock.messages.events import deliver_news
 from arena.mock.messages.handshake import game_info
 from arena.mock.nav_points import flat
-from arena.mock.players import PASSES_PER_BATCH, MockPlayer
+from arena.mock.players import NO_TEAM, PASSES_PER_BATCH, MockPlayer
+from arena.mock.variants import Variant
 from bridge.game.constants import MAX_ADRENALINE, MAX_HEALTH, RADIANS_PER_UNIT, TICK
 from bridge.game.weapons_and_items import ItemKind
 from bridge.gamebots.class_names import item_of
@@ -32,7 +33,7 @@ def configure(game: MockGame, player: MockPlayer, command: Command, *, from_cont
             case "ManualSpawn":
                 player.body.manual_spawn = cast_bool(value)
             case "Invulnerable" if not from_control:  # the ini allows cheats to bots alone
-                player.body.invulnerable = cast_bool(value)
+                player.body.invulnerable = cast_bool(value) or game.team != NO_TEAM
             case "SpeedMultiplier" if LEAST_SPEED_MULTIPLIER <= cast_float(value) <= MOST_SPEED_MULTIPLIER:
                 settings.speed_multiplier = cast_float(value)
                 player.set_pace()
@@ -74,6 +75,7 @@ def place(game: MockGame, player: MockPlayer, command: Command, location_key: st
 
 
 def kill(game: MockGame, player: MockPlayer) -> None:
+    player.corpse = player.location
     match.kill(game.world, game.level, player.slot)
 
 
@@ -106,7 +108,7 @@ def add_inventory(game: MockGame, player: MockPlayer, pickup_class: str) -> None
     item = kind, _ = item_of(pickup_class)
     if item not in player.described:
         describe_class(player, pickup_class)
-    if kind != ItemKind.OTHER:
+    if kind != ItemKind.OTHER and Variant.INSTAGIB not in game.variants:  # which destroys any pickup
         game.give(player, item)
 
 

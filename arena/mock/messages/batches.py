@@ -7,13 +7,12 @@ from typing import NamedTuple
 from arena.mock.game import MockGame
 from arena.mock.messages.class_descriptions import (
     NONE,
-    amount_of,
     bare,
     mode_of,
     pickup_class,
     secondary_ammo,
 )
-from arena.mock.messages.handshake import NO_TEAM, DroppedWeapon, dropped_weapons
+from arena.mock.messages.handshake import DroppedWeapon, contents, dropped_weapons
 from arena.mock.messages.movers import lift_centres_in_view
 from arena.mock.nav_points import PlacedItem, flat, lifted
 from arena.mock.players import MockPlayer
@@ -57,7 +56,7 @@ def own_state(game: MockGame, player: MockPlayer) -> Message:
         Rotation=player.rotation,
         Velocity=player.velocity,
         Name=player.name,
-        Team=NO_TEAM,
+        Team=player.team,
         Health=body.health,
         Weapon=inventory_id(game, weapon),
         Shooting=firing != Fire.HOLD,
@@ -90,7 +89,7 @@ def seen_player(other: MockPlayer, weapon: str | None = None) -> Message:
         Location=other.location,
         Velocity=other.velocity,
         Name=other.name,
-        Team=NO_TEAM,
+        Team=other.team,
         Crouched=bool(other.body.crouch),
         Weapon=weapon or INVENTORY_CLASSES.get(other.body.weapon, NONE),
         Firing=int(other.body.firing),
@@ -120,15 +119,17 @@ def look(game: MockGame, player: MockPlayer) -> BatchMessages:
         placed = game.layout.items[index]
         batch.nav_points.append(message("NAV", Id=placed.nav_point, Visible=True, ItemSpawned=present))
         if present:
-            batch.pickups.append(_seen_pickup(placed, amount_of(placed.item)))
+            batch.pickups.append(_seen_pickup(placed, *contents(game, placed)))
     if sees_dropped:  # an Observation does not say which
         in_view = (weapon for weapon in dropped_weapons(game) if in_cone(game, player, weapon.location))
-        batch.pickups.extend(_seen_pickup(weapon, weapon.ammo) for weapon in in_view)
+        batch.pickups.extend(
+            _seen_pickup(weapon, pickup_class(weapon.item), weapon.ammo) for weapon in in_view
+        )
     batch.projectiles.extend(_seen_projectiles(game, player))
     return batch
 
 
-def _seen_pickup(pickup: PlacedItem | DroppedWeapon, amount: int) -> Message:
+def _seen_pickup(pickup: PlacedItem | DroppedWeapon, class_name: str, amount: int) -> Message:
     return message(
         "INV",
         Id=pickup.id,
@@ -136,7 +137,7 @@ def _seen_pickup(pickup: PlacedItem | DroppedWeapon, amount: int) -> Message:
         Amount=amount,
         Visible=True,
         Dropped=isinstance(pickup, DroppedWeapon),
-        Type=pickup_class(pickup.item),
+        Type=class_name,
     )
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from arena.state import Hazard
 from bridge.game.constants import FIRE_MODES, ITEMS, WEAPONS
 from bridge.game.weapons_and_items import Fire, ItemKind, Weapon
-from bridge.gamebots.class_names import AMMO_CLASSES, INVENTORY_CLASSES, PICKUP_CLASSES
+from bridge.gamebots.class_names import AMMO_CLASSES, INVENTORY_CLASSES, LOCKER, PICKUP_CLASSES
 from bridge.gamebots.codec import Message, Value, message
 
 ItemClass: TypeAlias = tuple[ItemKind, Weapon]
@@ -62,6 +62,7 @@ _PRIMARY = MappingProxyType(
         Weapon.SNIPER_RIFLE: Mode(
             "UTClassic.ClassicSniperFire", "UTClassic.DamTypeClassicSniper", bullet=True
         ),
+        Weapon.SUPER_SHOCK_RIFLE: _mode("SuperShockBeamFire", "SuperShockBeam"),
     }
 )
 _ALTERNATE = MappingProxyType(
@@ -135,6 +136,10 @@ def describe(item: ItemClass) -> Message:
     return message(
         "ITC", InventoryType=inventory, PickupType=pickup_class(item), ItemCategory=category, **details
     )
+
+
+def describe_locker() -> Message:
+    return message("ITC", InventoryType=NONE, PickupType=LOCKER, ItemCategory="Other")
 
 
 def describe_translocator() -> Message:

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from arena.mock.game import MockGame
-from arena.mock.messages.batches import UP, inventory_id
+from arena.mock.messages.batches import UP, in_cone, inventory_id
 from arena.mock.messages.class_descriptions import (
     HAZARD_DAMAGE,
     NONE,
-    STARTING_WEAPONS,
     Fields,
     ItemClass,
     amount_of,
@@ -17,16 +16,17 @@ from arena.mock.messages.class_descriptions import (
     secondary_ammo,
     weapon_name,
 )
-from arena.mock.messages.handshake import dropped_weapon
+from arena.mock.messages.handshake import contents, dropped_weapon
 from arena.mock.nav_points import lifted
 from arena.mock.players import Life, MockPlayer
 from arena.state import Hazard, ServerEvent, ServerEventKind
 from bridge.game.weapons_and_items import ItemKind, Weapon
-from bridge.gamebots.class_names import AMMO_CLASSES, INVENTORY_CLASSES
+from bridge.gamebots.class_names import AMMO_CLASSES, INVENTORY_CLASSES, LOCKER
 from bridge.gamebots.codec import Message, message
 from bridge.world import NO_ITEM, NOBODY
 
 WORLD_GEOMETRY = "LevelInfo0"  # the object that walls and floors belong to
+PAWN = "GBxPawn"
 
 
 def deliver_news(game: MockGame) -> None:
@@ -47,7 +47,7 @@ def _messages(game: MockGame, player: MockPlayer, notice: ServerEvent) -> Iterat
         case ServerEventKind.SPAWNED:
             yield from _spawned(game, player)
         case ServerEventKind.HURT:
-            instigator = game.id_in(notice.attacker) if notice.seen else None
+            instigator = _instigator(game, player, notice)
             hazard = Hazard(notice.hazard) if notice.attacker == NOBODY else Hazard.NONE
             yield message(
                 "DAM",
@@ -64,7 +64,7 @@ def _messages(game: MockGame, player: MockPlayer, notice: ServerEvent) -> Iterat
             yield message(
                 "KIL",
                 Id=game.id_in(notice.victim),
-                KilledPawn=game.layout.id_of("GBxPawn"),
+                KilledPawn=game.layout.id_of(PAWN),
                 Killer=game.id_in(notice.attacker),
                 **(_cause_of_death(game, notice) if notice.seen else {}),
             )
@@ -82,6 +82,14 @@ def _messages(game: MockGame, player: MockPlayer, notice: ServerEvent) -> Iterat
             yield message("LAND", HitNormal=UP)
         case ServerEventKind.LEFT_LEDGE:
             yield message("FAL", Fell=not player.life.walking, Location=player.location)
+
+
+def _instigator(game: MockGame, victim: MockPlayer, notice: ServerEvent) -> str | None:
+    """A projectile belongs to the body that fired it, and a dead body no longer has its player's id."""
+    shooter = game.player_in(notice.attacker)
+    if shooter and shooter.corpse and (notice.weapon, notice.fire) in shooter.shots_of_corpse:
+        return game.layout.id_of(PAWN) if in_cone(game, victim, shooter.corpse) else None
+    return game.id_in(notice.attacker) if notice.seen else None
 
 
 def _damage_type(notice: ServerEvent, hazard: Hazard) -> str:
@@ -138,9 +146,11 @@ def _added(game: MockGame, inventory_class: str, item: ItemClass) -> Message:
 
 def _spawned(game: MockGame, player: MockPlayer) -> Iterator[Message]:
     yield message("SPW")
-    for weapon in STARTING_WEAPONS:
+    for weapon in game.starting_weapons:
         item = (ItemKind.WEAPON, weapon)
         yield _added(game, INVENTORY_CLASSES[weapon], item)
+        if weapon is Weapon.SUPER_SHOCK_RIFLE:
+            continue  # a mutator hands it out, which GameBots does not report as a pickup
         yield message(
             "IPK",
             Id=game.invent_id(bare(pickup_class(item))),
@@ -151,7 +161,7 @@ def _spawned(game: MockGame, player: MockPlayer) -> Iterator[Message]:
             Amount=amount_of(item),
             AmountSec=secondary_ammo(weapon, amount_of(item)),
         )
-    in_hand = STARTING_WEAPONS[0]
+    in_hand = game.starting_weapons[0]
     yield _changed_weapon(game, in_hand, amount_of((ItemKind.WEAPON, in_hand)))
 
 
@@ -168,10 +178,12 @@ def _picked_up(game: MockGame, player: MockPlayer, notice: ServerEvent) -> Itera
             player.life.loose_ammo.add(weapon)
             yield _added(game, AMMO_CLASSES[weapon], item)
 
-    amount = amount_of(item)
+    class_name, amount = pickup_class(item), amount_of(item)
     on_its_spot = 0 <= notice.pickup < len(game.layout.items)
     if on_its_spot:
-        pickup_id, location = game.layout.items[notice.pickup].id, game.layout.items[notice.pickup].location
+        placed = game.layout.items[notice.pickup]
+        pickup_id, location = placed.id, placed.location
+        class_name, amount = contents(game, placed)
     elif notice.pickup == NO_ITEM:
         pickup_id, location = game.invent_id(f"{bare(pickup_class(item))}id"), player.location
     else:
@@ -183,6 +195,6 @@ def _picked_up(game: MockGame, player: MockPlayer, notice: ServerEvent) -> Itera
         Location=location,
         Amount=amount,
         Dropped=not on_its_spot,
-        Type=pickup_class(item),
-        AmountSec=0 if kind == ItemKind.WEAPON else None,
+        Type=class_name,
+        AmountSec=0 if kind == ItemKind.WEAPON and class_name != LOCKER else None,
     )

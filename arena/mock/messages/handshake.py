@@ -15,8 +15,10 @@ from arena.mock.messages.class_descriptions import (
 )
 from arena.mock.messages.movers import listed_movers, mover_fields
 from arena.mock.nav_points import NavPoint, PlacedItem, flat, lifted
-from arena.mock.players import MockPlayer
+from arena.mock.players import NO_TEAM, MockPlayer
+from arena.mock.variants import Variant
 from arena.rules.pickups import is_present
+from bridge.game.capacities import MAX_PLAYERS
 from bridge.game.constants import GRAVITY, JUMP_SPEED, RUN_SPEED, TICK
 from bridge.game.weapons_and_items import ItemKind, Weapon
 from bridge.gamebots.class_names import INVENTORY_CLASSES
@@ -26,7 +28,6 @@ from bridge.maps.model import LinkKind
 from bridge.navigation.flight import launch_speed
 from bridge.space.geometry import unit
 
-NO_TEAM = 255
 WALKING_LINK = 1  # the game's reach flag
 LINK_FLAGS = {
     LinkKind.WALK: WALKING_LINK,
@@ -39,6 +40,7 @@ LINK_FLAGS = {
 LINK_RADIUS = 72  # of the largest body that fits along a link
 LINK_HEIGHT = 100
 MUTATOR = "DMMutator"  # the one that every deathmatch has
+INSTAGIB_MUTATOR = "MutInstaGib"
 UNSEEN = "false"  # in lower case, in these lists alone
 
 
@@ -49,11 +51,12 @@ def bracketed(name: str, elements: Iterable[Message]) -> list[Message]:
 def handshake(game: MockGame, *, for_bot: bool) -> list[Message]:
     """A bot is not told where the players are, nor a control connection where the nav points are."""
     players = (_identity(player) if for_bot else whereabouts(player) for player in game.players)
+    mutators = [MUTATOR, INSTAGIB_MUTATOR] if Variant.INSTAGIB in game.variants else [MUTATOR]
     return bracketed(
         "HS",
         [
             game_info(game),
-            *bracketed("MUT", [message("MUT", Id=game.layout.id_of(MUTATOR), Name=MUTATOR)]),
+            *bracketed("MUT", (message("MUT", Id=game.layout.id_of(name), Name=name) for name in mutators)),
             *item_classes(game),
             *(nav_points(game) if for_bot else ()),
             *bracketed("MOV", listed_movers(game)),
@@ -64,15 +67,23 @@ def handshake(game: MockGame, *, for_bot: bool) -> list[Message]:
 
 
 def game_info(game: MockGame) -> Message:
+    limits: dict[str, int] = {"FragLimit": game.goal_score, "TimeLimit": game.time_limit}
+    if has_teams := game.team != NO_TEAM:
+        seconds_left = max(0, game.remaining_ticks) // game.tick_rate
+        limits = {
+            "GoalTeamScore": game.goal_score,
+            "TimeLimit": seconds_left,
+            "MaxTeams": 2,
+            "MaxTeamSize": MAX_PLAYERS,
+        }
     return message(
         "NFO",
-        Gametype="BotDeathMatch",
-        WeaponStay=game.world.weapon_stay,
+        Gametype="BotTeamGame" if has_teams else "BotDeathMatch",
+        WeaponStay=game.weapon_stay,
         GamePaused=game.paused,
         BotsPaused=game.bots_paused,
         Level=game.layout.name,
-        FragLimit=game.goal_score,
-        TimeLimit=game.time_limit,
+        **limits,
     )
 
 
@@ -80,12 +91,15 @@ def classes_in_play(game: MockGame) -> list[ItemClass]:
     """Unlike the real server's they include the weapons that the map lacks, since ADDINV may hand one out."""
     starting = [(ItemKind.WEAPON, weapon) for weapon in reversed(STARTING_WEAPONS)]
     placed = [placed.item for placed in game.layout.items]
-    return list(dict.fromkeys([*starting, *placed, *((ItemKind.WEAPON, each) for each in INVENTORY_CLASSES)]))
+    others = [(ItemKind.WEAPON, each) for each in INVENTORY_CLASSES if each is not Weapon.SUPER_SHOCK_RIFLE]
+    return list(dict.fromkeys([*starting, *placed, *others]))
 
 
 def item_classes(game: MockGame) -> list[Message]:
     described = [class_descriptions.describe(item) for item in classes_in_play(game)]
     described.insert(len(STARTING_WEAPONS), class_descriptions.describe_translocator())
+    if any(map(game.is_locker, game.layout.items)):
+        described.append(class_descriptions.describe_locker())
     return bracketed("ITC", described)
 
 
@@ -99,9 +113,16 @@ def nav_points(game: MockGame) -> list[Message]:
 
 def pickups(game: MockGame) -> list[Message]:
     """Those that have been taken are listed too."""
-    placed = (_listed(item, amount_of(item.item), item.nav_point) for item in game.layout.items)
-    dropped = (_listed(weapon, weapon.ammo, None) for weapon in dropped_weapons(game))
+    placed = (_listed(item, *contents(game, item), item.nav_point) for item in game.layout.items)
+    dropped = (
+        _listed(weapon, pickup_class(weapon.item), weapon.ammo, None) for weapon in dropped_weapons(game)
+    )
     return bracketed("INV", [*placed, *dropped])
+
+
+def contents(game: MockGame, placed: PlacedItem) -> tuple[str, int]:
+    """Its class and its amount. A locker does not tell what is in it."""
+    return game.class_of(placed), 0 if game.is_locker(placed) else amount_of(placed.item)
 
 
 def scores(game: MockGame) -> list[Message]:
@@ -158,7 +179,7 @@ def _is_present(game: MockGame, pickup: int) -> bool:
 
 
 def _identity(player: MockPlayer) -> Message:
-    return message("PLR", Id=player.id, Spectator=False, Name=player.name, Team=NO_TEAM)
+    return message("PLR", Id=player.id, Spectator=False, Name=player.name, Team=player.team)
 
 
 def _nav_point(game: MockGame, point: NavPoint) -> Message:
@@ -172,7 +193,7 @@ def _nav_point(game: MockGame, point: NavPoint) -> Message:
             **common.fields,
             InvSpot=True,
             Item=placed.id,
-            ItemClass=pickup_class(placed.item),
+            ItemClass=game.class_of(placed),
             ItemSpawned=_is_present(game, point.item),
         )
     return message("NAV", **common.fields, PlayerStart=True, TeamNumber=0) if point.is_start else common
@@ -197,14 +218,16 @@ def _link(game: MockGame, start: int, end: int) -> Message:
     )
 
 
-def _listed(pickup: PlacedItem | DroppedWeapon, amount: int, nav_point: str | None) -> Message:
+def _listed(
+    pickup: PlacedItem | DroppedWeapon, class_name: str, amount: int, nav_point: str | None
+) -> Message:
     return message(
         "INV",
         Id=pickup.id,
         Location=pickup.location,
         Amount=amount,
         Dropped=nav_point is None,
-        Type=pickup_class(pickup.item),
+        Type=class_name,
         Visible=UNSEEN,
         NavPointId=nav_point,
     )

@@ -153,6 +153,9 @@ class BotClient:
         perception, mind = self.perception, self._mind
         if mind is None or self._atlas is None or not perception.observe():
             return []
+        for index, kind in perception.changed_items.items():
+            if (item := self._atlas.items[index]).kind:  # one that cannot be reached has none
+                item.kind = kind
         think(mind, self._atlas, perception.observation)
         self.decisions += 1
         # Pogamut's navigation runs straight at a player who is near, whatever ledge lies between.

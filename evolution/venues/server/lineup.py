@@ -10,15 +10,16 @@ from bridge.errors import UnreachableError
 from bridge.gamebots.connection import RefusedError, Server
 from bridge.gamebots.control import Control, Occupant
 from bridge.gamebots.link import Join
-from bridge.gamebots.sharing import LOOK_INTERVAL, NATIVE_NAME, OUR_NAMES, TIME_TO_LEAVE
+from bridge.gamebots.sharing import LOOK_INTERVAL, OUR_NAMES, TIME_TO_LEAVE
 from evolution.rounds.opponents import External, NativeBot, Opponent
 from evolution.venues.server.bot_client import BotClient, join_settings_of
 from evolution.venues.server.fault_detection import Clock
 from evolution.venues.server.guests import Guests
+from evolution.venues.server.native_bot import NativeOpponent, is_our_native
 
 
 class Lineup:
-    """Our bots stay from round to round. A native bot stays for one."""
+    """Our bots stay from round to round, and so does a native bot while it is the opponent."""
 
     def __init__(
         self,
@@ -27,14 +28,17 @@ class Lineup:
         control: Control,
         clock: Clock = time.monotonic,
         guests: Guests | None = None,
+        native: NativeOpponent | None = None,
     ) -> None:
+        """A `native` that is passed in outlasts this lineup."""
+        self._native = native or NativeOpponent()
+        self._owns_native = native is None
         self._guests = guests or Guests()
         self._clock = clock
         self.players: list[BotClient] = []
         self._server = server
         self._join = join
         self._control = control
-        self._added_native = False
         self._departed: set[str] = set()  # ours, whom the server may still list for a moment
 
     def remove_ghosts(self) -> None:
@@ -46,11 +50,13 @@ class Lineup:
 
     def make_room(self, opponent: Opponent, *, allow_guests: bool) -> list[Occupant]:
         """Wait until only those are there who may be, and return them."""
-        self.remove_native()  # a lost connection leaves one behind
+        if not (isinstance(opponent, NativeBot) and opponent.skill == self._native.skill):
+            self.remove_native()
         if isinstance(opponent, External):
             return self._await(bool, "has no other player. Start the opponent there first, or name a bot.")
 
         def is_clear(others: list[Occupant]) -> bool:
+            others = [other for other in others if not is_our_native(other)]
             guests = [other for other in others if not OUR_NAMES.fullmatch(other.name)]
             if allow_guests:
                 return guests == others
@@ -78,26 +84,21 @@ class Lineup:
     def field(self, opponent: Opponent, others: Sequence[Occupant]) -> set[str]:
         """Bring in the opponent unless it is there already, and return the ids of all who will fight."""
         if isinstance(opponent, NativeBot):
-            self._added_native = True
-            self._control.add_native_bot(NATIVE_NAME, opponent.skill)
+            self._native.add_if_missing(self._control, opponent.skill)
         present = self._await(
-            lambda present: not isinstance(opponent, NativeBot) or any(map(_is_our_native, present)),
+            lambda present: not isinstance(opponent, NativeBot) or any(map(is_our_native, present)),
             "did not add a bot of its own. Raise its MaxPlayers and MinPlayers.",
         )
-        rivals = others if isinstance(opponent, External) else filter(_is_our_native, present)
+        rivals = others if isinstance(opponent, External) else filter(is_our_native, present)
         return {player.id for player in self.players} | {rival.id for rival in rivals}
 
     def remove_native(self) -> None:
-        for occupant in self._control.players():
-            if _is_our_native(occupant):
-                self._control.kick(occupant.id)
-                self._departed.add(occupant.id)
-        self._added_native = False
+        self._departed.update(occupant.id for occupant in self._native.remove(self._control))
 
     def leave(self) -> None:
         while self.players:
             self._remove(self.players[-1])
-        if self._added_native:
+        if self._owns_native and self._native.skill is not None:
             with contextlib.suppress(UnreachableError):
                 self.remove_native()
 
@@ -130,7 +131,3 @@ class Lineup:
             for player in self.players:
                 player.listen()  # or their messages would pile up unread
             time.sleep(LOOK_INTERVAL)
-
-
-def _is_our_native(occupant: Occupant) -> bool:
-    return occupant.name == NATIVE_NAME

@@ -75,8 +75,12 @@ class WeaponSupply:
             return []
         self._unmet += 1
         if self._unmet > MOST_REQUESTS_UNMET:
+            instagib = inventory.in_hand is Weapon.SUPER_SHOCK_RIFLE
+            cure = (
+                "Start it without instagib" if instagib else "Set bAllowCheats=True in its GameBots2004.ini"
+            )
             raise RefusedError(
-                f"{self._where} hands out no weapons. Set bAllowCheats=True in its GameBots2004.ini, "
+                f"{self._where} hands out no weapons. {cure}, "
                 "or play with the map's pickups: --set game.only_weapon=none"
             )
         kind = ItemKind.AMMO if weapon in inventory.ids else ItemKind.WEAPON

@@ -15,7 +15,7 @@ from bridge.game.constants import EYE_HEIGHT, TICK
 from bridge.gamebots.codec import GarbledError, Message, cast_bool, facing_of, message
 from bridge.gamebots.connection import Connection, Port, Server
 from bridge.gamebots.control import EVERYONE, Control, Occupant
-from bridge.gamebots.handshake import skip
+from bridge.gamebots.handshake import require_deathmatch, skip
 from evolution.venues.server.recorded_frames import Pose, PoseHistory, Sighting
 
 POLL = 0.02  # real seconds
@@ -30,6 +30,7 @@ class GoneError(UnreachableError):
 def find_player(server: Server, name: str | None) -> Occupant:
     """By name, in any case, or by id. With no name, the only player."""
     with contextlib.closing(Control(server)) as control:
+        require_deathmatch(control.game, server.address)  # a team-mate would be recorded as an opponent
         players = control.players()
     wanted = (name or "").strip().lower()
     found = [player for player in players if wanted in ("", player.name.lower(), player.id.lower())]

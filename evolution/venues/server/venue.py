@@ -13,8 +13,9 @@ from agent.performance import Performance
 from bridge.errors import UnreachableError
 from bridge.game.weapons_and_items import Weapon
 from bridge.gamebots.connection import RefusedError, Server
-from bridge.gamebots.control import NORMAL_SPEED, Control
+from bridge.gamebots.control import NORMAL_SPEED, Control, Occupant
 from bridge.gamebots.direct import DirectLink
+from bridge.gamebots.handshake import require_deathmatch
 from bridge.gamebots.link import Join
 from bridge.gamebots.sharing import ServerUse
 from bridge.support.cleanup import on_failure
@@ -28,10 +29,12 @@ from evolution.venues.server.fault_detection import Clock, SpoiledError
 from evolution.venues.server.guests import Guests
 from evolution.venues.server.lineup import Lineup
 from evolution.venues.server.loadout import NO_LOADOUT, Loadout, loadout_with_walls, needs_floors
+from evolution.venues.server.native_bot import NativeOpponent, is_our_native
 from evolution.venues.server.scoring import performance_of, performance_of_others
 from evolution.venues.server.speed import SpeedKeeper
 
 SETTLE = 3.5  # game seconds after a round, since a restart leaves projectiles in flight
+DISARMINGS = 4  # of a native bot while things settle, so that it finds no weapon in between
 TOLERABLE_SKIPPING = 0.1  # of a round's batches
 WATCH_INTERVAL = 0.1  # real seconds
 ROLL_CALL_INTERVAL = 1.0  # real seconds. A spectator who starts to fight is not announced
@@ -70,6 +73,8 @@ class ServerVenue(Venue):
         self._join = join
         self._speed = speed
         self._guests = Guests(remove=remove_guests)
+        self._native = NativeOpponent()
+        self._is_settled = True
         self._use = ServerUse(server)
         self._speed_keeper = SpeedKeeper(self._use, speed)
         self._use.check_free()
@@ -81,6 +86,8 @@ class ServerVenue(Venue):
         self._warned_of_skipping = self._warned_of_thinning = self._warned_of_pickups = False
         self._has_joined = False
         self.map_name = game.map_name
+        with on_failure(self._control.close):
+            require_deathmatch(game, server.address)
         if game.frag_limit or game.time_limit:
             log.warning(
                 "Each end of the match will spoil a round. Start the server with ?GoalScore=0?TimeLimit=0",
@@ -118,14 +125,16 @@ class ServerVenue(Venue):
             loadout = self._loadout_for(round_)
             takes_guests = round_.rules.allow_guests or isinstance(round_.opponent, External)
             self._use.note_bots([player.id for player in lineup.players], takes_guests=takes_guests)
-            self._use.set_weapon_stay(self._control, round_.rules.weapon_stay)
-            self._speed_keeper.restore(self._control)
             others = lineup.make_room(round_.opponent, allow_guests=round_.rules.allow_guests)
+            self._set_weapon_stay(lineup, round_.rules.weapon_stay, others)
+            self._speed_keeper.restore(self._control)
             self._has_joined = True
             bots = [bot for bot in round_.lineup(2) if not isinstance(bot, NativeBot | External)]
             players = lineup.seat(bots)
             self._use.note_bots([player.id for player in players], takes_guests=takes_guests)
             fighters = lineup.field(round_.opponent, others)
+            if not self._is_settled:
+                self._settle(players)
             for side, (player, bot) in enumerate(zip(players, bots, strict=True)):
                 seed = stream_seed(round_.seed, side)
                 player.prepare_round(bot, seed, round_.seconds, fighters - {player.id}, loadout)
@@ -154,6 +163,7 @@ class ServerVenue(Venue):
     def close(self) -> None:
         """Put back the speed and the rules if that can be done, since a server saves them to disk."""
         with contextlib.closing(self._use):
+            self._remove_native()
             if self._lineup:  # after a fault, the server may still hold the bots
                 self._disconnect()
                 self._use.note_bots([])
@@ -166,6 +176,33 @@ class ServerVenue(Venue):
         except (UnreachableError, SpoiledError):
             self._disconnect()
             raise
+
+    def _set_weapon_stay(self, lineup: Lineup, stay: bool, others: Sequence[Occupant]) -> None:
+        if self._control.game.weapon_stay == stay:
+            return
+        if names := ", ".join(other.name for other in others if not is_our_native(other)):
+            raise RefusedError(
+                f"{self._server.address} has weapon stay {'off' if stay else 'on'}, and to reload the map "
+                f"for a change would drop {names}. Add --set game.weapon_stay={str(not stay).lower()}, "
+                f"or start the server with ?WeaponStay={stay}."
+            )
+        lineup.leave()
+        self._use.set_weapon_stay(self._control, stay)
+
+    def _settle(self, players: Sequence[BotClient]) -> None:
+        """Wait for the projectiles to land, while a native bot is kept from firing more."""
+        start = max(player.catch_up() for player in players)
+        for step in range(1, DISARMINGS + 1):
+            if self._native.skill is not None:
+                self._native.disarm(self._control)
+            for player in players:
+                player.wait_until(start + SETTLE * step / DISARMINGS)
+        self._is_settled = True
+
+    def _remove_native(self) -> None:
+        if self._native.skill is not None:  # over a new connection, since a fault may have ended ours
+            with contextlib.suppress(UnreachableError), contextlib.closing(Control(self._server)) as control:
+                self._native.remove(control)
 
     def _loadout_for(self, round_: Round) -> Loadout:
         walls = (
@@ -185,6 +222,7 @@ class ServerVenue(Venue):
         self, prepared: PreparedRound, abandoned: Callable[[], bool]
     ) -> tuple[Performance, Performance]:
         players = prepared.players
+        self._is_settled = False
         self._control.restart()
         self._watch_play(prepared, abandoned)
         self._warn_of_skipping(players[0])
@@ -192,11 +230,9 @@ class ServerVenue(Venue):
         self._check_players(prepared)
         for player in players:
             player.umpire.excuse_rivals()
-        if isinstance(prepared.round.opponent, NativeBot):
-            self.connect().remove_native()
-        quiet = max(player.catch_up() for player in players) + SETTLE
+        if not isinstance(prepared.round.opponent, NativeBot):  # which fights on until the next round
+            self._settle(players)
         for player in players:
-            player.wait_until(quiet)
             player.umpire.end()
         if self._control.rules_have_changed():
             raise SpoiledError("the game's rules changed")
@@ -255,6 +291,7 @@ class ServerVenue(Venue):
 
     def _reconnect(self) -> Lineup:
         self._control = Control(self._server)
+        require_deathmatch(self._control.game, self._server.address)
         if (found := self._control.game.map_name) != self.map_name:
             self._control.change_map(self.map_name)  # a server moves on by itself when a match ends
             raise UnreachableError(
@@ -267,7 +304,9 @@ class ServerVenue(Venue):
         return lineup
 
     def _open_lineup(self) -> Lineup:
-        self._lineup = Lineup(self._server, self._join, self._control, self._clock, self._guests)
+        self._lineup = Lineup(
+            self._server, self._join, self._control, self._clock, self._guests, self._native
+        )
         self._speed_keeper.restore(self._control)
         return self._lineup
 

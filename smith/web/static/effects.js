@@ -2,7 +2,7 @@
 
 import { faded, INK, playerColour, weaponColour } from "./theme.js";
 
-const HEAVY_BEAMS = new Set(["shock_rifle", "lightning_gun", "sniper_rifle", "link_gun"]);
+const HEAVY_BEAMS = new Set(["shock_rifle", "lightning_gun", "sniper_rifle", "link_gun", "super_shock_rifle"]);
 const LIFETIMES = { tracer: 0.14, beam: 0.35, blast: 0.4, death: 0.9 }; // game seconds
 const LEAST_BLAST = 24;
 const DEATH_RADIUS = 150;

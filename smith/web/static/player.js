@@ -28,7 +28,7 @@ export class PlayerPanel {
 }
 
 function weaponRow({ weapon, owned, ammo }, index, held) {
-  const cells = [element("kbd", "", (index + 1) % 10), element("span", "", words(weapon)), owned ? ammo : ""];
+  const cells = [element("kbd", "", index < 10 ? (index + 1) % 10 : ""), element("span", "", words(weapon)), owned ? ammo : ""];
   const row = element("li", `${owned ? "owned" : ""} ${weapon === held ? "held" : ""}`, ...cells);
   return tinted(row, weaponColour(weapon), "--deed");
 }

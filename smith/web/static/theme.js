@@ -32,6 +32,7 @@ const WEAPONS = {
   rocket_launcher: "#ff6b6b",
   lightning_gun: "#8ec5ff",
   sniper_rifle: "#f0abfc",
+  super_shock_rifle: "#ff7ab8",
 };
 
 /** The player that a round is about gets the first colour, whichever side it has. */

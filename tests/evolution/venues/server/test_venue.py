@@ -18,6 +18,7 @@ from bridge.gamebots.connection import Connection, Port, Server
 from bridge.gamebots.control import Control
 from bridge.gamebots.direct import DirectLink
 from bridge.gamebots.link import JoinSettings
+from bridge.gamebots.sharing import NATIVE_NAME
 from bridge.maps.load import load_map
 from evolution.rounds.opponents import External, NativeBot
 from evolution.rounds.round import Duel, GameRules
@@ -122,15 +123,39 @@ def test_only_the_bot_whose_skill_changes_joins_again(rig):
     assert [player.body.skill for player in mock.game.players] == [5, 2]
 
 
-def test_a_native_bot_is_added_for_the_round_and_removed_after_it(rig):
-    mock = rig(Resident(lineup.NATIVE_NAME, IDLE))  # as a killed run leaves one
+def test_a_native_bot_is_added_for_the_rounds_and_removed_at_the_end(rig):
+    mock = rig(Resident(NATIVE_NAME, IDLE))  # as a killed run leaves one
     skills = []
     mock.sabotage = lambda _: skills.extend(player.body.skill for player in mock.game.players)
     result = mock.play(opponent=NativeBot(skill=7), seconds=60.0)
     assert skills == [5, 7]
     assert result.opponent.damage_dealt > 0
     assert result.opponent.kills == result.bot.deaths - result.bot.suicides
-    assert mock.names() == ["Smith_1"]
+    mock.venue.close()
+    assert mock.names() == []
+
+
+def test_one_native_character_is_met_in_every_round_and_after_a_fault(rig):
+    mock, met = rig(), set()
+    for fault in (False, True, False):
+        mock.sabotage = lambda _, fault=fault: (
+            met.add(mock.game.player_named(NATIVE_NAME).body.accuracy),
+            fault and mock.links[-1].close(),
+        )
+        assert mock.play(opponent=NativeBot(), seconds=6000.0 if fault else 5.0).valid != fault
+    assert len(met) == 1
+    mock.play(opponent=NativeBot(skill=1))
+    assert [player.body.skill for player in mock.game.players] == [5, 1]
+    assert mock.play().valid
+    assert mock.names() == ["Smith_1", "Smith_2"]
+
+
+def test_a_native_bot_that_stays_is_disarmed_before_each_round(rig):
+    mock = rig()
+    mock.play(opponent=NativeBot())
+    deaths = mock.tally(NATIVE_NAME).suicides
+    mock.venue.prepare(replace(BRIEF, opponent=NativeBot()))
+    assert mock.tally(NATIVE_NAME).suicides >= deaths + 1
 
 
 def test_an_external_opponent_is_whoever_is_there_and_stays(rig):
@@ -154,12 +179,27 @@ def test_weapon_stay_is_set_for_the_round_and_put_back_afterwards(rig):
     assert not mock.game.world.weapon_stay
 
 
+def test_the_ports_are_waited_for_while_the_map_reloads(rig, monkeypatch):
+    mock, closed = rig(), [True, True]
+    monkeypatch.setattr(MockServer, "is_between_matches", property(lambda _: closed and closed.pop()))
+    monkeypatch.setattr("bridge.gamebots.control.LOADING_POLL", 0)
+    assert mock.play(rules=GameRules(weapon_stay=True)).valid
+    assert not closed
+
+
+def test_no_reload_drops_an_external_opponent(rig):
+    mock = rig(Resident("Guest", IDLE))
+    with pytest.raises(UnreachableError, match=r"would drop Guest. Add --set game.weapon_stay=false"):
+        mock.play(opponent=External(), rules=GameRules(weapon_stay=True))
+    assert not mock.game.weapon_stay
+
+
 @pytest.mark.parametrize(
     ("opponent", "sabotage", "fault"),
     [
         (IDLE, lambda mock: mock.links[0].close(), "Lost the connection|left the match"),
         (IDLE, lambda mock: mock.kick("Smith_2"), "removed Smith_2|left the match"),
-        (NativeBot(), lambda mock: mock.kick(lineup.NATIVE_NAME), "left the match"),
+        (NativeBot(), lambda mock: mock.kick(NATIVE_NAME), "left the match"),
         (IDLE, lambda mock: mock.command("CONFGAME", Restart=True), "somebody else restarted"),
         (
             IDLE,

@@ -85,6 +85,6 @@ def _plan(game_map: Map) -> Message:
             for start, end, kind in (height.link_kinds if height else ())
             if kind >= LinkKind.LIFT
         ],
-        "doors": [[jamb[:2] for jamb in door.jambs] for door in (height.doors if height else ())],
-        "lava": [[corner[:2] for corner in lava.corners] for lava in (height.lava if height else ())],
+        "doors": [door.jambs for door in (height.doors if height else ())],
+        "lava": [lava.corners for lava in (height.lava if height else ())],
     }

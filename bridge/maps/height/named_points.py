@@ -1,5 +1,6 @@
 """What a points file says of a map. A point's class is in its name, in any letter case."""
 
+import cmath
 import itertools
 import math
 
@@ -124,11 +125,11 @@ class NamedPoints:
         )
 
     def doors(self, ground: Ground) -> tuple[Door, ...]:
-        """Each stands across the narrowest way through its point."""
+        """Each stands across the narrowest way through its point, of those that its links allow."""
         doors = []
-        yaws = np.arange(DOOR_DIRECTIONS) * math.pi / DOOR_DIRECTIONS
-        courses = np.column_stack([np.cos(yaws), np.sin(yaws), np.zeros(len(yaws))])
-        for feet in (feet_of(_on_the_floor(ground, self.points[name])) for name in self.named("Door")):
+        for name in self.named("Door"):
+            feet, yaws = feet_of(_on_the_floor(ground, self.points[name])), self._door_yaws(name)
+            courses = np.column_stack([np.cos(yaws), np.sin(yaws), np.zeros(len(yaws))])
             ways = [
                 [walk(ground.columns, feet, feet + side * course * WIDEST_DOOR) for side in (-1, 1)]
                 for course in courses
@@ -138,6 +139,15 @@ class NamedPoints:
             if math.dist(one, other) < WIDEST_DOOR:
                 doors.append(Door(jambs=(point_over(one - beyond), point_over(other + beyond))))
         return tuple(doors)
+
+    def _door_yaws(self, door: str) -> Numbers:
+        """Square to its links, of which the short ones count most. Without links, any direction."""
+        here = complex(*self.points[door][:2])
+        ways = [complex(*self.points[end][:2]) - here for start, end in self._links if start == door]
+        axis = sum(way**2 / abs(way) ** 4 for way in ways if way)  # squared, opposite ways agree
+        if not axis:
+            return np.arange(DOOR_DIRECTIONS, dtype=float) * math.pi / DOOR_DIRECTIONS
+        return np.array([cmath.phase(axis) / 2 + math.pi / 2])
 
     def _likely_targets(self, pad: str) -> list[Point]:
         """The nearest point high above it, where the file does not have the whole graph."""

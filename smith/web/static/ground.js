@@ -43,16 +43,23 @@ export class Ground {
 
   /** On a map with height, higher floors are lighter, and those above `z` are faded. */
   drawTerraces(pen, pixel, z = Infinity) {
+    const opacityAt = (height) => (height > z + OVERHEAD ? 0.3 : 0.92);
     this.terraces.forEach((terrace, index) => {
-      pen.globalAlpha = terrace.z > z + OVERHEAD ? 0.3 : 0.92;
+      pen.globalAlpha = opacityAt(terrace.z);
       pen.fillStyle = `hsl(217 34% ${19 + (28 * index) / this.terraces.length}%)`;
       pen.fill(terrace.path, "evenodd");
       stroke(pen, terrace.path, faded(WALL, 0.55), pixel);
     });
-    pen.globalAlpha = 1;
     pen.fillStyle = LAVA;
-    for (const [[left, top], [right, bottom]] of this.map.lava) pen.fillRect(left, top, right - left, bottom - top);
-    stroke(pen, pathOf(this.map.doors), DOOR, 3 * pixel);
+    for (const [[left, top, oneZ], [right, bottom, otherZ]] of this.map.lava) {
+      pen.globalAlpha = opacityAt(Math.min(oneZ, otherZ));
+      pen.fillRect(left, top, right - left, bottom - top);
+    }
+    for (const jambs of this.map.doors) {
+      pen.globalAlpha = opacityAt(jambs[0][2]);
+      stroke(pen, pathOf([jambs.map(([x, y]) => [x, y])]), DOOR, 3 * pixel);
+    }
+    pen.globalAlpha = 1;
     for (const { kind, from, to } of this.map.devices) {
       const path = pathOf([[from, to]]);
       stroke(pen, path, faded(DEVICES[kind], 0.35), pixel);

@@ -112,6 +112,21 @@ def test_a_door_stands_across_its_doorway_and_stops_sight(mesh):
     assert [score_sight(each, line).agreement for each in (without, map)] == [0, 1]
 
 
+def test_a_door_stands_square_to_its_links(mesh):
+    floors = [
+        (0, 0, 1000, 1000, 0),
+        (1000, 440, 1200, 560, 0),
+        (1200, 0, 2200, 1000, 0),
+        (2260, 0, 3000, 1000, 100),
+    ]
+    points = {"PlayerStart0": [900, 465, 44], "Door0": [1100, 500, 44], "PlayerStart1": [1300, 535, 44]}
+    points["InventorySpot0"] = [2600, 500, 144]
+    links = [["PlayerStart0", "Door0"], ["Door0", "PlayerStart1"]]
+    (door,) = load_map(mesh(floors, navpoints=points, links=links)).height.doors
+    across_x, across_y, _ = np.subtract(*door.jambs)
+    assert across_x / across_y == pytest.approx(-35 / 200, abs=0.03)
+
+
 def test_places_are_kept_off_ground_that_is_a_long_way_round(mesh):
     map = load_map(mesh([(0, 0, 30000, 400, 0), (0, 460, 400, 900, 100)]))
     assert np.ptp([start.position[0] for start in map.starts]) < 9000

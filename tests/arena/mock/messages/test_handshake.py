@@ -100,7 +100,8 @@ def test_item_classes_start_with_the_three_that_every_server_lists(table):
         "HealthPack",
         "ShockAmmoPickup",
     ]
-    assert {line.text("InventoryType") for line in described} >= set(INVENTORY_CLASSES.values())
+    undescribed = set(INVENTORY_CLASSES.values()) - {line.text("InventoryType") for line in described}
+    assert undescribed == {"XWeapons.SuperShockRifle"}  # nor does a real server under instagib describe it
     shock, box = described[3], described[5]
     assert shock.text("PriAmmoType") == box.text("InventoryType") == "XWeapons.ShockAmmo"
     assert (shock.text("PriMaxAmount"), box.text("PriMaxAmount"), box.text("Amount")) == ("50", "50", "10")

@@ -33,6 +33,7 @@ def test_graph_is_connected_two_way_and_clear_of_walls(name, remade, survey):
 @pytest.mark.parametrize("name", ["duel", "foundry"])
 def test_has_every_arena_weapon_with_its_ammunition(name):
     wanted = set(Weapon) - {Weapon.NONE, Weapon.SHIELD_GUN, Weapon.BIO_RIFLE, Weapon.SNIPER_RIFLE}
+    wanted.remove(Weapon.SUPER_SHOCK_RIFLE)  # which instagib hands out
     for kind in (ItemKind.WEAPON, ItemKind.AMMO):
         assert {item.weapon for item in load_map(name).items if item.kind is kind} == wanted
 

@@ -33,7 +33,7 @@ class Note(Model):
     takes_guests: bool = False
 
 
-class Claim:
+class ServerClaim:
     """Where the cache folder cannot be written, it can always be taken and keeps nobody out."""
 
     def __init__(self, address: Address, subject: Subject) -> None:

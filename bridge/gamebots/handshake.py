@@ -11,7 +11,7 @@ from bridge.game.capacities import MAX_COORDINATE, MAX_ITEMS, MAX_LINKS, MAX_MAP
 from bridge.game.constants import STEP_HEIGHT
 from bridge.gamebots.class_names import item_of
 from bridge.gamebots.codec import GarbledError, Message, cast_bool, cast_float, cast_int
-from bridge.gamebots.link_kinds import BARRED, ROLES, NavPoint, Reach, with_height
+from bridge.gamebots.link_kinds import BARRED, ROLES, Reach, ToldPoint, with_height
 from bridge.maps.model import Item, Map, Point, Start
 
 DEFAULT_NAME = "unnamed"
@@ -93,7 +93,7 @@ def skip(line: Message, error: GarbledError) -> None:
     log.warning("Skipped a garbled line", kind=line.kind, reason=str(error))
 
 
-def _read_places(messages: Sequence[Message]) -> tuple[dict[str, NavPoint], dict[str, _Pickup]]:
+def _read_places(messages: Sequence[Message]) -> tuple[dict[str, ToldPoint], dict[str, _Pickup]]:
     """Whatever a Map has no room or no use for is left out."""
     points = _within(MAX_NODES, "navigation points", _read_points(messages), _matters)
     pickups = _within(MAX_ITEMS, "items", _read_pickups(messages), lambda pickup: bool(pickup.item.kind))
@@ -106,7 +106,7 @@ def _read_places(messages: Sequence[Message]) -> tuple[dict[str, NavPoint], dict
 
 
 def _map_of(
-    messages: Sequence[Message], points: Mapping[str, NavPoint], pickups: Mapping[str, _Pickup]
+    messages: Sequence[Message], points: Mapping[str, ToldPoint], pickups: Mapping[str, _Pickup]
 ) -> Map:
     starts = tuple(Start(position=point.position) for point in points.values() if point.is_start)
     return Map(
@@ -125,8 +125,8 @@ def _first(messages: Iterable[Message], kind: str, cure: str, key: str = "") -> 
     raise UnreachableError(f"The server's handshake has no readable {kind}. {cure}")
 
 
-def _read_points(messages: Iterable[Message]) -> dict[str, NavPoint]:
-    points: dict[str, NavPoint] = {}
+def _read_points(messages: Iterable[Message]) -> dict[str, ToldPoint]:
+    points: dict[str, ToldPoint] = {}
     links: list[Message] = []
     for line in messages:
         if line.kind == "INGP":
@@ -137,7 +137,7 @@ def _read_points(messages: Iterable[Message]) -> dict[str, NavPoint]:
             try:
                 carries = line.flag("JumpPad") or line.flag("Teleporter")
                 item_id = line.fields.get("Item", "")
-                point = NavPoint(_position(line), line.flag("PlayerStart"), carries, item_id, links)
+                point = ToldPoint(_position(line), line.flag("PlayerStart"), carries, item_id, links)
                 point.role = next(filter(line.flag, ROLES), "")
                 points.setdefault(line.text("Id"), point)
             except GarbledError as error:
@@ -165,7 +165,7 @@ def _position(line: Message) -> Point:
     return position
 
 
-def _matters(point: NavPoint) -> bool:
+def _matters(point: ToldPoint) -> bool:
     return point.is_start or bool(point.item_id)
 
 
@@ -180,7 +180,7 @@ def _within(
     return {key: part for key, part in parts.items() if key in kept}
 
 
-def _links(points: Mapping[str, NavPoint]) -> tuple[tuple[int, int], ...]:
+def _links(points: Mapping[str, ToldPoint]) -> tuple[tuple[int, int], ...]:
     index_of = {key: index for index, key in enumerate(points)}
     links: dict[tuple[int, int], None] = {}
     for key, point in points.items():
@@ -196,7 +196,7 @@ def _links(points: Mapping[str, NavPoint]) -> tuple[tuple[int, int], ...]:
     return tuple(links)[:MAX_LINKS]
 
 
-def _can_run(link: Message, start: NavPoint, end: NavPoint) -> bool:
+def _can_run(link: Message, start: ToldPoint, end: ToldPoint) -> bool:
     """Whether a bot that only runs gets along it. It can drop from a ledge, but not jump onto one."""
     reach = link.integer("Flags")
     if reach & BARRED:

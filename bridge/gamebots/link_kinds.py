@@ -34,7 +34,7 @@ _LANDING_SLACK = 120.0  # a link's ends lie a little way back from the edges
 
 
 @dataclass
-class NavPoint:
+class ToldPoint:
     position: Point
     is_start: bool
     carries: bool  # a jump pad or a teleporter: the body need only run onto it
@@ -43,7 +43,7 @@ class NavPoint:
     role: str = ""  # one of ROLES
 
 
-def with_height(flat: Map, points: Mapping[str, NavPoint]) -> Map | None:
+def with_height(flat: Map, points: Mapping[str, ToldPoint]) -> Map | None:
     index_of = {key: index for index, key in enumerate(points)}
     places = {key: _at_rest(point, points) for key, point in points.items()}
     kinds: dict[tuple[int, int], LinkKind] = {}
@@ -64,7 +64,7 @@ def with_height(flat: Map, points: Mapping[str, NavPoint]) -> Map | None:
     )
 
 
-def _at_rest(point: NavPoint, points: Mapping[str, NavPoint]) -> Point:
+def _at_rest(point: ToldPoint, points: Mapping[str, ToldPoint]) -> Point:
     """A lift's centre is told wherever the lift is just then. It counts as level with its lowest exit."""
     x, y, z = point.position
     if point.role != "LiftCenter":
@@ -73,7 +73,7 @@ def _at_rest(point: NavPoint, points: Mapping[str, NavPoint]) -> Point:
     return x, y, min((each.position[2] for each in exits if each), default=z)
 
 
-def _kind_of(link: Message, start: NavPoint, end: NavPoint, here: Point, there: Point) -> LinkKind | None:
+def _kind_of(link: Message, start: ToldPoint, end: ToldPoint, here: Point, there: Point) -> LinkKind | None:
     """None for a link that the pilot cannot travel."""
     reach, rise, way = link.integer("Flags"), there[2] - here[2], math.dist(here[:2], there[:2])
     if reach & BARRED:

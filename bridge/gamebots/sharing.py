@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import structlog
 
 from bridge.errors import UnreachableError
-from bridge.gamebots.claims import Claim, Note, Subject
+from bridge.gamebots.claims import Note, ServerClaim, Subject
 from bridge.gamebots.connection import RefusedError, Server
 from bridge.gamebots.control import NORMAL_SPEED, Control, Occupant
 from bridge.support.cleanup import on_failure
@@ -37,8 +37,8 @@ class ServerUse:
 
     def __init__(self, server: Server) -> None:
         self._server = server
-        self._rounds = Claim(server.address, Subject.ROUNDS)
-        self._speed = Claim(server.address, Subject.SPEED)
+        self._rounds = ServerClaim(server.address, Subject.ROUNDS)
+        self._speed = ServerClaim(server.address, Subject.SPEED)
 
     @property
     def has_changes(self) -> bool:

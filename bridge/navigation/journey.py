@@ -9,7 +9,7 @@ from bridge.game.constants import STEP_HEIGHT
 from bridge.jit import compiled
 from bridge.maps.model import LinkKind
 from bridge.navigation.atlas import NO_LINK, NO_NODE, HeightAtlas
-from bridge.navigation.leaping import Jump, fly, is_poised, run_off_the_edge, take_off
+from bridge.navigation.leaping import JumpState, fly, is_poised, run_off_the_edge, take_off
 from bridge.navigation.paths import (
     Pathfinder,
     best_ends,
@@ -53,7 +53,7 @@ class Journey(Record):
     path: Annotated[Array[int], MAX_PATH]
     at: int  # the waypoint's place in `path`; `count` when the goal itself is next
     leg_time: float  # when this leg began
-    jump: Jump  # on this leg
+    jump: JumpState  # on this leg
     failed_jumps: int
     retry_until: float  # till then it takes off from another spot than the last time
     waiting: bool  # for a lift

@@ -16,7 +16,7 @@ from bridge.errors import InputError
 from bridge.game.capacities import MAX_COLUMNS, MAX_HEIGHT
 from bridge.maps.model import Point
 from bridge.survey.probe import Hit, Segment, TraceCounter
-from bridge.survey.spans import CEILING_SLACK, CELL, SIDES, Cell, Span, SpanGrid, place_of
+from bridge.survey.spans import CEILING_SLACK, CELL, SIDES, Cell, OpenSpan, SpanGrid, place_of
 
 RIM = 1000.0  # around the navigation points: open country has no walls to stop the flood
 DEPTH = 500  # under the lowest of them. A pit that is deeper gets a floor there
@@ -30,9 +30,9 @@ VIEWPOINTS = 4  # the nearest navigation points, which are asked whether they se
 MOST_CELLS = MAX_COLUMNS // 2
 
 
-class Step(NamedTuple):
+class SpanStep(NamedTuple):
     cell: Cell
-    span: Span
+    span: OpenSpan
     side: complex
     unseen: int  # steps since a span that a navigation point sees
 
@@ -97,9 +97,9 @@ class SpanFlood:
                 rays.append(Segment((x, y, z), (*place_of(cell), round(z))))
         return [seed for seed, hit in zip(seeds, self._ask(rays), strict=True) if hit is None]
 
-    def _find_spans(self, reached: list[Arrival], waiting: int) -> list[Step]:
+    def _find_spans(self, reached: list[Arrival], waiting: int) -> list[SpanStep]:
         """A column's points take turns, since one span mostly holds them all."""
-        found: list[tuple[Arrival, Span]] = []
+        found: list[tuple[Arrival, OpenSpan]] = []
         reached = sorted(reached, key=lambda arrival: -arrival.unseen)
         while turn := {each.cell: each for each in reached if self.grid.span_at(each.cell, each.z) is None}:
             rays = [
@@ -111,21 +111,21 @@ class SpanFlood:
             for arrival, below, above in zip(turn.values(), hits[::2], hits[1::2], strict=True):
                 floor = round(below.place[2]) if below else self._bottom
                 ceiling = round(above.place[2]) if above else self._sky
-                span = Span(min(floor, arrival.z), max(ceiling, arrival.z))
+                span = OpenSpan(min(floor, arrival.z), max(ceiling, arrival.z))
                 self.grid.add(arrival.cell, span)
                 found.append((arrival, span))
         near = [(each.cell, span, each.unseen) for each, span in found if each.unseen <= MOST_UNSEEN]
         seen = self._seen([(each.cell, span) for each, span in found if each.unseen > MOST_UNSEEN])
         return [step for each in (*near, *seen) for step in _steps(*each)]
 
-    def _seen(self, spans: list[tuple[Cell, Span]]) -> Iterator[tuple[Cell, Span, int]]:
+    def _seen(self, spans: list[tuple[Cell, OpenSpan]]) -> Iterator[tuple[Cell, OpenSpan, int]]:
         for rank in range(1, min(VIEWPOINTS, len(self._places)) + 1):
             rays = [self._look(rank, *each) for each in spans]
             hits = self._ask(rays)
             yield from ((*each, 0) for each, hit in zip(spans, hits, strict=True) if hit is None)
             spans = [each for each, hit in zip(spans, hits, strict=True) if hit is not None]
 
-    def _look(self, rank: int, cell: Cell, span: Span) -> Segment:
+    def _look(self, rank: int, cell: Cell, span: OpenSpan) -> Segment:
         """From the navigation point that is nearest, next nearest and so on, as level as can be."""
         _, nearest = self._near_places.query((*place_of(cell), span.knee), k=[rank])
         eye = self._places[nearest.item()]
@@ -133,9 +133,9 @@ class SpanFlood:
             eye, (*place_of(cell), max(span.knee, min(round(eye[2]), span.ceiling - CEILING_SLACK)))
         )
 
-    def _cross(self, steps: list[Step], stride: int) -> tuple[list[Step], list[Arrival]]:
+    def _cross(self, steps: list[SpanStep], stride: int) -> tuple[list[SpanStep], list[Arrival]]:
         """The steps that may need more traces, and the points that the traces have reached."""
-        asked: list[tuple[Step, int]] = []
+        asked: list[tuple[SpanStep, int]] = []
         for step in steps:
             for z in self._heights(step, stride):
                 asked.append((step, z))
@@ -153,7 +153,7 @@ class SpanFlood:
         again = list(dict.fromkeys(step for step, _ in asked))
         return again, [end for end, hit in zip(ends, hits, strict=True) if hit is None]
 
-    def _heights(self, step: Step, stride: int) -> list[int]:
+    def _heights(self, step: SpanStep, stride: int) -> list[int]:
         """A trace or two join two spans. Where one hits, or the next column is solid, there is one a rung."""
         cell, span, side, _ = step
         traces, there = self.grid.crossings[cell + side / 2], cell + stride * side
@@ -178,7 +178,7 @@ class SpanFlood:
                 wanted += filter(shared.holds, rungs)
         return [z for z in dict.fromkeys(wanted) if all(abs(z - tried) > SAME_HEIGHT for tried in traces)]
 
-    def _note_wall(self, step: Step, z: int, hit: Hit, stride: int) -> None:
+    def _note_wall(self, step: SpanStep, z: int, hit: Hit, stride: int) -> None:
         cells = min(math.dist(hit.place[:2], place_of(step.cell)) / CELL, stride - 0.01)
         for index, crossing in enumerate(_crossings(step, stride)):
             traces = self.grid.crossings[crossing]
@@ -188,9 +188,9 @@ class SpanFlood:
                 del traces[z]
 
 
-def _steps(cell: Cell, span: Span, unseen: int) -> Iterator[Step]:
-    return (Step(cell, span, side, unseen) for side in SIDES if span.ceiling - span.floor >= LEAST_SPAN)
+def _steps(cell: Cell, span: OpenSpan, unseen: int) -> Iterator[SpanStep]:
+    return (SpanStep(cell, span, side, unseen) for side in SIDES if span.ceiling - span.floor >= LEAST_SPAN)
 
 
-def _crossings(step: Step, stride: int) -> list[complex]:
+def _crossings(step: SpanStep, stride: int) -> list[complex]:
     return [step.cell + step.side * (index + 0.5) for index in range(stride)]

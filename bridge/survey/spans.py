@@ -21,16 +21,16 @@ MOST_TWIST = 12  # of a floor that is taken to be plane
 Cell: TypeAlias = complex  # a column of the grid, in whole steps
 
 
-class Span(NamedTuple):
+class OpenSpan(NamedTuple):
     floor: int
     ceiling: int
 
     def holds(self, z: float) -> bool:
         return self.floor <= z <= self.ceiling
 
-    def shared_with(self, other: "Span") -> "Span | None":
+    def shared_with(self, other: "OpenSpan") -> "OpenSpan | None":
         floor, ceiling = max(self.floor, other.floor), min(self.ceiling, other.ceiling)
-        return Span(floor, ceiling) if ceiling - floor >= LEAST_OPENING else None
+        return OpenSpan(floor, ceiling) if ceiling - floor >= LEAST_OPENING else None
 
     @property
     def knee(self) -> int:
@@ -44,14 +44,14 @@ def place_of(cell: Cell) -> tuple[int, int]:
 
 class SpanGrid:
     def __init__(self) -> None:
-        self.spans: dict[Cell, list[Span]] = {}
+        self.spans: dict[Cell, list[OpenSpan]] = {}
         # By the point between two cells and then by height: the cell nearer to what a trace hit, if it did
         self.crossings: defaultdict[complex, dict[int, Cell | None]] = defaultdict(dict)
 
-    def span_at(self, cell: Cell, z: float) -> Span | None:
+    def span_at(self, cell: Cell, z: float) -> OpenSpan | None:
         return next((span for span in self.spans.get(cell, ()) if span.holds(z)), None)
 
-    def add(self, cell: Cell, span: Span) -> None:
+    def add(self, cell: Cell, span: OpenSpan) -> None:
         self.spans.setdefault(cell, []).append(span)
 
     def hits_beside(self, crossing: complex, side: complex) -> list[int]:
@@ -91,7 +91,7 @@ class SpanGrid:
             close_span(columns, column_of(cell), low, high)
         return columns
 
-    def _plain_square(self, cell: Cell, first: Span) -> list[Span] | None:
+    def _plain_square(self, cell: Cell, first: OpenSpan) -> list[OpenSpan] | None:
         """Its corners, in the order of SIDES."""
         corners = [first]
         for side in SIDES:
@@ -110,11 +110,11 @@ class SpanGrid:
             corners[:-1] if again == a and abs(a.floor + c.floor - b.floor - d.floor) <= MOST_TWIST else None
         )
 
-    def _is_clear(self, crossing: complex, span: Span) -> bool:
+    def _is_clear(self, crossing: complex, span: OpenSpan) -> bool:
         hits = [hit for z, hit in self.crossings[crossing].items() if span.holds(z)]
         return bool(hits) and all(hit is None for hit in hits)
 
-    def _fill(self, cell: Cell, corners: list[Span]) -> None:
+    def _fill(self, cell: Cell, corners: list[OpenSpan]) -> None:
         middle, whole = cell + 1 + 1j, _mean(corners)
         self.add(middle, whole)
         for index, side in enumerate(SIDES):
@@ -142,6 +142,6 @@ class SpanGrid:
                     )
 
 
-def _mean(spans: list[Span]) -> Span:
+def _mean(spans: list[OpenSpan]) -> OpenSpan:
     floors, ceilings = zip(*spans, strict=True)
-    return Span(sum(floors) // len(spans), sum(ceilings) // len(spans))
+    return OpenSpan(sum(floors) // len(spans), sum(ceilings) // len(spans))

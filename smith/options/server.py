@@ -83,26 +83,25 @@ GuestsOption = Annotated[
 
 NO_OPTIONS = ServerOptions()
 _FLAGS = {"bridge": BridgeOption, "pogamut": PogamutOption, "speed": SpeedOption, "capture": CaptureOption}
-_RETRY_FLAGS = {"timeout": TimeoutOption, "retry_minutes": RetryOption, "remove_guests": GuestsOption}
+_RETRY_FLAGS = {"timeout": TimeoutOption, "retry_minutes": RetryOption}
+_LAST_FLAGS = {"remove_guests": GuestsOption}  # after a command's own, whose positions are released
 
 
 def server_flags(*, retries: bool = False) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """A decorator that spells a command's parameter `options` out as one flag for each field."""
-    flags = [
-        inspect.Parameter(name, inspect.Parameter.POSITIONAL_OR_KEYWORD, default=None, annotation=flag)
-        for name, flag in (_FLAGS | _RETRY_FLAGS if retries else _FLAGS).items()
-    ]
+    flags = _parameters(_FLAGS | _RETRY_FLAGS if retries else _FLAGS)
+    last = _parameters(_LAST_FLAGS if retries else {})
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         own = inspect.signature(command).parameters.values()
         signature = inspect.Signature(
-            [new for old in own for new in (flags if old.name == "options" else [old])]
+            [new for old in own for new in (flags if old.name == "options" else [old])] + last
         )
 
         @functools.wraps(command)
         def with_flags(*arguments: Any, **keywords: Any) -> None:
             given = signature.bind(*arguments, **keywords).arguments
-            options = ServerOptions(**{flag.name: given.pop(flag.name, None) for flag in flags})
+            options = ServerOptions(**{flag.name: given.pop(flag.name, None) for flag in flags + last})
             command(**given, options=options)
 
         with_flags.__signature__ = signature  # type: ignore[attr-defined]
@@ -110,3 +109,8 @@ def server_flags(*, retries: bool = False) -> Callable[[Callable[..., None]], Ca
         return with_flags
 
     return decorate
+
+
+def _parameters(flags: dict[str, Any]) -> list[inspect.Parameter]:
+    kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
+    return [inspect.Parameter(name, kind, default=None, annotation=flag) for name, flag in flags.items()]

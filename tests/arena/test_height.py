@@ -134,6 +134,14 @@ def test_a_bot_whose_server_casts_no_rays_keeps_out_of_a_pit_once_it_has_fallen_
     assert 1 <= scene.body.tally.map_deaths <= 2
 
 
+@pytest.mark.parametrize("rise", [60, 80, 100, 120])
+def test_a_jump_onto_a_shelf_does_not_fall_short(rise):
+    prize = (500, -400, rise + 44)
+    rooms = [room(0, 0, 1000, 1000), room(300, -500, 700, 0, rise)]
+    stage = PreparedMap(built(rooms, [(500, 300, 44), (900, 100, 44), (100, 900, 44)], [prize]))
+    assert [travel(stage, start, prize, seconds=6)[0] for start in range(3)] == [True] * 3
+
+
 def test_a_gap_too_wide_for_a_standing_jump_gets_a_run_up():
     rooms = [HALL, room(1000, 0, 1480, 600, -900), room(1480, 0, 2200, 600)]
     plain = built(rooms, STARTS, kill_z=-500)

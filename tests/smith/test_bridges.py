@@ -1,5 +1,7 @@
 """Choosing a bridge, and the commands through the real Pogamut."""
 
+import re
+
 import pytest
 from structlog.testing import capture_logs
 
@@ -42,7 +44,7 @@ def test_without_jars_auto_takes_the_direct_client_and_says_so(smith, mock, no_j
 @pytest.mark.parametrize(
     ("options", "status", "complaint"),
     [
-        (("--bridge", "pogamut"), 3, "Put the jars of Pogamut 3.8"),
+        (("--bridge", "pogamut"), 3, "Put the jars of Pogamut 3.7.0 or newer"),
         (("--pogamut", "."), 2, "or correct --pogamut"),
         (("--pogamut", ".", "--bridge", "direct"), 2, "Leave one of them out"),
     ],
@@ -68,7 +70,7 @@ def test_auto_plays_through_pogamut_and_captures_what_it_is_told(smith, installa
     options = ("--seconds", 30, "--speed", 1.5, "--capture", "traffic.txt", "--json")
     outcome = smith("play", "hunter", "--server", address, *options)
     assert outcome.json["bridge"] == "pogamut"
-    assert f"Bridge: Pogamut in {installation.folder}" in outcome.err
+    assert re.search(rf"Bridge: Pogamut .*in {re.escape(str(installation.folder))}", outcome.err)
     assert HANDICAP in outcome.err
     traffic = (tmp_path / "traffic.txt").read_text()
     assert "Smith > GOTO {Location" in traffic

@@ -75,7 +75,7 @@ def test_a_run_on_another_machine_is_known_by_its_bots(smith, host, monkeypatch,
     mock.begin()
     monkeypatch.setattr(claims, "cache_folder", lambda: tmp_path)
     monkeypatch.setattr(sharing, "TIME_TO_LEAVE", 0)
-    abandoned = claims.Claim(mock.server.address, claims.Subject.ROUNDS)  # here, on an earlier day
+    abandoned = claims.ServerClaim(mock.server.address, claims.Subject.ROUNDS)  # here, on an earlier day
     abandoned.take()
     abandoned.update(weapon_stay=False)
     abandoned.release()

@@ -17,7 +17,7 @@ MOVER_NEAR_RANGE = 300.0  # on every axis. A mover this near is reported whichev
 FLOOR_CLEARANCE = 8.0  # a mover's location lies in the floor, where no sight line ends
 
 
-class Mover(NamedTuple):
+class MoverState(NamedTuple):
     marker: NavPoint
     device: LiftRecord | DoorRecord
     raised: float
@@ -78,29 +78,29 @@ def _place_now(game: MockGame, lift: int) -> Triple:
     return x, y, z + float(game.world.lifts[lift].raised)
 
 
-def _movers(game: MockGame) -> Iterator[Mover]:
+def _movers(game: MockGame) -> Iterator[MoverState]:
     level, world = game.level, game.world
     if not has_height(level):
         return
     for index, centre in game.layout.lift_centres.items():
         lift, ride = level.lifts[index], world.lifts[index]
         speed = (raised_with(lift, ride.ride_end - world.time - TICK) - ride.raised) / TICK
-        yield Mover(centre, lift, ride.raised, speed, "StandOpenTimed")
+        yield MoverState(centre, lift, ride.raised, speed, "StandOpenTimed")
     for index, point in enumerate(game.layout.door_points):
         door, state = level.doors[index], world.doors[index]
         height = door.top - door.bottom
         way = (state.raised < height) if world.time < state.closing_time else -int(state.raised > 0)
-        yield Mover(point, door, state.raised, way * height / door.move_time, "TriggerOpenTimed")
+        yield MoverState(point, door, state.raised, way * height / door.move_time, "TriggerOpenTimed")
 
 
-def _describe(mover: Mover, visible: bool | None) -> Message:
+def _describe(mover: MoverState, visible: bool | None) -> Message:
     return message(
         "MOV",
         Id=mover.marker.mover,
         Location=mover.location,
         Visible=visible,
         DamageTrig=False,
-        Type="Engine.Mover",
+        Type="Engine.MoverState",
         IsMoving=bool(abs(mover.speed) > 1),
         Velocity=(0.0, 0.0, float(mover.speed)),
         MoveTime=float(mover.device.move_time),

@@ -25,7 +25,7 @@ from bridge.records import new
 from bridge.support.cleanup import on_failure
 from bridge.world import Observation
 from evolution.venues.server.fault_detection import Clock, FaultDetector
-from evolution.venues.server.loadout import NO_LOADOUT, Loadout, Walls, WeaponSupply
+from evolution.venues.server.loadout import NO_LOADOUT, Loadout, SurveyedWalls, WeaponSupply
 
 POLL = 0.2  # real seconds between looks at whether to give up
 LONGEST_PAUSE = 600.0  # real seconds
@@ -65,7 +65,7 @@ class BotClient:
             self.umpire = FaultDetector(name, paused=read_game(self._link.handshake).paused)
         self.id = handshake.own_id
         self.map = handshake.map
-        self._walls = Walls(handshake.routes or handshake.map, self._link.handshake)
+        self._walls = SurveyedWalls(handshake.routes or handshake.map, self._link.handshake)
         self.perception = Perception(handshake)
         self.ledger = ScoreCounter(self.id)
         self.decisions = 0

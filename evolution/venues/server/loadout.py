@@ -35,7 +35,7 @@ def loadout_with_walls(surveyed: Map) -> Loadout:
     return Loadout(surveyed.floors, sight=surveyed.height.sight if surveyed.height else None)
 
 
-class Walls:
+class SurveyedWalls:
     """Puts a survey's walls into a bot's atlas. The graph there stays the one that the server `told`."""
 
     def __init__(self, told: Map, handshake: Sequence[Message]) -> None:

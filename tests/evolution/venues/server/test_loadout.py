@@ -28,7 +28,7 @@ from evolution.venues.server.bot_client import warm_up
 from evolution.venues.server.loadout import (
     MOST_REQUESTS_UNMET,
     Loadout,
-    Walls,
+    SurveyedWalls,
     WeaponSupply,
     loadout_with_walls,
 )
@@ -87,7 +87,7 @@ def test_against_the_games_own_bot_all_play_with_the_maps_pickups_and_are_told_o
         assert all(result.valid for _, result in venue.play([Duel(IDLE, NativeBot(), 2.0, FLAK_ONLY, 0)] * 2))
         assert not game.player_named("Smith_1").body.owns[FLAK]
     assert sum("the map's pickups" in line["event"] for line in logs) == 1
-    assert not list(survey_cache.iterdir())  # nobody had a grid
+    assert [path.name for path in survey_cache.iterdir()] == ["claims"]  # nobody had a grid
 
 
 def test_on_a_map_with_height_a_grid_comes_from_the_surveyed_columns_as_in_the_arena(monkeypatch):
@@ -102,7 +102,7 @@ def test_on_a_map_with_height_a_grid_comes_from_the_surveyed_columns_as_in_the_a
 
     def grid_with(loadout):
         told = read_map(lines)
-        return grid_from(Walls(told, lines).laid_into(build_atlas(told), wall_watcher(), loadout))
+        return grid_from(SurveyedWalls(told, lines).laid_into(build_atlas(told), wall_watcher(), loadout))
 
     wanted = grid_from(stage.atlas)
     assert 0 < np.count_nonzero(wanted) < wanted.size

@@ -1,5 +1,6 @@
 """The map file: JSON, laid out with one start, item or ring to a line."""
 
+import contextlib
 import json
 import textwrap
 from pathlib import Path
@@ -15,6 +16,15 @@ INDENT = "  "
 
 def name_after(path: Path) -> str:
     return path.stem[:MAX_MAP_NAME].encode(errors="replace").decode()
+
+
+def beside(path: Path, suffix: str) -> Path | None:
+    """The file of that name with another suffix. As on Windows, letter case does not count."""
+    wanted = path.with_suffix(suffix)
+    files = [wanted]
+    with contextlib.suppress(OSError):
+        files += sorted(file for file in path.parent.iterdir() if file.name.lower() == wanted.name.lower())
+    return next(filter(Path.is_file, files), None)
 
 
 def read_map(path: Path) -> Map:

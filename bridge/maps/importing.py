@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+import structlog
 from shapely import Polygon
 
 from bridge.errors import InputError
@@ -13,7 +14,7 @@ from bridge.game.constants import BODY_RADIUS, STEP_HEIGHT
 from bridge.maps import place_items, shapes
 from bridge.maps.check import LEAST_STARTS, check_graph, check_layout, check_places
 from bridge.maps.errors import MapError, blamed_on
-from bridge.maps.file import name_after, read_map
+from bridge.maps.file import beside, name_after, read_map
 from bridge.maps.flatten import (
     MOST_LOST,
     THIN_WALL,
@@ -40,6 +41,11 @@ LEAST_MAIN_SHARE = 0.5  # of a mesh's polygons
 MESH_SEAM = 2 * BODY_RADIUS + THIN_WALL  # leaves room for a wall, and for a body on either side of it
 POINT_REACH = 2 * GROWTH  # a navigation point this far beside the mesh still belongs to it
 POINT_HEIGHT_RANGE = 130.0  # a slope's polygon gives only a rough height
+# Shares of a points file's places. A real map's own have 87% or more, and another map's mostly under 30%.
+LEAST_ON_MESH = 1 / 3
+USUALLY_ON_MESH = 0.8
+
+log = structlog.get_logger()
 
 
 class Imported(NamedTuple):
@@ -65,22 +71,33 @@ def import_map(
                     "a map file has its own places."
                 )
             return _import_file(path)
-        points = points or _beside(path, POINTS_SUFFIX)
-        geometry = path if suffix == GEOMETRY_SUFFIX else _beside(path, GEOMETRY_SUFFIX)
-        if suffix == NAVMESH_SUFFIX and (flatten or (not geometry and _is_flat(path, points))):
-            return _import_navmesh(path, points, Random(seed))
+        points = points or beside(path, POINTS_SUFFIX)
+        geometry = path if suffix == GEOMETRY_SUFFIX else beside(path, GEOMETRY_SUFFIX)
+        if suffix == NAVMESH_SUFFIX and (flatten or not geometry):
+            parts = read_navmesh(path)
+            if flatten or _is_flat(parts, points):
+                return _import_navmesh(name_after(path), parts, points, Random(seed))
+            if points:
+                _check_points_fit(parts, points)
         from bridge.maps.height.sources import import_with_height
 
         return Imported(import_with_height(geometry or path, points, seed), points=points)
 
 
-def _beside(path: Path, suffix: str) -> Path | None:
-    return path.with_suffix(suffix) if path.with_suffix(suffix).is_file() else None
+def _check_points_fit(parts: list[Shapes], points_path: Path) -> None:
+    """Floor is laid under every point and link, so even another map's would make something playable."""
+    starts, item_spots = read_points(points_path)
+    places, whole = starts + item_spots, np.concatenate(parts)
+    count = int(_standing_on(places, whole, whole).sum())
+    doubt = f"{points_path}: only {count} of its {len(places)} starts and item spots lie on the navmesh."
+    if count < LEAST_ON_MESH * len(places):
+        raise InputError(f"{doubt} Give this map's own points, in the game's units and with z up.")
+    if count < USUALLY_ON_MESH * len(places):
+        log.warning(f"{doubt} Are they another map's?")
 
 
-def _is_flat(navmesh: Path, points_path: Path | None) -> bool:
+def _is_flat(parts: list[Shapes], points_path: Path | None) -> bool:
     """Whether play is on one part of the mesh, and that has no more than a step's rise."""
-    parts = read_navmesh(navmesh)
     level = [
         part for part in parts if np.ptp(shapely.get_coordinates(part, include_z=True)[:, 2]) <= STEP_HEIGHT
     ]
@@ -132,9 +149,7 @@ def completed(map: Map) -> Map:
     return map
 
 
-def _import_navmesh(path: Path, points_path: Path | None, random: Random) -> Imported:
-    name = name_after(path)
-    parts = read_navmesh(path)
+def _import_navmesh(name: str, parts: list[Shapes], points_path: Path | None, random: Random) -> Imported:
     points = read_points(points_path) if points_path else None
     patches = _part_with(points, parts, points_path) if points else _most_detailed(parts, name)
     mesh, kept = max(

@@ -189,10 +189,13 @@ class Map(Model):
         return self.height is not None and self.height.source in ("navmesh", "navmesh_and_points")
 
     @property
+    def items_by_lot(self) -> bool:
+        return self.height is not None and self.height.items_by_lot
+
+    @property
     def title(self) -> str:
         """Its name, with what a reader of any result on it must know."""
-        by_lot = self.height is not None and self.height.items_by_lot
-        notes = ["approximate"] * self.approximate + ["items dealt by lot"] * by_lot
+        notes = ["approximate"] * self.approximate + ["items dealt by lot"] * self.items_by_lot
         return f"{self.name} ({'; '.join(notes)})" if notes else self.name
 
     @model_serializer(mode="wrap")

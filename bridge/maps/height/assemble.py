@@ -27,6 +27,7 @@ from bridge.maps.points import ITEM_SPOT_NAME, START_NAME, PointsFile, key_of
 from bridge.maps.shapes import Mask
 from bridge.navigation.atlas import EXTRA_COSTS
 from bridge.space.columns import Columns, ground_for_body, pack
+from bridge.support.files import validate
 
 SIGHT_CELL = 8.0  # of level geometry
 WALKING_CELL = 16.0
@@ -57,6 +58,7 @@ def from_rooms(map: Map, height: Height) -> Map:
     walking = rasterize.room_for_a_body(sight)
     for lift in height.lifts:
         devices.open_shaft(walking, lift)
+    _check_devices(Ground(walking), height)
     places = {f"starts[{index}]": start.position for index, start in enumerate(map.starts)}
     places |= {f"items[{index}]": item.position for index, item in enumerate(map.items)}
     places |= {f"height.doors[{index}]": door.position for index, door in enumerate(height.doors)}
@@ -69,6 +71,24 @@ def from_rooms(map: Map, height: Height) -> Map:
                 f"a body's centre, {BODY_HALF_HEIGHT:g} over the floor. Move it, or make a way there."
             )
     return finished(map, height.model_copy(update={"rooms": ()}), walking, sight, routes)
+
+
+def _check_devices(ground: Ground, height: Height) -> None:
+    """The graph would leave out, without a word, a device that begins or ends off the floors."""
+    ends = {
+        f"lifts[{index}].exits[{number}]": point
+        for index, lift in enumerate(height.lifts)
+        for number, point in enumerate(lift.exits)
+    }
+    for index, pad in enumerate(height.pads):
+        ends |= {f"pads[{index}].position": pad.position, f"pads[{index}].target": pad.target}
+    ends |= {f"teleporters[{index}].position": each.position for index, each in enumerate(height.teleporters)}
+    for field, point in ends.items():
+        if ground.nearest(feet_of(point))[0] == NOWHERE:
+            raise MapError(
+                f"height.{field}: {point} is not on a floor. Move it into a room, "
+                f"{BODY_HALF_HEIGHT:g} over the floor."
+            )
 
 
 def _from_points(
@@ -103,6 +123,11 @@ def _from_points(
         wanted = [points.points[each] for each in points.named(START_NAME)]
         starts = [settled(ground, point) for point in wanted]
         unused = tuple(point for point, start in zip(wanted, starts, strict=True) if start is None)
+        if len(wanted) - len(unused) < LEAST_STARTS:
+            raise MapError(
+                f"only {len(wanted) - len(unused)} of the {len(wanted)} starts in its points file stand on "
+                f"floors that lead to each other, and it needs {LEAST_STARTS}. Are all its files one map's?"
+            )
         known = {key_of(item.navpoint): item_of(item.type) for item in file.items}
         spots = {
             each: settled(ground, points.points[each]) or points.points[each]
@@ -112,6 +137,8 @@ def _from_points(
             Item(kind=kind, weapon=weapon, position=spots.pop(each)) for each, (kind, weapon) in known.items()
         ]
         free = list(spots.values())
+    elif not routes.links:
+        raise MapError("it has no floor large enough to play on. Is it in the game's units?")
     else:
         nodes = np.array([*map(feet_of, routes.nodes)]).reshape(-1, 3)
         area = routes.main.sum() * walking.cell**2
@@ -120,11 +147,12 @@ def _from_points(
         start_spots, item_spots = spread_places(roomy, area, random)
         starts, free = [*map(point_over, start_spots)], [*map(point_over, item_spots)]
         items, unused = [], ()
-    placed = Map(
-        name=name,
-        starts=tuple(Start(position=start, yaw=most_open_yaw(walking, start)) for start in starts if start),
-        items=(*items, *deal_items(free, random)),
-    )
+    content = {
+        "name": name,
+        "starts": [Start(position=start, yaw=most_open_yaw(walking, start)) for start in starts if start],
+        "items": [*items, *deal_items(free, random)],
+    }
+    placed = validate(Map, content, name)
     height = height.model_copy(update={"items_by_lot": bool(free), "unused_starts": unused})
     return finished(placed, height, walking, sight, routes)
 

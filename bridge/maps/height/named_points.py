@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 
 import numpy as np
 
@@ -24,6 +25,7 @@ WIDEST_DOOR = 500.0
 DOOR_IN_THE_WALL = 70.0  # a body's axis keeps clear of the jambs
 DOOR_DIRECTIONS = 8
 DROP_TO_FLOOR = 100.0  # a teleporter's centre may be well above its floor
+MAP_PREFIX = re.compile(r"^\w+-[^.]*\.")  # as in a server's DM-Rankin.PathNode13
 
 
 class NamedPoints:
@@ -159,7 +161,7 @@ class NamedPoints:
 
 
 def _is(name: str, word: str) -> bool:
-    return word.lower() in name.lower()
+    return word.lower() in MAP_PREFIX.sub("", name).lower()
 
 
 def _on_the_floor(ground: Ground, point: Point) -> Point:

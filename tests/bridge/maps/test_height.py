@@ -5,12 +5,14 @@ import math
 
 import numpy as np
 import pytest
+from structlog.testing import capture_logs
 
 from arena.reach import places_missed
 from arena.rounds import PreparedMap
 from bridge.game.weapons_and_items import ItemKind
 from bridge.maps.file import save_map
 from bridge.maps.height import sources
+from bridge.maps.height.obj import read_geometry
 from bridge.maps.load import load_map
 from bridge.maps.model import LinkKind
 from bridge.maps.sight_lines import SightFile, read_sight, score_sight
@@ -145,6 +147,38 @@ def test_a_link_to_an_unknown_point_is_refused_by_name(mesh, refusal):
     assert "DM-Test.points.json: directed_links: 'PathNode7' is not one of the navpoints" in message
 
 
+def test_the_maps_name_before_a_points_is_not_taken_for_its_class(mesh):
+    points = POINTS | WAYS_UP["lift"][0]
+    plain = load_map(mesh(STOREYS, navpoints=points))
+    named = {f"DM-Outdoor-Teleporters.{name}": point for name, point in points.items()}
+    assert load_map(mesh(STOREYS, navpoints=named)) == plain
+
+
+def test_another_maps_points_are_refused(mesh, refusal):
+    elsewhere = {f"InventorySpot{index}": [200 * index, 1500, 44] for index in range(1, 9)}
+    message = refusal(mesh(STOREYS, navpoints=POINTS | elsewhere))
+    assert "DM-Test.points.json: only 3 of its 11 starts and item spots lie on the navmesh" in message
+
+
+@pytest.mark.parametrize(
+    ("more", "expected"),
+    [
+        ({"navpoints": POINTS | {"InventorySpot1": [200, 1500, 44]}}, "only 3 of its 4 starts"),
+        ({"items": [{"navpoint": "InventorySpot0", "type": "HealthPack"}]}, "has no 'HealthPack'"),
+        ({"links": [{"from": "PathNode0", "to": "PathNode1"}]}, "links: whatever is not a pair of names"),
+    ],
+)
+def test_what_a_points_file_may_have_wrong_is_warned_of(more, expected, mesh):
+    with capture_logs() as logs:
+        load_map(mesh(STOREYS, **{"navpoints": POINTS} | more))
+    assert [expected in log["event"] for log in logs] == [True]
+
+
+def test_too_many_starts_on_one_spot_are_refused(mesh, refusal):
+    crowd = {f"PlayerStart{index}": [200, 200, 44] for index in range(2, 70)}
+    assert "starts: Tuple should have at most 64" in refusal(mesh(STOREYS, navpoints=POINTS | crowd))
+
+
 def box(low, high):
     corners = [[(low, high)[index >> axis & 1][axis] for axis in range(3)] for index in range(8)]
     faces = ((0, 1, 3, 2), (4, 5, 7, 6), (0, 1, 5, 4), (2, 3, 7, 6), (0, 2, 6, 4), (1, 3, 7, 5))
@@ -180,12 +214,42 @@ def test_geometry_blocks_sight_where_it_is_and_its_markers_do_not(geometry):
     assert all(0 < start.position[0] < 1200 and start.position[2] < 200 for start in map.starts)
 
 
+def test_faces_may_count_back_from_the_last_vertex(geometry):
+    plain, lines = read_geometry(geometry), geometry.read_text().splitlines()
+    faces = [line.split()[1:] if line.startswith("f") else [] for line in lines]
+    backwards = ["f " + " ".join(f"{-back}/1/1" for back in range(len(face), 0, -1)) for face in faces]
+    geometry.write_text(
+        "\n".join(new if old[0] == "f" else old for old, new in zip(lines, backwards, strict=True))
+    )
+    assert np.array_equal(read_geometry(geometry), plain)
+
+
+def test_the_files_beside_a_map_are_found_in_any_letter_case(geometry):
+    geometry.with_suffix(".points.json").write_text(json.dumps({"navpoints": POINTS}))
+    geometry.with_suffix(".navmesh").write_text("")
+    plain = load_map(str(geometry))
+    for file in list(geometry.parent.glob("DM-Box.*")):
+        file.rename(file.with_name(file.name.upper().replace("BOX", "Box")))
+    assert load_map(str(geometry.with_suffix(".NAVMESH"))) == plain
+
+
 @pytest.mark.parametrize(
     ("suffix", "text", "expected"),
     [
         (".scale", None, "DM-Box.scale: it is missing"),
         (".scale", "big", "DM-Box.scale: expected one number"),
         (".centre", "1 2", "DM-Box.centre: expected three numbers"),
+        (".scale", "10,5", "not '10,5'. Write a point for decimals"),
+        (".obj", "v 0,5 0 0\n", "not 'v 0,5 0 0'. Write a point for decimals"),
+        (".obj", "v 0 0 0\nv nan 0 0\n", "DM-Box.obj, line 2: expected 'v X Y Z'"),
+        (".obj", "v 0 0 0\nv 1 0 0\nf -1 -2 -3\n", "DM-Box.obj, line 3: expected"),
+        (".obj", "v 0 0 0\nv 0 1 0\nv 1e308 0 0\nf 1 2 3", "a vertex lies outside the game's world"),
+        (".scale", "0.5", "it has no floor large enough to play on"),
+        (
+            ".points.json",
+            '{"navpoints": {"PlayerStart0": [200, 200, 44], "PlayerStart1": [5000, 200, 44]}}',
+            "only 1 of the 2 starts in its points file",
+        ),
         (".scale", "1e5", "a vertex lies outside the game's world"),
         (".obj", "v 0 0 0\nv 1 1\n", "DM-Box.obj, line 2: expected 'v X Y Z'"),
         (".obj", "v 0 0 0\nf 1 2 3\n", "DM-Box.obj, line 2: expected"),
@@ -213,6 +277,24 @@ def test_a_map_with_height_is_written_as_format_2_and_a_flat_one_as_format_1(tmp
     [
         (authored([HALL], STARTS) | {"format": 1}, "it goes with 'format': 2"),
         (authored([], STARTS), "give either 'rooms'"),
+        (authored([HALL], STARTS, source="handshake"), "height.source: an import writes it"),
+        (authored([HALL], [(100, 300, 0), (300, 300, 0)]), "44 over the floor"),
+        (
+            authored([HALL], STARTS, pads=[{"position": (600, 300, 44), "target": (9000, 300, 44)}]),
+            "height.pads[0].target: (9000.0, 300.0, 44.0) is not on a floor",
+        ),
+        (
+            authored([HALL], STARTS, teleporters=[{"position": (-600, 300, 44), "target": (800, 300, 44)}]),
+            "height.teleporters[0].position: ",
+        ),
+        (
+            authored(
+                [HALL],
+                STARTS,
+                lifts=[{"position": (900, 300, 44), "exits": [(700, 300, 44), (1150, 300, 444)]}],
+            ),
+            "height.lifts[0].exits[1]: ",
+        ),
         (authored([room(0, 0, 900, 900, 300, 200)], STARTS), "height.rooms[0]: its floor runs from z 300"),
         (
             authored([HALL, room(1000, 0, 1600, 600, 400)], STARTS, [(1300, 300, 444)]),

@@ -39,6 +39,11 @@ class Plan(Model):
         """Whether any of its maps was inferred."""
         return any(game_map.approximate for game_map in (self.map, *self.more_maps) if game_map)
 
+    @property
+    def items_by_lot(self) -> bool:
+        """Whether any of its maps has items that its source did not name."""
+        return any(game_map.items_by_lot for game_map in (self.map, *self.more_maps) if game_map)
+
     def map_title(self, name: str) -> str:
         """For showing beside a result. `name` is the site's, which stands if a server has the map."""
         return self.map.title if self.map else name

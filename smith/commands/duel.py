@@ -83,6 +83,7 @@ def duel(
                 "wall_seconds": wall_seconds,
                 "map": site.map_name,
                 "approximate": plan.approximate,
+                "items_by_lot": plan.items_by_lot,
             }
         )
         return

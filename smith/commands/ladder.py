@@ -67,6 +67,7 @@ def ladder(
         setting = {
             "map": site.map_name,
             "approximate": plan.approximate,
+            "items_by_lot": plan.items_by_lot,
             "rounds": rounds,
             "seconds": length,
             "seed": seed,

@@ -9,10 +9,11 @@ from bridge.errors import InputError
 from evolution.rounds.server_options import ServerOptions
 from smith.options.common import warn_unused
 from smith.options.server import NO_OPTIONS, ServerOption, server_flags
-from smith.output.terminal import JsonOption, compile_notice, print_json, say
+from smith.output.terminal import JsonOption, compile_notice, note, print_json, say
 from smith.output.wording import counted
 
 if TYPE_CHECKING:
+    from bridge.maps.importing import Imported
     from bridge.maps.model import Map
 
 app = typer.Typer(no_args_is_help=True, help="List, draw, import, check and survey maps.")
@@ -105,11 +106,13 @@ def import_(
         warn_unused("a map file has its own starts and items", seed=seed)
     _check_out(out, force)
     save_map(imported.map, out)
+    made_from = _source_of(imported, source)
     if as_json:
         origin = {"lost": imported.lost, "islands": imported.islands, "points": imported.points}
-        print_json(_facts(imported.map) | origin | {"file": out})
+        print_json(_facts(imported.map) | origin | {"source": made_from, "file": out})
         return
     say(_summary(imported.map))
+    say(f"Source: {made_from.replace('_', ' ')}")
     if imported.islands:
         say(f"Islands dropped: {imported.islands}")
     if imported.points:
@@ -128,7 +131,7 @@ def check(
     """Tell how good a copy a map is: what a bot can reach, and how well its sight agrees."""
     from arena.reach import places_missed
     from arena.rounds import PreparedMap
-    from bridge.maps.importing import NAVMESH_SUFFIX, import_map
+    from bridge.maps.importing import import_map
     from bridge.maps.load import find_map
     from bridge.maps.sight_lines import read_sight, score_sight
 
@@ -137,9 +140,9 @@ def check(
         imported = import_map(path)
         map = imported.map
         missed, places = places_missed(PreparedMap(map))
-    source = map.height.source if map.height else "flat_file"
-    if not map.height and path.suffix.lower() == NAVMESH_SUFFIX:
-        source = "navmesh_and_points" if imported.points else "navmesh"
+    source = _source_of(imported, path)
+    if measured and measured.map.lower() not in ("", map.name.lower()):
+        note(f"Warning: {sight} was measured on {measured.map}, and this map is {map.name}.", style="yellow")
     score = score_sight(map, measured) if measured else None
     if as_json:
         found = {"source": source, "reached": 1 - len(missed) / places, "missed": missed}
@@ -199,6 +202,16 @@ def _check_out(out: Path, force: bool) -> None:
         raise InputError(f"{out}: it exists already. Choose another name with --out, or add --force.")
 
 
+def _source_of(imported: "Imported", path: Path) -> str:
+    from bridge.maps.importing import NAVMESH_SUFFIX
+
+    if imported.map.height:
+        return imported.map.height.source
+    if path.suffix.lower() == NAVMESH_SUFFIX:
+        return "navmesh_and_points" if imported.points else "navmesh"
+    return "flat_file"
+
+
 def _facts(map: "Map") -> dict[str, Any]:
     corners = [corner for floor in map.floors for corner in floor.outline] or [node[:2] for node in map.nodes]
     xs, ys = zip(*corners, strict=True)
@@ -213,7 +226,7 @@ def _facts(map: "Map") -> dict[str, Any]:
         "links": len(map.links),
         "has_height": height is not None,
         "approximate": map.approximate,
-        "items_by_lot": height is not None and height.items_by_lot,
+        "items_by_lot": map.items_by_lot,
         **devices,
     }
 

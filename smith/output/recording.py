@@ -20,7 +20,8 @@ def report_recording(recording: Recording, file: Path, experiment: Experiment, *
         about = {"maps": maps, "sources": recording.sources, "condensed_for": tied and tied.model_dump()}
         print_json({"file": file.absolute(), **asdict(quality), **about, "warnings": shortcomings})
     else:
-        played = f"{', '.join(dict.fromkeys(recording.sources))}, on {', '.join(maps)}"
+        titles = ", ".join(game_map.title for game_map in recording.maps)
+        played = f"{', '.join(dict.fromkeys(recording.sources))}, on {titles}"
         say(f"{file}: {counted(quality.frames, 'frame')} of {played}.", style="bold")
         if tied:
             say(f"  Condensed for grids of {tied}.")

@@ -31,6 +31,9 @@ def report_run(folder: Path, *, as_json: bool) -> None:
     say(f"{folder}: {run_state(summary)}", style="bold")
     played = f"{summary.rounds:,} of {counted(summary.plan.search_rounds, 'round')}"
     say(f"The search has played {played}: {duration(summary.game_seconds)} of game time.")
+    maps = [game_map for game_map in (summary.plan.map, *summary.plan.more_maps) if game_map]
+    if any(game_map.title != game_map.name for game_map in maps):
+        say(f"It is played on {', '.join(game_map.title for game_map in maps)}.")
     if summary.generations:
         say()
         say(_history_table(summary.generations, not summary.plan.generations_are_alike))
@@ -63,6 +66,7 @@ def run_json(summary: Summary) -> dict[str, Any]:
         "game": summary.plan.experiment.engine,
         "map": summary.site.map_name,
         "approximate": summary.plan.approximate,
+        "items_by_lot": summary.plan.items_by_lot,
         "servers": summary.site.servers,
         "rounds": summary.rounds,
         "planned_rounds": summary.plan.search_rounds,

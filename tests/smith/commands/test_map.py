@@ -8,6 +8,8 @@ from bridge.maps.load import load_map
 from smith.image_files.map import draw_floor
 
 MESH = "v 0 0 0\nv 1500 0 0\nv 1500 900 0\nv 0 900 0\np 0 1 2 3\n"
+RAMP = MESH.replace("1500 0 0", "1500 0 300").replace("1500 900 0", "1500 900 300")
+RAMP_TITLE = "DM-Ramp (approximate; items dealt by lot)"
 
 
 def test_list_names_the_built_in_maps(smith):
@@ -84,19 +86,53 @@ def test_check_tells_the_source_the_reach_and_the_sight(smith, tmp_path):
     assert checked["sight"] == pytest.approx({"agreement": 2 / 3, "precision": 1, "recall": 2 / 3, "f1": 0.8})
 
 
+def test_check_warns_of_another_maps_sight_lines(smith, tmp_path):
+    points = {"one": [100, 100, 44], "other": [200, 100, 44]}
+    content = {"map": "DM-Other", "navpoints": points, "visible": ["01", "10"]}
+    (tmp_path / "sight.json").write_text(json.dumps(content))
+    assert "measured on DM-Other" in smith("map", "check", "columns", "--sight", "sight.json").err
+
+
+def test_import_names_its_source(smith, tmp_path):
+    (tmp_path / "DM-Box.navmesh").write_text(MESH)
+    assert smith("map", "import", "DM-Box.navmesh", "--json").json["source"] == "navmesh"
+    assert "Source: author" in smith("map", "import", "gallery").out
+
+
 def test_show_draws_a_map_with_height(smith, tmp_path):
     assert smith("map", "show", "gallery", "--json").json["has_height"]
     assert imread(tmp_path / "gallery.png")[..., :3].std() > 0.1
 
 
 def test_a_result_on_an_inferred_map_says_so(smith, tmp_path):
-    (tmp_path / "DM-Ramp.navmesh").write_text(
-        MESH.replace("1500 0 0", "1500 0 300").replace("1500 900 0", "1500 900 300")
-    )
+    (tmp_path / "DM-Ramp.navmesh").write_text(RAMP)
     duel = ("duel", "hunter", "veteran", "--map", "DM-Ramp.navmesh", "--rounds", 1, "--seconds", 30)
-    assert "DM-Ramp (approximate; items dealt by lot)" in " ".join(smith(*duel).out.split())
+    assert RAMP_TITLE in " ".join(smith(*duel).out.split())
     printed = smith(*duel, "--json").json
-    assert (printed["approximate"], printed["map_deaths"]) == (True, [0, 0])
+    assert (printed["approximate"], printed["items_by_lot"], printed["map_deaths"]) == (True, True, [0, 0])
+
+
+def test_a_run_says_so_of_a_further_map_too(smith, tmp_path):
+    (tmp_path / "DM-Ramp.navmesh").write_text(RAMP)
+    settings = (
+        "population=4",
+        "playoff.rounds=2",
+        "playoff.judging_rounds=2",
+        "trials.more_maps=['DM-Ramp.navmesh']",
+    )
+    options = [word for setting in settings for word in ("--set", setting)]
+    run = smith(
+        "evolve", "smith", "--generations", 1, "--seconds", 5, "--out", "run", *options, "--json"
+    ).json
+    assert (run["approximate"], run["items_by_lot"]) == (True, True)
+    assert RAMP_TITLE in " ".join(smith("status", "run").out.split())
+    assert RAMP_TITLE in (tmp_path / "run/report.html").read_text(encoding="utf-8")
+
+
+def test_a_recording_on_an_inferred_map_says_so(smith, tmp_path):
+    (tmp_path / "DM-Ramp.navmesh").write_text(RAMP)
+    printed = smith("record", "hunter", "--map", "DM-Ramp.navmesh", "--seconds", 10).out
+    assert RAMP_TITLE in " ".join(printed.split())
 
 
 def test_quake3_refuses_a_map_with_height(smith):

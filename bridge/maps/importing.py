@@ -169,7 +169,9 @@ def _import_navmesh(name: str, parts: list[Shapes], points_path: Path | None, ra
         item_spots = item_spots[~(item_spots[:, None] == starts).all(axis=2).any(axis=1)]
     else:
         starts, item_spots = place_items.choose_places(space, random)
-    return Imported(_with_places(name, floor, starts, item_spots, random), lost, len(parts) - 1, points_path)
+    origin = {"format": 2, "source": "navmesh_and_points" if points else "navmesh"}
+    map = _with_places(name, floor, starts, item_spots, random).model_copy(update=origin)
+    return Imported(map, lost, len(parts) - 1, points_path)
 
 
 def _with_places(name: str, floor: Floor, starts: Spots, item_spots: Spots, random: Random) -> Map:

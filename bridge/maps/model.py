@@ -1,7 +1,7 @@
 """A Map: floors or a space with height, a navigation graph, starts and items."""
 
 from enum import IntEnum
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
@@ -57,7 +57,8 @@ class Item(Model):
 
 Altitude = Annotated[float, Field(ge=-MAX_HEIGHT, le=MAX_HEIGHT)]
 Seconds = Annotated[float, Field(gt=0, le=60)]
-MapSource = Literal["author", "geometry", "survey", "navmesh", "navmesh_and_points", "handshake"]
+InferredSource = Literal["navmesh", "navmesh_and_points"]
+MapSource = Literal["author", "geometry", "survey", InferredSource, "handshake"]
 
 
 class LinkKind(IntEnum):
@@ -182,15 +183,16 @@ class Map(Model):
     starts: Annotated[tuple[Start, ...], Field(max_length=MAX_STARTS)] = ()
     items: Annotated[tuple[Item, ...], Field(max_length=MAX_ITEMS)] = ()
     height: Height | None = None
+    source: InferredSource | None = None  # of a flat map that was inferred. Any other's is in `height`
 
     @property
     def approximate(self) -> bool:
         """Whether its walls, ceilings and jumps were inferred."""
-        return self.height is not None and self.height.source in ("navmesh", "navmesh_and_points")
+        return (self.height or self).source in get_args(InferredSource)
 
     @property
     def items_by_lot(self) -> bool:
-        return self.height is not None and self.height.items_by_lot
+        return self.height.items_by_lot if self.height else self.approximate
 
     @property
     def title(self) -> str:

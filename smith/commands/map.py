@@ -13,7 +13,6 @@ from smith.output.terminal import JsonOption, compile_notice, note, print_json, 
 from smith.output.wording import counted
 
 if TYPE_CHECKING:
-    from bridge.maps.importing import Imported
     from bridge.maps.model import Map
 
 app = typer.Typer(no_args_is_help=True, help="List, draw, import, check and survey maps.")
@@ -106,7 +105,7 @@ def import_(
         warn_unused("a map file has its own starts and items", seed=seed)
     _check_out(out, force)
     save_map(imported.map, out)
-    made_from = _source_of(imported, source)
+    made_from = _source_of(imported.map)
     if as_json:
         origin = {"lost": imported.lost, "islands": imported.islands, "points": imported.points}
         print_json(_facts(imported.map) | origin | {"source": made_from, "file": out})
@@ -140,7 +139,7 @@ def check(
         imported = import_map(path)
         map = imported.map
         missed, places = places_missed(PreparedMap(map))
-    source = _source_of(imported, path)
+    source = _source_of(imported.map)
     if measured and measured.map.lower() not in ("", map.name.lower()):
         note(f"Warning: {sight} was measured on {measured.map}, and this map is {map.name}.", style="yellow")
     score = score_sight(map, measured) if measured else None
@@ -202,14 +201,8 @@ def _check_out(out: Path, force: bool) -> None:
         raise InputError(f"{out}: it exists already. Choose another name with --out, or add --force.")
 
 
-def _source_of(imported: "Imported", path: Path) -> str:
-    from bridge.maps.importing import NAVMESH_SUFFIX
-
-    if imported.map.height:
-        return imported.map.height.source
-    if path.suffix.lower() == NAVMESH_SUFFIX:
-        return "navmesh_and_points" if imported.points else "navmesh"
-    return "flat_file"
+def _source_of(map: "Map") -> str:
+    return (map.height or map).source or "flat_file"
 
 
 def _facts(map: "Map") -> dict[str, Any]:

@@ -26,7 +26,7 @@ from bridge.space.geometry import TINY, Vector, cross
 FLOOR_CELL = 20.0
 SKY = 1000.0  # over the highest triangle
 TOUCHING = 0.4  # of a cell, from its centre: a navmesh's narrow polygons must not fall between columns
-MOST_COLUMN_VISITS = 2e9
+MOST_COLUMN_VISITS = 3e8  # about half a minute
 
 
 def columns_over_floors(triangles: Numbers, more_places: Numbers) -> Columns:

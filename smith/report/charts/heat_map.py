@@ -2,7 +2,7 @@
 
 import base64
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from bridge.game.weapons_and_items import ItemKind
-from bridge.maps.model import Floor, Map
+from bridge.maps.model import Floor, LinkKind, Map
 from bridge.maps.storeys import footprint, terraces
 from bridge.support.enum_names import name_of
 from smith.report.positions import Trail
@@ -36,6 +36,14 @@ class PickupMark(NamedTuple):
     name: str
 
 
+class DeviceMark(NamedTuple):
+    """A link by a lift, a jump pad or a teleporter."""
+
+    start: complex
+    end: complex
+    kind: str
+
+
 @dataclass(frozen=True)
 class HeatMap:
     width: float
@@ -45,6 +53,7 @@ class HeatMap:
     pickups: list[PickupMark]
     deaths: list[complex]
     terraces: tuple[str, ...] = ()  # of a map with height, as SVG paths, from the lowest
+    devices: tuple[DeviceMark, ...] = ()
 
 
 class _Projection:
@@ -77,7 +86,15 @@ def heat_map(trail: Trail) -> HeatMap:
         pickups=_pickups(trail.map, project),
         deaths=project(trail.deaths[:MOST_DEATHS_DRAWN]).tolist(),
         terraces=tuple(path_of(terrace.floors) for terrace in terraces(trail.map)),
+        devices=tuple(_devices(trail.map, project)),
     )
+
+
+def _devices(game_map: Map, project: _Projection) -> Iterator[DeviceMark]:
+    for *link, kind in game_map.height.link_kinds if game_map.height else ():
+        if kind >= LinkKind.LIFT:
+            start, end = project([complex(*game_map.nodes[node][:2]) for node in link]).tolist()
+            yield DeviceMark(start, end, name_of(kind))
 
 
 def _pickups(game_map: Map, project: _Projection) -> list[PickupMark]:

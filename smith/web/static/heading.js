@@ -1,6 +1,7 @@
 // The title, the notice and the legend.
 
 import { byId, element, setText, surface } from "./dom.js";
+import { DEVICES, DOOR, LAVA } from "./ground.js";
 import { drawSymbol } from "./items.js";
 import { words } from "./theme.js";
 
@@ -15,6 +16,7 @@ export class Heading {
     byId("kills").hidden = byId("players").hidden = !scene.map;
     this.notice({ text: "" });
     showLegend([...new Set(scene.map?.items.map((item) => item.kind))]);
+    if (scene.map) showDevices(scene.map);
   }
 
   notice({ text }) {
@@ -31,5 +33,16 @@ function showLegend(kinds) {
     const { pen, width } = surface(canvas);
     pen.translate(width / 2, width / 2);
     drawSymbol(pen, { kind, weapon: "flak_cannon" }, width * 0.4);
+  }
+}
+
+function showDevices({ devices, doors, lava }) {
+  const signs = new Map(devices.map(({ kind }) => [kind, ["○", DEVICES[kind]]]));
+  if (doors.length) signs.set("door", ["━", DOOR]);
+  if (lava.length) signs.set("lava", ["■", LAVA]);
+  for (const [name, [character, colour]] of signs) {
+    const sign = element("b", "", character);
+    sign.style.color = colour;
+    byId("symbols").append(element("li", "", sign, name));
   }
 }

@@ -140,6 +140,13 @@ def test_an_item_with_no_way_to_it_is_missed_and_no_bot_wants_it(mesh):
     assert (stage.map.items[0].kind, stage.atlas.items[0].kind) == (ItemKind.WEAPON, ItemKind.OTHER)
 
 
+def test_a_flat_navmesh_is_approximate_too_and_its_file_says_so(mesh, tmp_path):
+    save_map(load_map(mesh([(0, 0, 2000, 2000, 0)])), tmp_path / "flat.json")
+    map = load_map(str(tmp_path / "flat.json"))
+    assert (map.height, map.source) == (None, "navmesh")
+    assert map.title == "DM-Test (approximate; items dealt by lot)"
+
+
 def test_a_navmesh_alone_gets_jumps_and_drops_and_loses_its_roof(mesh):
     map = load_map(mesh([(0, 0, 1000, 1000, 0), (1060, 0, 2000, 1000, 100), (0, 0, 600, 600, 700)]))
     assert map.title == "DM-Test (approximate; items dealt by lot)"

@@ -21,6 +21,7 @@ from smith.report.charts.axes import Axes, round_numbers
 from smith.report.charts.heat_map import SIZE, heat_map
 from smith.report.data import read_runs
 from smith.report.rules import grid_picture
+from tests.heights import gallery
 
 
 @pytest.mark.parametrize("preset", ["smith", "champion", "grid", "hybrid"])
@@ -60,6 +61,12 @@ def test_heat_and_deaths_lie_where_they_happened_with_y_down_the_page():
         opacity = np.asarray(image.getchannel("A"))
     row, column = np.argwhere(opacity).mean(axis=0) * SIZE / len(opacity)
     assert complex(column, row) == pytest.approx(death, abs=5)
+
+
+def test_the_heat_map_marks_a_lift_and_a_pad():
+    picture = heat_map(positions.Trail(gallery().map, 1, np.full(9, 800 + 100j), []))
+    assert {device.kind for device in picture.devices} == {"lift", "pad"}
+    assert all(0 < device.start.real < picture.width for device in picture.devices)
 
 
 def test_a_grid_rule_is_drawn_as_the_bot_sees_it():

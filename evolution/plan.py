@@ -29,6 +29,10 @@ class Plan(Model):
     more_opponents: tuple[Annotated[Opponent, Field(discriminator="kind")], ...] = ()
     seed_bots: tuple[Annotated[SeedBot, Field(discriminator="kind")], ...] = ()
     rule_base: str | None = Field(None, repr=False)  # a recording's file, in base64
+    # Only a night has these.
+    evening_bot: Annotated[Bot, Field(discriminator="kind")] | None = None
+    sparring_partners: tuple[Annotated[Bot, Field(discriminator="kind")], ...] = ()
+    surveyed_map: Map | None = Field(None, repr=False)  # the arena's copy of the server's
 
     @property
     def live(self) -> bool:
@@ -85,15 +89,21 @@ class Plan(Model):
 
     @property
     def judging_rounds(self) -> int:
-        """Against all the opponents together."""
-        return self.playoff.judging_rounds * (1 + len(self.more_opponents))
+        """Against all the opponents together. A night judges the evening's bot too."""
+        return self.playoff.judging_rounds * (1 + len(self.more_opponents)) * (1 + self.experiment.is_night)
+
+    @property
+    def finalists(self) -> int:
+        """The most that enter the play-off. A night draws on all its generations."""
+        playoff, experiment = self.playoff, self.experiment
+        generations = min(experiment.generations, playoff.last_generations)
+        candidates = playoff.finalists if experiment.is_night else experiment.population * generations
+        return min(playoff.finalists, candidates)
 
     @property
     def all_rounds(self) -> int:
         """Of the search, the play-off and the judging."""
-        playoff, experiment = self.playoff, self.experiment
-        candidates = experiment.population * min(experiment.generations, playoff.last_generations)
-        return self.search_rounds + min(playoff.finalists, candidates) * playoff.rounds + self.judging_rounds
+        return self.search_rounds + self.finalists * self.playoff.rounds + self.judging_rounds
 
     def round(
         self,

@@ -13,6 +13,7 @@ from bridge.errors import InputError
 from bridge.maps.load import load_flat_map, load_map
 from bridge.maps.model import Map
 from evolution.evaluation.finalists import last_population
+from evolution.night.planning import load_founders, sparring_partners
 from evolution.plan import Plan
 from evolution.rounds.opponents import External, NativeBot, Opponent, load_opponent
 from evolution.rounds.sites import ArenaSite, Site, site_type
@@ -20,6 +21,7 @@ from evolution.search.methods import METHODS
 from evolution.settings.experiment import Experiment
 from evolution.settings.paths import bot_location
 from evolution.settings.sources import read_experiment
+from evolution.settings.toml import with_changes
 from evolution.settings.unused import MATCH_SETTINGS, unused_settings, warn_of_unused
 from evolution.store.opening import read_run
 
@@ -86,8 +88,26 @@ def _load_plan(
     with blame("trials.more_maps"):
         names = experiment.trials.more_maps if site is ArenaSite else ()
         more_maps = names and (kept("more_maps", "trials.more_maps") or tuple(map(load_map, names)))
-    with blame("from_run" if experiment.from_run else "seed_bots"):
-        seed_bots = _seed_bots(experiment, kept("seed_bots", "from_run") or ())
+    evening_bot: Bot | None = None
+    partners: tuple[Bot, ...] = ()
+    if not experiment.is_night:
+        copies = () if earlier and earlier.experiment.is_night else kept("seed_bots", "from_run")
+        with blame("from_run" if experiment.from_run else "seed_bots"):
+            seed_bots = _seed_bots(experiment, copies or ())
+    elif uses is None:
+        with blame("from_run"):
+            evening_bot = kept("evening_bot", "from_run") or _evening_bot(experiment)
+        experiment = _with_technique_of(evening_bot, experiment, given)
+        with blame("night.founders"):
+            copies = kept(
+                "seed_bots", "night.founders", "method", "vocabulary.conditions", "vocabulary.actions"
+            )
+            seed_bots = load_founders(experiment, copies or ())
+        with blame("night.sparring_partners"):
+            copies = kept("sparring_partners", "night.sparring_partners", "opponent")
+            partners = sparring_partners(experiment, opponent, copies or ())
+    else:
+        seed_bots = ()
     with blame("map"):
         game_map = None if live else kept("map") or _map_for(site, experiment.map)
     plan = Plan(
@@ -97,6 +117,8 @@ def _load_plan(
         more_maps=more_maps,
         more_opponents=more_opponents,
         seed_bots=seed_bots,
+        evening_bot=evening_bot,
+        sparring_partners=partners,
         # A recording that the earlier run made itself follows from the settings, so it is made anew.
         rule_base=kept("rule_base", "rule_base.file") if experiment.rule_base.file else None,
     )
@@ -140,6 +162,16 @@ def _check_rivals(experiment: Experiment, opponents: Sequence[Opponent]) -> None
         raise InputError(
             f"The opponent 'external' stays on the server, so no other can take a turn. Add {cure}."
         )
+
+
+def _evening_bot(experiment: Experiment) -> Bot | None:
+    return load_bot(bot_location(experiment.from_run)) if experiment.from_run else None
+
+
+def _with_technique_of(bot: Bot | None, experiment: Experiment, given: Collection[str]) -> Experiment:
+    """Unless told otherwise, challengers aim and decide as the evening's bot does, so only rules can gain."""
+    technique = {"bot.skill": bot.skill, "bot.decision_period": bot.decision_period} if bot else {}
+    return with_changes(experiment, {key: value for key, value in technique.items() if key not in given})
 
 
 def _seed_bots(experiment: Experiment, kept: Sequence[Bot]) -> tuple[Any, ...]:

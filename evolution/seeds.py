@@ -14,6 +14,7 @@ class Purpose(IntEnum):
     JUDGING = 3
     DUEL = 4
     RECORDING = 5
+    SCREENING = 6
 
 
 def derive_seed(

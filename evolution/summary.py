@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from agent.bots import CHAMPION_FILE, Bot
+from evolution.night.outcome import NightOutcome, outcome_of
 from evolution.plan import Plan
 from evolution.rounds.sites import Site
 from evolution.seeds import Purpose
@@ -36,6 +37,7 @@ class Summary:
     champion: Champion | None  # once the run is complete
     changes: Sequence[Change] = ()
     reported_by_fitness: int = 0  # generations that format 1 scored, which kept no first heat
+    night: NightOutcome | None = None  # once a night is complete
 
 
 def summarise(folder: Path) -> Summary:
@@ -65,4 +67,5 @@ def summary_of(store: RunStore) -> Summary:
         champion=champion,
         changes=store.conditions.changes,
         reported_by_fitness=store.conditions.reported_by_fitness,
+        night=outcome_of(store, champion.place) if champion and store.plan.experiment.is_night else None,
     )

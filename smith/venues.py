@@ -104,7 +104,8 @@ def _open_quake3(choice: VenueChoice, plan: Plan) -> Iterator[tuple[Venue, Site]
 def _open_server(choice: VenueChoice, plan: Plan) -> Iterator[tuple[Venue, Site]]:
     if choice.dask is not None:
         raise InputError(_DASK_ALONE)
-    warn_unused("each server plays one round at a time", workers=choice.workers)
+    if not plan.experiment.is_night:  # whose arena has workers
+        warn_unused("each server plays one round at a time", workers=choice.workers)
     addresses, options = _parse_servers(choice.servers), choice.options
     minutes = DEFAULT_RETRY_MINUTES if options.retry_minutes is None else options.retry_minutes
     with open_access(choice.servers[0], options) as access:

@@ -4,6 +4,7 @@ import itertools
 from statistics import fmean
 
 from agent.bots import CHAMPION_FILE, Bot, save_bot
+from evolution.night.outcome import champion_so_far
 from evolution.search.methods import METHODS
 from evolution.seeds import Purpose
 from evolution.settings.trials import Trials
@@ -26,10 +27,14 @@ def finalists(store: RunStore, generations: int) -> list[Place]:
 
 
 def save_best_so_far(store: RunStore) -> Place:
-    """Write it as the run's champion file, which the real champion replaces. It needs one stored round.
+    """Write it as the run's champion file, which the real champion replaces. It needs one stored round."""
+    best = champion_so_far(store) if store.plan.experiment.is_night else _best_so_far(store)
+    save_bot(store.bot(best), store.folder / CHAMPION_FILE)
+    return best
 
-    The choice is among those who would enter the play-off now, by all the rounds that they have played.
-    """
+
+def _best_so_far(store: RunStore) -> Place:
+    """The choice is among those who would enter the play-off now, by all the rounds that they have played."""
     experiment, scored = store.plan.experiment, len(store.history())
     # Otherwise the rounds are not alike, and fitness allows for that only within a generation.
     plain = _are_alike(store) and experiment.trials == Trials()
@@ -38,9 +43,7 @@ def save_best_so_far(store: RunStore) -> Place:
     for place in entrants or [Place(0, individual) for individual in range(experiment.population)]:
         if played := store.rounds(Purpose.SEARCH, place) + store.rounds(Purpose.PLAYOFF, place):
             scores[place] = fmean(experiment.fitness.of(stored.result) for stored in played)
-    best = max(scores, key=scores.__getitem__)
-    save_bot(store.bot(best), store.folder / CHAMPION_FILE)
-    return best
+    return max(scores, key=scores.__getitem__)
 
 
 def last_population(store: RunStore) -> list[Bot]:

@@ -8,6 +8,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, ClassVar
 
 from agent.bots import GRID_PERIOD, TEACHER, Bot, BotWithStrategy, GridPolicy, Limits
+from agent.vocabulary import Behaviour, Condition
 from bridge.errors import InputError
 from evolution.search.protocol import Search
 from evolution.settings.keys import Settings
@@ -100,6 +101,26 @@ class ElitistMethod(Method):
         return bot.limits if experiment.elitist.evolve_limits else experiment.limits
 
 
+class NightMethod(ElitistMethod):
+    """Its search runs in the arena, between the server's generations. `evolution/night/` has the rest."""
+
+    sections = (*ElitistMethod.sections, "night")
+    ignores: ClassVar[Mapping[str, str]] = {
+        "live_playoff.last_generations": "a night draws its finalists from all generations"
+    }
+    defaults: ClassVar[Settings] = {
+        "generations": 6,
+        "population": 8,
+        "repeats": 2,
+        "seconds": 120.0,
+        "fitness": {"kill": 1.0, "rule": 0.01},
+        "trials": {"heats": 2},
+        "elitist": {"parents": 4, "most_alike": 2, "initial_rules": 2},
+        "vocabulary": {"conditions": list(Condition), "actions": list(Behaviour)},
+        "live_playoff": {"finalists": 3, "rounds": 16, "judging_rounds": 24},
+    }
+
+
 class GridMethod(Method):
     bots = "Grid bots"
     sections = ("grid", "rule_base")
@@ -150,7 +171,13 @@ class HybridMethod(Method):
 
 
 METHODS: Mapping[str, Method] = MappingProxyType(
-    {"chimera": ChimeraMethod(), "elitist": ElitistMethod(), "grid": GridMethod(), "hybrid": HybridMethod()}
+    {
+        "chimera": ChimeraMethod(),
+        "elitist": ElitistMethod(),
+        "grid": GridMethod(),
+        "hybrid": HybridMethod(),
+        "night": NightMethod(),
+    }
 )
 
 

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, Strict, StrictFloat, StrictInt, mod
 
 from agent.bots import HUNTER_SKILL, DecisionPeriod, Limits, Skill
 from bridge.support.files import LONGEST_QUOTE, Model, suggest
+from evolution.night.settings import NightSettings
 from evolution.rounds.round import GameRules, RoundResult
 from evolution.rounds.sites import site_type
 from evolution.search.chimera.algorithm import ChimeraSettings
@@ -86,7 +87,7 @@ class Experiment(Model):
     format: Literal[1] = 1
     method: Annotated[str, BeforeValidator(_known_method)] = Field(
         "chimera",
-        description="What evolves: Smith rules (chimera or elitist), grid rules (grid), or both (hybrid).",
+        description="Smith rules evolve (chimera, elitist, night), grid rules (grid) or both (hybrid).",
     )
     engine: Annotated[Literal["ut2004", "quake3"], BeforeValidator(_any_case)] = Field(
         "ut2004", description="The game: ut2004 (the arena, or a server) or quake3. --game sets it."
@@ -106,7 +107,9 @@ class Experiment(Model):
     seed_bots: tuple[Name, ...] = Field(
         (), description="Bot files or run folders whose rules join the first generation."
     )
-    from_run: str = Field("", description="In their place, a run folder whose last population is the first.")
+    from_run: str = Field(
+        "", description="In their place, a run whose last population is the first. For a night, any bot."
+    )
     game: GameRules = Field(default_factory=GameRules, description="The rules of the match.")
     fitness: Fitness = Field(default_factory=Fitness, description="What a round is worth.")
     trials: Trials = Field(default_factory=Trials, description="The rounds that a generation plays.")
@@ -121,6 +124,7 @@ class Experiment(Model):
     rule_base: RuleBaseSettings = Field(
         default_factory=RuleBaseSettings, description="The recording that the first grid rules come from."
     )
+    night: NightSettings = Field(default_factory=NightSettings, description="What the arena does in a night.")
     bot: Technique = Field(default_factory=Technique, description="What does not evolve.")
     playoff: Playoff = Field(default_factory=Playoff, description="How the champion is chosen and judged.")
     live_playoff: LivePlayoff = Field(
@@ -139,6 +143,10 @@ class Experiment(Model):
     @property
     def evolves_grids(self) -> bool:
         return METHODS[self.method].breeds_grid
+
+    @property
+    def is_night(self) -> bool:
+        return self.method == "night"
 
     @model_validator(mode="before")
     @classmethod

@@ -17,6 +17,7 @@ _RESERVED: dict[str, Collection[str]] = {
     **dict.fromkeys(("map", "trials.more_maps"), BUILT_IN_NAMES),
     **dict.fromkeys(("opponent", "trials.more_opponents", "seed_bots"), _BOT_NAMES),
     **dict.fromkeys(("rule_base.file", "rule_base.teacher", "rule_base.against"), _BOT_NAMES),
+    **dict.fromkeys(("night.founders", "night.sparring_partners"), _BOT_NAMES),
     "from_run": (),
 }
 

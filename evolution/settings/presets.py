@@ -50,6 +50,7 @@ PRESETS: Mapping[str, Settings] = MappingProxyType(
             "playoff": {"finalists": 12, "last_generations": 10, "rounds": 30, "judging_rounds": 200},
             "vocabulary": {"conditions": list(Condition), "actions": list(Behaviour)},
         },
+        "night": {"method": "night"},
         # docs/guide/quake3.md says why it departs from the paper.
         "quake3": {
             "method": "grid",

@@ -245,6 +245,19 @@ class RunStore:
         )
         return [repeat for (repeat,) in rows]
 
+    def places(self, purpose: Purpose) -> list[Place]:
+        """Those that have a stored round."""
+        rows = self._database.execute(
+            "SELECT DISTINCT generation, individual FROM rounds WHERE purpose = ? ORDER BY 1, 2",
+            (name_of(purpose),),
+        )
+        return [Place(*row) for row in rows]
+
+    def bots_tried(self) -> int:
+        """How many different ones have been scored."""
+        query = "SELECT count(DISTINCT bot) FROM individuals WHERE fitness NOT NULL"
+        return int(self._database.execute(query).fetchone()[0])
+
     def usage(self, generation: int, individual: int) -> list[int]:
         """How often each of its rules fired in its rounds of the search."""
         rounds = self.rounds(Purpose.SEARCH, Place(generation, individual))

@@ -77,4 +77,20 @@ def _from_1(database: sqlite3.Connection) -> None:
         database.execute(statement, values)
 
 
-_STEPS = {1: _from_1}
+def _from_2(database: sqlite3.Connection) -> None:
+    """No run was a night, so these values had no effect."""
+    plan = read_value(database, "plan")
+    plan |= {"evening_bot": None, "sparring_partners": [], "surveyed_map": None}
+    plan["experiment"]["night"] = {
+        "founders": ["champion"],
+        "sparring_partners": ["hunter", "veteran", "champion"],
+        "arena_generations": 4,
+        "arena_population": 32,
+        "screening_rounds": 8,
+        "survivors": 3,
+        "confidence": 0.8,
+    }
+    write_value(database, "plan", plan)
+
+
+_STEPS = {1: _from_1, 2: _from_2}

@@ -42,7 +42,12 @@ def evolve(
     ] = None,
     assignments: SetOption = None,
     from_run: Annotated[
-        Path | None, typer.Option("--from", metavar="RUN", help="Start from this run's last population.")
+        Path | None,
+        typer.Option(
+            "--from",
+            metavar="RUN",
+            help="Start from this run's last population. For night: the run or bot to improve.",
+        ),
     ] = None,
     hours: HoursOption = None,
     game: GameOption = None,
@@ -57,7 +62,8 @@ def evolve(
     With no arguments this is Small's experiment: 50 generations of 10 rule sets, each playing one
     ten-minute round against the hunter. The preset champion gives the strongest bot, with a wider
     vocabulary and a better search. The presets grid and grid-2 to grid-6 evolve grid rules from a
-    recording, and hybrid evolves both kinds. Options override the experiment's settings.
+    recording, and hybrid evolves both kinds. The preset night improves the bot of --from on a --server.
+    Options override the experiment's settings.
     """
     from evolution.planning import load_plan
     from evolution.store.opening import existing_store
@@ -66,9 +72,8 @@ def evolve(
     from smith.venues import VenueChoice
     from smith.workflows.evolve import start_run
 
-    earlier = str(existing_store(from_run).parent.absolute()) if from_run else None
     if experiment is None:
-        experiment = earlier or "smith"
+        experiment = str(existing_store(from_run).parent.absolute()) if from_run else "smith"
     changes = experiment_changes(
         assignments,
         engine=game,
@@ -78,11 +83,12 @@ def evolve(
         seconds=seconds,
         map=map_name,
         opponent=opponent,
-        from_run=earlier,
+        from_run=from_run and str(from_run),
         **{"rule_base.file": rule_base},
     )
     choice = VenueChoice(workers, tuple(servers or ()), options, dask=dask)
     plan = load_plan(experiment, changes, live=choice.live)
-    folder = start_run(plan, choice, out, name=Path(experiment).stem or "run", hours=hours)
+    most_generations = plan.experiment.generations if "generations" in changes else None
+    folder = start_run(plan, choice, out, Path(experiment).stem or "run", hours, most_generations)
     leave_report(folder)
     report_run(folder, as_json=as_json)

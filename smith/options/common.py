@@ -16,7 +16,7 @@ BOT_HELP = (
     "A bot file; a run folder; a shipped bot (champion, chimera, grid, hybrid, quake3); "
     "or hunter, veteran, teacher or idle, with an optional skill: veteran:7."
 )
-EXPERIMENT_HELP = "A preset (champion, smith, elitist, grid, hybrid, quake3), a TOML file or a run folder."
+EXPERIMENT_HELP = "A preset (champion, night, smith, elitist, grid, hybrid, quake3), a TOML file or a run."
 NOT_FOR_QUAKE3 = "does not go with Quake III, whose engine Smith starts itself. Leave it out."
 
 ExperimentArgument = Annotated[str, typer.Argument(metavar="EXPERIMENT", help=EXPERIMENT_HELP)]
@@ -71,7 +71,9 @@ def _check_hours(hours: float | None) -> float | None:
 HoursOption = Annotated[
     float | None,
     typer.Option(
-        metavar="H", callback=_check_hours, help="Then stop at a round's end, and save the best bot so far."
+        metavar="H",
+        callback=_check_hours,
+        help="Then stop at a round's end, and save the best bot so far. A night plans to be done by then.",
     ),
 ]
 

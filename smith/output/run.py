@@ -15,6 +15,7 @@ from evolution.rounds.round import GameRules
 from evolution.rounds.sites import ArenaSite, Quake3Site, Site
 from evolution.store.run_store import GenerationFitness
 from evolution.summary import Champion, Summary, summarise
+from smith.output.night import night_figures, night_json, night_verdict
 from smith.output.tables import limit_lines, plain_table, record_lines, rules_table
 from smith.output.terminal import print_json, say
 from smith.output.wording import command_line, counted, duration
@@ -40,6 +41,10 @@ def report_run(folder: Path, *, as_json: bool) -> None:
         say(change.describe(summary.plan))
     if summary.champion:
         _print_champion(summary, summary.champion)
+        if summary.night:
+            say(f"\n{night_verdict(summary)}", style="bold")
+            for line in night_figures(summary):
+                say(f"  {line}")
         if (folder / REPORT_FILE).is_file():
             say(f"\nIts report, to open in a browser: {folder / REPORT_FILE}")
         _print_next_steps(summary)
@@ -74,6 +79,7 @@ def run_json(summary: Summary) -> dict[str, Any]:
         if champion
         else {},
         "changes": [change._asdict() for change in summary.changes],
+        "night": night_json(summary),
     }
 
 
@@ -143,6 +149,9 @@ def _print_next_steps(summary: Summary) -> None:
         "Evolve it further": command_line("resume", folder, "--generations", 2 * experiment.generations),
         "An experiment of your own": f"{command_line('init', folder)} > mine.toml",
     }
+    if experiment.is_night:
+        servers = (word for server in summary.site.servers for word in ("--server", server))
+        steps["Evolve it further"] = command_line("evolve", "--from", folder, *servers, "--hours", 8)
     say("\nTry next:", style="bold")
     width = max(map(len, steps))
     for purpose, command in steps.items():

@@ -9,6 +9,7 @@ from pathlib import Path
 from agent.bots import CHAMPION_FILE, save_bot
 from bridge.errors import InputError, UnreachableError
 from evolution.evaluation.finalists import save_best_so_far
+from evolution.night.planning import check_night
 from evolution.plan import Plan
 from evolution.rounds.sites import ArenaSite, Site
 from evolution.run import Progress, check_site, continue_at, finish_run, set_generations
@@ -23,16 +24,27 @@ from smith.output.run import matchup
 from smith.output.terminal import note
 from smith.output.wording import command_line, counted
 from smith.venues import VenueChoice, open_venue, ready_for, survey_for, tell_duration
+from smith.workflows.night import budget_for, open_arena, ready_for_night
 from smith.workflows.time_limit import TimeIsUpError, TimeLimit
 
 RUNS_FOLDER = Path("runs")
 
 
 def start_run(
-    plan: Plan, choice: VenueChoice, out: Path | None, name: str, hours: float | None = None
+    plan: Plan,
+    choice: VenueChoice,
+    out: Path | None,
+    name: str,
+    hours: float | None = None,
+    most_generations: int | None = None,
 ) -> Path:
-    """Play a new run and return its folder: `out`, or else a fresh one called after `name`."""
+    """Play a new run and return its folder: `out`, or else a fresh one called after `name`.
+
+    With `hours` a night chooses its own number of generations, up to `most_generations`.
+    """
     time_limit = TimeLimit(hours)
+    if plan.experiment.is_night:
+        check_night(plan)
     if out is not None:
         if os.path.isfile(out / STORE_FILE):  # noqa: PTH113 (unlike Path's, it never raises)
             check_same_experiment(out, plan.experiment)
@@ -40,12 +52,14 @@ def start_run(
     # The venue comes first, so that a bad map or a refused connection leaves no folder behind.
     with open_venue(choice, plan) as (venue, site):
         plan = ready_for(venue, plan)
+        if plan.experiment.is_night:
+            plan = ready_for_night(venue, plan, time_limit, most_generations)
         if out is None:
             out = _create_numbered_run(name, plan, site)
         else:
             create_run(out, plan, site)
         with _telling_how_to_resume(out), write_run(out) as store:
-            _play(store, venue, "started", time_limit)
+            _play(store, venue, "started", time_limit, choice.workers, most_generations)
     return out
 
 
@@ -70,7 +84,7 @@ def resume_run(
             if generations is not None:
                 set_generations(store, generations)
             continue_at(store, site)
-            _play(store, venue, "resumed", time_limit)
+            _play(store, venue, "resumed", time_limit, choice.workers, generations)
 
 
 def _create_numbered_run(name: str, plan: Plan, site: Site) -> Path:
@@ -82,7 +96,14 @@ def _create_numbered_run(name: str, plan: Plan, site: Site) -> Path:
             return folder
 
 
-def _play(store: RunStore, venue: Venue, event: str, time_limit: TimeLimit) -> None:
+def _play(
+    store: RunStore,
+    venue: Venue,
+    event: str,
+    time_limit: TimeLimit,
+    workers: int | None,
+    most_generations: int | None,
+) -> None:
     experiment = store.plan.experiment
     append_to_log(
         store.folder, event, generations=experiment.generations, **store.site.model_dump(mode="json")
@@ -93,14 +114,15 @@ def _play(store: RunStore, venue: Venue, event: str, time_limit: TimeLimit) -> N
     survey_for(venue, store.plan.opponent, *store.plan.more_opponents, evolves_grids=experiment.evolves_grids)
     venue.warm_up()
     tell_duration(venue, *_rounds_left(store), experiment.population * experiment.repeats)
+    budget = budget_for(venue, store.plan, time_limit, most_generations)
     try:
-        with showing_progress() as show:
+        with open_arena(store.plan, workers) as arena, showing_progress() as show:
 
             def on_progress(now: Progress) -> None:
-                show(_label(now, experiment.generations), now.done, now.total)
+                show(_label(now, store.plan.experiment.generations), now.done, now.total)
                 time_limit.check(now)
 
-            finish_run(store, venue, on_progress)
+            finish_run(store, venue, on_progress, arena=arena, budget=budget)
     except TimeIsUpError:
         _stop_for_now(store)
 
@@ -125,6 +147,8 @@ def _rounds_left(store: RunStore) -> tuple[int, float]:
 
 
 def _label(progress: Progress, generations: int) -> str:
+    if progress.purpose is Purpose.BREEDING:
+        return "Breeding and screening in the arena"
     if progress.purpose is not Purpose.SEARCH:
         return "Play-off" if progress.purpose is Purpose.PLAYOFF else "Judging the champion"
     fitness = "" if progress.mean_fitness is None else f", mean fitness {progress.mean_fitness:.1f}"

@@ -1,5 +1,6 @@
 """`--hours`: stopping a run at the end of a round."""
 
+import math
 import time
 from collections.abc import Callable
 
@@ -21,10 +22,13 @@ class TimeLimit:
         self._started = clock()
         self._done_at_first: int | None = None
 
+    def seconds_left(self) -> float:
+        allowed = math.inf if self.hours is None else self.hours * SECONDS_PER_HOUR
+        return allowed - (self._clock() - self._started)
+
     def check(self, progress: Progress) -> None:
         """Every sitting plays a round, however short it is, and a run with none left is let finish."""
         if self._done_at_first is None:
             self._done_at_first = progress.done
-        is_late = self.hours is not None and self._clock() - self._started > self.hours * SECONDS_PER_HOUR
-        if is_late and self._done_at_first < progress.done < progress.total:
+        if self.seconds_left() < 0 and self._done_at_first < progress.done < progress.total:
             raise TimeIsUpError

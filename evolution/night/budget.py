@@ -41,7 +41,7 @@ class TimeBudget:
         self._breeding_seconds = 0.0
 
     def note_rounds(self, count: int, seconds: float) -> None:
-        if count:
+        if count and seconds:
             self._paces = [*self._paces, seconds / count][-PACES_KEPT:]
 
     def note_breeding(self, seconds: float) -> None:

@@ -74,7 +74,7 @@ class ChimeraMethod(Method):
 
 class ElitistMethod(Method):
     bots = "Smith bots"
-    sections = ("elitist", "vocabulary", "limits")
+    sections: ClassVar[tuple[str, ...]] = ("elitist", "vocabulary", "limits")
     defaults: ClassVar[Settings] = {
         "generations": 20,
         "population": 16,

@@ -82,10 +82,11 @@ def test_a_file_as_windows_saves_it_and_names_in_any_case_are_read(lab):
 @pytest.mark.parametrize(
     ("method", "unused"),
     [
-        ("chimera", {"elitist", "grid", "rule_base"}),
-        ("elitist", {"chimera", "grid", "rule_base"}),
-        ("grid", {"chimera", "elitist", "vocabulary", "limits"}),
-        ("hybrid", {"elitist"}),
+        ("chimera", {"elitist", "grid", "rule_base", "night"}),
+        ("elitist", {"chimera", "grid", "rule_base", "night"}),
+        ("grid", {"chimera", "elitist", "vocabulary", "limits", "night"}),
+        ("hybrid", {"elitist", "night"}),
+        ("night", {"chimera", "grid", "rule_base"}),
     ],
 )
 def test_the_printed_file_holds_every_setting_that_its_method_uses(method, unused):

@@ -52,8 +52,8 @@ def test_a_bad_value_is_blamed_on_where_it_was_given(tmp_path):
 def test_sections_of_another_method_are_named():
     said = unused(load_plan, str(CASES / "ignored-section.toml"), {})
     assert said == {
-        "elitist.parents": "the method is chimera, and [elitist] is for elitist",
-        "elitist.max_rules": "the method is chimera, and [elitist] is for elitist",
+        "elitist.parents": "the method is chimera, and [elitist] is for elitist or night",
+        "elitist.max_rules": "the method is chimera, and [elitist] is for elitist or night",
         "grid.mutation_rate": "the method is chimera, and [grid] is for grid or hybrid",
     }
 

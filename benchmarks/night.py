@@ -41,7 +41,7 @@ from smith.cli import tune_interpreter
 MAP = "duel"
 ROUNDS, SECONDS = 240, 120.0
 PLAIN_GENERATIONS = 23  # of 10 rounds, and 10 for its play-off and judging
-UNSEEN_ROUNDS = 300
+UNSEEN_ROUNDS = 200
 
 
 def _rules(*rules: tuple[dict[Condition, bool], Behaviour], skill: int) -> SmithBot:
@@ -127,7 +127,11 @@ def measure(seed: int, server_kind: str, copy: ArenaVenue, options: argparse.Nam
     ):
         evening = options.evening or str(Path(options.keep or name, f"evening-{seed}"))
         if not options.evening:
-            run(Path(evening), load_plan("smith", {"seed": seed, "map": MAP}), copy)
+            run(
+                Path(evening),
+                load_plan("smith", {"seed": seed, "map": MAP, "playoff.judging_rounds": 1}),
+                copy,
+            )
         shared: dict[str, Any] = {"seed": seed, "from_run": evening, "opponent": told, "seconds": SECONDS}
         night = load_plan("night", shared | parse_changes(options.set), live=True)
         plans = {"morning": night.model_copy(update={"surveyed_map": load_map(MAP)})}

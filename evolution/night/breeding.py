@@ -53,6 +53,8 @@ class Breeder:
         """The best that the elitist search finds from these parents, the most promising first."""
         plan = self._arena_plan(generation, parents)
         search, found = ElitistSearch(plan), {}
+        if generation:  # the parents are chosen, so no rounds go to the random bots that a search begins with
+            search.tell(bots := search.ask(), [-place for place in range(len(bots))])
         for step in range(self._settings.arena_generations):
             bots = search.ask()
             seed = derive_seed(plan.experiment.seed, Purpose.SEARCH, step)

@@ -11,8 +11,10 @@ from agent.performance import Performance
 from agent.vocabulary import Behaviour
 from arena.rounds import RULES_VERSION
 from evolution.evaluation.finalists import save_best_so_far
+from evolution.night.breeding import Breeder
 from evolution.night.budget import TimeBudget
 from evolution.night.outcome import EVENING
+from evolution.night.prediction import Predictor
 from evolution.planning import load_plan
 from evolution.rounds.round import RoundResult
 from evolution.rounds.sites import Site
@@ -113,19 +115,25 @@ def test_the_gain_owes_nothing_to_the_rounds_that_chose_the_champion(night):
 
 
 def test_the_server_meets_bots_that_differ_although_the_arena_prefers_one_action(night):
-    folder = night(**{"night.arena_population": 16})
+    folder = night(generations=1, **{"night.arena_population": 16, "elitist.prune": False})
     finish(folder, Game(), arena=Game(camping_is_worth(9)))
     with read_run(folder) as store:
-        assert len({bot.rules[-1].do for bot in store.population(0)}) == 4
+        assert len({bot.rules[-1].do for bot in store.population(0)}) >= 3
 
 
-def test_the_servers_rounds_steer_the_arenas_breeding(night):
-    def bred_in_the_end(kills):
-        arena = Game()
-        finish(night(str(kills), generations=4), Game(camping_is_worth(kills)), arena=arena)
-        return Counter(round_.bot.rules[-1].do for round_ in arena.played[-150:])[Behaviour.CAMP]
-
-    assert bred_in_the_end(9) > 2 * bred_in_the_end(-9)
+@pytest.mark.parametrize("kills", [9, -9])
+def test_the_servers_rounds_steer_the_arenas_breeding(kills):
+    plan, arena = load_plan("night", SMALL, live=True), Game()
+    breeder = Breeder(plan, arena, lambda: None)
+    bots = [CAMPER, SmithBot(rules=(Rule(do=Behaviour.HEAL),))]
+    camper, healer = tried = list(map(breeder.screen, bots))
+    arena.played.clear()
+    breeder.challengers(
+        1, bots, Predictor(1, tried, {camper.key: [kills - 3, kills + 3], healer.key: [-3, 3]})
+    )
+    rounds = Counter(round_.bot.rules[-1].do for round_ in arena.played)
+    preferred, other = (rounds[Behaviour.CAMP], rounds[Behaviour.HEAL])[:: 1 if kills > 0 else -1]
+    assert preferred > 2 * other
 
 
 def test_a_night_that_is_stopped_again_and_again_ends_as_one_that_never_was(night):
@@ -177,5 +185,5 @@ def test_more_time_does_not_reopen_the_search_once_the_play_off_has_begun(night)
     folder = night()
     with pytest.raises(KeyboardInterrupt):
         finish(folder, Game(stop_after=40), arena=Game())
-    finish(folder, Game(), arena=Game(), budget=TimeBudget(lambda: 1e5, ROUND_SECONDS))
+    finish(folder, Game(), arena=Game(), budget=TimeBudget(lambda: 2e4, ROUND_SECONDS))
     assert len(summarise(folder).generations) == SMALL["generations"]

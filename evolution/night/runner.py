@@ -69,8 +69,7 @@ class NightRunner(Runner):
             return EVENING
         _, ranked, _ = self._ranked(self._plan.experiment.generations, playoff=entrants)
         best = next(places[each.key] for each in ranked if places[each.key] in challengers)
-        lead = Difference.of(self._scores(Purpose.PLAYOFF, best), self._scores(Purpose.PLAYOFF, EVENING))
-        return best if lead.is_positive(self._plan.experiment.night.confidence) else EVENING
+        return best if self._has_beaten_the_evenings(best) else EVENING
 
     def judge(self, champion: Place) -> None:
         """With a time budget it goes in ever shorter batches, each planned by the time that is left."""
@@ -85,6 +84,15 @@ class NightRunner(Runner):
             self._play_final(Purpose.JUDGING, places, wanted - later, rounds_after=later * len(places))
             if not later:
                 return
+
+    def _has_beaten_the_evenings(self, challenger: Place) -> bool:
+        """By its play alone: having fewer rules is no evidence."""
+        fitness = self._plan.experiment.fitness.model_copy(update={"rule": 0.0})
+        scores = (
+            [fitness.of(stored.result) for stored in self._store.rounds(Purpose.PLAYOFF, place)]
+            for place in (challenger, EVENING)
+        )
+        return Difference.of(*scores).is_positive(self._plan.experiment.night.confidence)
 
     def _has_room_for(self, generation: int) -> bool:
         is_over = generation >= self._plan.experiment.generations and self._store.places(Purpose.PLAYOFF)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import Any
 
@@ -110,7 +110,7 @@ def _history_table(generations: Sequence[GenerationFitness], take_turns: bool) -
     step = math.ceil(len(generations) / _MOST_HISTORY_ROWS) | take_turns
     for number, fitness in enumerate(generations, start=1):
         if number in (1, len(generations)) or number % step == 0:
-            table.add_row(str(number), f"{fitness.best:.1f}", f"{fitness.mean:.1f}", f"{fitness.worst:.1f}")
+            table.add_row(str(number), *(f"{each:z.1f}" for each in astuple(fitness)))
     return table
 
 

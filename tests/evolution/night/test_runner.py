@@ -98,6 +98,11 @@ def test_a_lead_that_could_be_luck_does_not_replace_it_either(night):
     assert load_bot(str(folder)) == CAMPER
 
 
+def test_nor_does_having_fewer_rules(night):
+    folder = finish(night(from_run="chimera", generations=1, **{"fitness.rule": 1.0}), Game(), arena=Game())
+    assert load_bot(str(folder)) == load_bot("chimera")
+
+
 def test_a_bot_that_the_server_prefers_wins_and_its_gain_is_told(night):
     summary = summarise(finish(night(), Game(camping_is_worth(-5)), arena=Game(camping_is_worth(2))))
     low, high = summary.night.gain.interval

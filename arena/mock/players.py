@@ -90,6 +90,7 @@ class MockPlayer:
     team: int = NO_TEAM
     corpse: Triple | None = None  # where its last body lies
     shots_of_corpse: frozenset[tuple[Weapon, Fire]] = frozenset()  # in flight as this step began
+    last_death: tuple[int, Weapon] | None = None  # the killer's slot and weapon, as a remote player was told
 
     @property
     def location(self) -> Triple:

@@ -124,7 +124,7 @@ class MockServer:
             self._travel(self.game.layout.name)
 
     def end_match(self) -> None:
-        log.info("The match is over", scores={player.name: player.score for player in self.game.players})
+        log.info("The match is over", scores=[(player.name, player.score) for player in self.game.players])
         self.close()
         self._next_match = self._ticks + TICKS_BETWEEN_MATCHES
 

@@ -38,6 +38,8 @@ def deliver_news(game: MockGame) -> None:
                 if notice.news == ServerEventKind.SPAWNED:
                     player.life = Life()
                     player.set_pace()
+                elif notice.news == ServerEventKind.DIED:
+                    player.last_death = int(notice.attacker), Weapon(notice.weapon)
                 player.tell(*_messages(game, player, notice))
             body.notice_count = 0
 

@@ -1,5 +1,6 @@
 """`smith challenge`: play against a bot, in the browser or from the game's own client."""
 
+import contextlib
 import functools
 import os
 from pathlib import Path
@@ -143,5 +144,16 @@ def _in_browser(
             stage, bot, short_name(bot_name), name, seconds or USUAL_SECONDS, experiment.game, experiment.seed
         )
         warm_up(terms)
-    lesson = PlayRecording(plan.map, record, experiment.map if setting.map else None)
+    lesson = PlayRecording(plan.map, record, _name_of_map(plan), experiment.game)
     serve_until_interrupted(functools.partial(ChallengeView, terms, lesson), page)
+
+
+def _name_of_map(plan: "Plan") -> str | None:
+    """One that gives this map from any folder. A run's map may be in no file any more."""
+    from bridge.maps.load import load_map
+
+    name = plan.experiment.map
+    with contextlib.suppress(InputError):
+        if load_map(name) == plan.map:
+            return str(Path(name).absolute()) if Path(name).is_file() else name
+    return None

@@ -36,7 +36,7 @@ def rules_figure(grid: GridPolicy, rules: Sequence[UsedRule], title: str = "") -
     for place, used in enumerate(rules, start=1):
         axes = figure.add_subplot(rows, COLUMNS, place)
         draw_rule(axes, used.rule, grid.server_aim)
-        axes.set_title(f"Rule {used.number}: {used.share:.1%} of ticks", fontsize=11, color=INK)
+        axes.set_title(f"Rule {used.number}: {used.share:.1%}", fontsize=11, color=INK)
     figure.suptitle(title, fontsize=13, fontweight="bold", color=INK, parse_math=False)
     keys = [
         Line2D([], [], color=INK, marker="^", linestyle="", label="the bot, facing up"),

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from agent.bots import BotWithGrid
 from evolution.evaluation.duel import play_duel
-from evolution.evaluation.rule_usage import UsedRule, used_grid_rules
+from evolution.evaluation.rule_usage import UsedRule, used_grid_rules, within_grid
 from evolution.planning import load_match
 from evolution.settings.unused import MATCH_SETTINGS
 from evolution.stats.scorecard import Scorecard
@@ -59,5 +59,5 @@ def print_grid_explanation(bot: BotWithGrid, usage: MeasuredUsage, most: int) ->
         share = percentage(sum(one.share for one in used))
         say(f"They fight while the action is engage and an opponent is on the grid: {share} of ticks.")
     if used:
-        say("\nThe most used, with the share of ticks on which each fired:\n", style="bold")
-        print_grid_rules(used[:most])
+        say("\nThe most used, each with its share of the grid's decisions:\n", style="bold")
+        print_grid_rules(within_grid(used)[:most])

@@ -12,6 +12,7 @@ from bridge.support.files import write_atomically
 from evolution.search.methods import METHODS
 from evolution.stats.scorecard import CONFIDENCE
 from smith.output import night, wording
+from smith.output.meanings import meanings
 from smith.output.run import figures_note, run_state
 from smith.output.tables import limit_lines
 from smith.output.terminal import compile_notice, note
@@ -53,6 +54,7 @@ def templates() -> jinja2.Environment:
         curves=curves,
         heat_map=heat_map,
         limit_lines=limit_lines,
+        meanings=meanings,
         night=night,
         rules=rules,
         run_state=run_state,

@@ -11,7 +11,7 @@ from agent.bots import Bot, GridRule
 from agent.performance import Usage
 from agent.vocabulary import CELL_SIGNS, HIDDEN, OPPONENT
 from bridge.support.enum_names import name_of
-from evolution.evaluation.rule_usage import UsedRule, used_grid_rules
+from evolution.evaluation.rule_usage import UsedRule, used_grid_rules, within_grid
 from smith.output.grid_rules import step_words, turn_words
 
 GRID_RULES_SHOWN = 12
@@ -57,7 +57,7 @@ def rule_rows(bot: Bot, usage: Sequence[int]) -> list[RuleRow]:
 
 def fired_grid_rules(bot: Bot, usage: Sequence[int]) -> list[UsedRule] | None:
     """Most used first. None if the bot has no grid rules."""
-    return used_grid_rules(bot, usage) if bot.grid is not None else None
+    return within_grid(used_grid_rules(bot, usage)) if bot.grid is not None else None
 
 
 def grid_picture(used: UsedRule, server_aim: bool) -> GridPicture:

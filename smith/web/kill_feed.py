@@ -1,7 +1,7 @@
 """Who killed whom, worked out from the tallies. Reading them takes nothing from the players' news."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from bridge.support.enum_names import name_of
 from smith.web.protocol import Message
 
 FEED_LENGTH = 6
+
+Cause: TypeAlias = tuple[int | None, Weapon]  # the killer, and with what
 
 
 class PlayerScore(NamedTuple):
@@ -59,20 +61,21 @@ class KillFeed:
     def has_news(self) -> bool:
         return self._deaths.tobytes() != self._counted
 
-    def kills(self, names: Mapping[int, str]) -> list[Kill]:
-        """Since the last call, among the players in `names`."""
+    def kills(self, names: Mapping[int, str], told: Mapping[int, Cause] | None = None) -> list[Kill]:
+        """Since the last call, among the players in `names`. `told` is what a server told the victims."""
         after = self._standings()
         deaths = deaths_between(self._before, after)
         self._before, self._counted = after, self._deaths.tobytes()
-        return [self._kill(victim, killer, names) for victim, killer in deaths.items() if victim in names]
+        causes = {victim: (killer, Weapon.NONE) for victim, killer in deaths.items()} | dict(told or {})
+        return [self._kill(victim, causes[victim], names) for victim in deaths if victim in names]
 
     def _standings(self) -> dict[int, PlayerScore]:
         scores = (self._tallies["kills"] - self._tallies["suicides"]).tolist()
         return dict(enumerate(map(PlayerScore, scores, self._deaths.tolist())))
 
-    def _kill(self, victim: int, killer: int | None, names: Mapping[int, str]) -> Kill:
+    def _kill(self, victim: int, cause: Cause, names: Mapping[int, str]) -> Kill:
         """The victim's own notice knows best, but a server may have delivered it already."""
-        body, weapon = self._world.bodies[victim], Weapon.NONE
+        body, (killer, weapon) = self._world.bodies[victim], cause
         for notice in body.notices[: body.notice_count]:
             if notice.news == ServerEventKind.DIED:
                 killer, weapon = int(notice.attacker), Weapon(notice.weapon)

@@ -14,6 +14,7 @@ from bridge.records import new
 from bridge.support.enum_names import name_of
 from bridge.world import NOBODY, Action, Observation
 from smith.output.bot import explanation
+from smith.output.meanings import meanings
 from smith.web.protocol import Message
 from smith.web.snapshot import place
 
@@ -54,13 +55,17 @@ class MindView:
                 {"when": {name_of(key): rule.when[key] for key in sorted(rule.when)}, "do": name_of(rule.do)}
                 for rule in self._rules
             ],
+            "meanings": meanings(self._bot),
             "gridRules": len(self._policy.rules) if self._policy else 0,
             "gridWidth": float(self._grid.width),
         }
 
     def decision(self, mind: Mind, world: World, stage: PreparedMap) -> Message:
         decided = mind.fired_rule != NO_RULE
+        body = world.bodies[self.player]
+        is_between_lives = not body.alive or body.spawn_tick == world.tick
         return {
+            "earlierLife": bool(is_between_lives and body.tally.deaths),
             "player": self.player,
             "holds": [bool(mind.situation >> each & 1) for each in self._conditions] if decided else None,
             "rule": int(mind.fired_rule) if decided else None,

@@ -1,5 +1,6 @@
 """What a tab may ask for, and the `View` that answers it."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal, TypeAlias
 
@@ -48,7 +49,8 @@ class Choose(Model):
     do: Literal["choose"] = "choose"
     generation: Number
     individual: Number | None = None
-    round: Number = 0
+    round: Number = 0  # its place among the individual's rounds, which moves as the run adds some
+    label: Annotated[str, Field(max_length=40)] | None = None  # such as "search 3", in place of `round`
 
 
 class Join(Model):
@@ -94,4 +96,4 @@ class View:
 
 def notice(text: str) -> Message:
     """A line across the top of the view, until the next notice or scene."""
-    return {"type": "notice", "text": text}
+    return {"type": "notice", "text": re.sub(r"`(smith [^`]*)`", r"“\1”", text)}

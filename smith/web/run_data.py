@@ -55,6 +55,10 @@ class Chosen:
     map: Map
     opponent_name: str
 
+    @property
+    def label(self) -> str:
+        return self.rounds[self.index].label
+
 
 def read_progress(folder: Path) -> RunState:
     with read_run(folder) as store:
@@ -101,9 +105,9 @@ def read_round(folder: Path, choice: Choose) -> Chosen:
         played = [
             (purpose, word, each) for purpose, word in _PURPOSES for each in store.rounds(purpose, place)
         ]
-        if choice.round >= len(played):
-            raise _beyond(folder, "round", choice.round, len(played), "that individual")
-        purpose, _, stored = played[choice.round]
+        listed = [Listed(f"{word} {each.repeat + 1}", each.result) for _, word, each in played]
+        index = _index_of(folder, choice, [each.label for each in listed])
+        purpose, _, stored = played[index]
         if obstacle := _obstacle(store, stored.rules_version):
             raise InputError(f"{folder}: {obstacle}")
         plan = store.plan
@@ -111,13 +115,23 @@ def read_round(folder: Path, choice: Choose) -> Chosen:
         planned, opponent_name = Schedule(store).of(store.bot(place), purpose, place, stored.repeat)
         return Chosen(
             place=place,
-            index=choice.round,
-            rounds=[Listed(f"{word} {each.repeat + 1}", each.result) for _, word, each in played],
+            index=index,
+            rounds=listed,
             fitness=fitness,
             round=planned,
             map=planned.map or plan.map,
             opponent_name=opponent_name,
         )
+
+
+def _index_of(folder: Path, choice: Choose, labels: list[str]) -> int:
+    if choice.label is None:
+        if choice.round >= len(labels):
+            raise _beyond(folder, "round", choice.round, len(labels), "that individual")
+        return choice.round
+    if choice.label not in labels:
+        raise InputError(f"{folder}: that individual has no round {choice.label!r}. Choose another.")
+    return labels.index(choice.label)
 
 
 def _obstacle(store: RunStore, played_under: int | None) -> str:

@@ -13,9 +13,11 @@ from bridge.game.constants import (
     PLAYER_SIGHT_COSINE,
     TICK,
 )
+from bridge.game.weapons_and_items import Weapon
 from bridge.maps.model import LinkKind, Map
 from bridge.maps.storeys import footprint, terraces
 from bridge.support.enum_names import name_of
+from evolution.rounds.round import GameRules
 from smith.web.protocol import Message
 
 Mode = Literal["replay", "challenge", "server", "mock"]
@@ -37,6 +39,13 @@ def scene(mode: Mode, title: str, detail: str, game_map: Map | None, **more: obj
         },
         **more,
     }
+
+
+def game_words(game_map: Map, rules: GameRules) -> str:
+    """The map and the weapons."""
+    if rules.only_weapon is not Weapon.NONE:
+        return f"{game_map.title} · only the {name_of(rules.only_weapon).replace('_', ' ')}"
+    return f"{game_map.title} · all weapons"
 
 
 def short_name(bot_name: str) -> str:

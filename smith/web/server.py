@@ -83,7 +83,7 @@ class _Site:
         await connection.prepare(request)
         self._sockets.add(connection)
         try:
-            await Tab(connection, self._open_view).serve()
+            await Tab(connection, self._open_view, pulse="pulse" in request.query).serve()
         finally:
             self._sockets.discard(connection)
         return connection

@@ -2,10 +2,12 @@
 
 import asyncio
 import contextlib
+import functools
 import json
 import time
 import traceback
 from collections.abc import Callable
+from typing import TypeVar
 
 import structlog
 from aiohttp import WSCloseCode, WSMsgType, web
@@ -18,12 +20,21 @@ PERIOD = 1 / 60
 MOST_UNSEEN = 12  # batches on their way to a tab. Beyond that its View waits, so nothing piles up
 LONGEST_STRIDE = 0.25  # real seconds. A View that was kept waiting does not leap ahead
 MOST_WAITING_COMMANDS = 256
+PULSE_PERIOD = 0.5  # real seconds
+
+Result = TypeVar("Result")
 
 log = structlog.get_logger()
 
 
 class Tab:
-    def __init__(self, socket: web.WebSocketResponse, open_show: Callable[[], View]) -> None:
+    """With `pulse` it is never silent for long, so that the page can tell a quiet View from a lost one."""
+
+    def __init__(
+        self, socket: web.WebSocketResponse, open_show: Callable[[], View], pulse: bool = False
+    ) -> None:
+        self._pulse = pulse
+        self._last_sent = time.perf_counter()
         self._socket = socket
         self._open_view = open_show
         self._commands: list[Command] = []
@@ -55,15 +66,19 @@ class Tab:
                 del self._commands[:-MOST_WAITING_COMMANDS]
 
     async def _run_view(self) -> None:
-        try:
-            with contextlib.closing(await asyncio.to_thread(self._open_view)) as view:
-                await self._send_updates(view)
-        except ConnectionError:
-            pass  # the tab closed in the middle of a message
-        except Exception as error:  # whatever else is running, such as a mock server, must go on
-            log.error("A tab's view failed; reload the page", error=repr(error))
-            log.debug(traceback.format_exc())
-            await self._socket.close(code=WSCloseCode.INTERNAL_ERROR)
+        with contextlib.suppress(ConnectionError):  # the tab closed in the middle of a message
+            try:
+                with contextlib.closing(await self._work(self._open_view)) as view:
+                    await self._send_updates(view)
+            except InputError as error:
+                await self._send([notice(str(error))])
+                await self._socket.close(code=WSCloseCode.TRY_AGAIN_LATER)
+            except ConnectionError:
+                raise
+            except Exception as error:  # whatever else is running, such as a mock server, must go on
+                log.error("A tab's view failed; reload the page", error=repr(error))
+                log.debug(traceback.format_exc())
+                await self._socket.close(code=WSCloseCode.INTERNAL_ERROR)
 
     async def _send_updates(self, view: View) -> None:
         last = time.perf_counter()
@@ -72,14 +87,32 @@ class Tab:
             if self._unseen < MOST_UNSEEN:
                 commands, self._commands = self._commands, []
                 elapsed, last = min(now - last, LONGEST_STRIDE), now
-                if messages := await asyncio.to_thread(_update, view, commands, elapsed):
-                    self._unseen += 1
-                    await self._socket.send_str(json.dumps(messages, separators=(",", ":"), allow_nan=False))
+                if messages := await self._work(functools.partial(_update, view, commands, elapsed)):
+                    await self._send(messages)
+                elif now - self._last_sent >= PULSE_PERIOD:
+                    await self._send_pulse(working=False)
             await asyncio.sleep(max(0.0, now + PERIOD - time.perf_counter()))
+
+    async def _work(self, job: Callable[[], Result]) -> Result:
+        """On another thread. The page is told while it takes long."""
+        working = asyncio.create_task(asyncio.to_thread(job))
+        while not (await asyncio.wait([working], timeout=PULSE_PERIOD))[0]:
+            await self._send_pulse(working=True)
+        return working.result()
+
+    async def _send_pulse(self, *, working: bool) -> None:
+        if self._pulse and self._unseen < MOST_UNSEEN:
+            with contextlib.suppress(ConnectionError):  # a job under way must end before its View closes
+                await self._send([{"type": "pulse", "working": working}])
+
+    async def _send(self, messages: list[Message]) -> None:
+        self._unseen += 1
+        self._last_sent = time.perf_counter()
+        await self._socket.send_str(json.dumps(messages, separators=(",", ":"), allow_nan=False))
 
 
 def _update(view: View, commands: list[Command], elapsed: float) -> list[Message]:
     try:
         return view.update(commands, elapsed)
     except InputError as error:
-        return [notice(str(error))]
+        return [*view.update([], 0.0), notice(str(error))]  # last, or a scene that was due would clear it

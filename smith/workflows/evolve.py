@@ -23,6 +23,7 @@ from smith.output.progress import showing_progress
 from smith.output.run import matchup
 from smith.output.terminal import note
 from smith.output.wording import command_line, counted
+from smith.report import REPORT_FILE
 from smith.venues import VenueChoice, open_venue, ready_for, survey_for, tell_duration
 from smith.workflows.night import budget_for, open_arena, ready_for_night
 from smith.workflows.time_limit import TimeIsUpError, TimeLimit
@@ -81,10 +82,19 @@ def resume_run(
             )
         with open_venue(choice.resuming(store.site), store.plan) as (venue, site):
             check_site(store, site)
+            _remove_report(folder)
             if generations is not None:
                 set_generations(store, generations)
             continue_at(store, site)
             _play(store, venue, "resumed", time_limit, choice.workers, generations)
+
+
+def _remove_report(folder: Path) -> None:
+    """It describes the run as it was, and would outlast a command that is killed."""
+    try:
+        (folder / REPORT_FILE).unlink(missing_ok=True)
+    except OSError as error:
+        note(f"{folder / REPORT_FILE} is out of date from now on, and cannot be removed: {error.strerror}.")
 
 
 def _create_numbered_run(name: str, plan: Plan, site: Site) -> Path:

@@ -1,7 +1,6 @@
 """Getting exactly the right players onto a server for a round."""
 
 import contextlib
-import itertools
 import time
 from collections.abc import Callable, Sequence
 
@@ -9,7 +8,7 @@ from agent.bots import Bot
 from bridge.errors import UnreachableError
 from bridge.gamebots.connection import RefusedError, Server
 from bridge.gamebots.control import Control, Occupant
-from bridge.gamebots.link import Join
+from bridge.gamebots.link import Join, JoinSettings
 from bridge.gamebots.sharing import LOOK_INTERVAL, OUR_NAMES, TIME_TO_LEAVE
 from evolution.rounds.opponents import External, NativeBot, Opponent
 from evolution.venues.server.bot_client import BotClient, join_settings_of
@@ -71,15 +70,12 @@ class Lineup:
         )
 
     def seat(self, bots: Sequence[Bot]) -> list[BotClient]:
-        """A player for each bot. Bots with equal settings take theirs in the order in which those joined."""
-        spare = list(self.players)
-        seats: list[BotClient | None] = []
-        for bot in bots:
-            seats.append(next((player for player in spare if player.terms == join_settings_of(bot)), None))
-            spare = [player for player in spare if player is not seats[-1]]
-        for player in spare:
+        """A player for each bot. The first is always Smith_1, so that a spectator can tell who is who."""
+        wanted = {f"Smith_{number}": join_settings_of(bot) for number, bot in enumerate(bots, start=1)}
+        for player in [player for player in self.players if wanted.get(player.name) != player.terms]:
             self._remove(player)
-        return [player or self._add(bot) for player, bot in zip(seats, bots, strict=True)]
+        seated = {player.name: player for player in self.players}
+        return [seated.get(name) or self._add(name, terms) for name, terms in wanted.items()]
 
     def field(self, opponent: Opponent, others: Sequence[Occupant]) -> set[str]:
         """Bring in the opponent unless it is there already, and return the ids of all who will fight."""
@@ -102,10 +98,8 @@ class Lineup:
             with contextlib.suppress(UnreachableError):
                 self.remove_native()
 
-    def _add(self, bot: Bot) -> BotClient:
-        taken = {player.name for player in self.players}
-        name = next(name for number in itertools.count(1) if (name := f"Smith_{number}") not in taken)
-        self.players.append(BotClient(self._server, self._join, name, join_settings_of(bot), self._clock))
+    def _add(self, name: str, terms: JoinSettings) -> BotClient:
+        self.players.append(BotClient(self._server, self._join, name, terms, self._clock))
         return self.players[-1]
 
     def _remove(self, player: BotClient) -> None:

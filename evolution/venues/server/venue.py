@@ -129,17 +129,17 @@ class ServerVenue(Venue):
             self._set_weapon_stay(lineup, round_.rules.weapon_stay, others)
             self._speed_keeper.restore(self._control)
             self._has_joined = True
-            bots = [bot for bot in round_.lineup(2) if not isinstance(bot, NativeBot | External)]
+            bots = [bot for bot in (round_.bot, round_.opponent) if not isinstance(bot, NativeBot | External)]
             players = lineup.seat(bots)
             self._use.note_bots([player.id for player in players], takes_guests=takes_guests)
             fighters = lineup.field(round_.opponent, others)
             if not self._is_settled:
                 self._settle(players)
-            for side, (player, bot) in enumerate(zip(players, bots, strict=True)):
-                seed = stream_seed(round_.seed, side)
+            for seat, (player, bot) in enumerate(zip(players, bots, strict=True)):
+                seed = stream_seed(round_.seed, seat)
                 player.prepare_round(bot, seed, round_.seconds, fighters - {player.id}, loadout)
             self._speed_keeper.watch(players[0])
-        return PreparedRound(round_, players[round_.side :] + players[: round_.side], fighters)
+        return PreparedRound(round_, players, fighters)
 
     def fight(self, bout: PreparedRound, abandoned: Callable[[], bool] = lambda: False) -> RoundResult:
         where = str(self._server.address)

@@ -41,6 +41,8 @@ export function surface(canvas, options) {
 
 export const rem = () => parseFloat(getComputedStyle(document.documentElement).fontSize);
 
-export const isTyping = (event) => event.target.matches("input:not([type=range]), select");
+/** Whether a field needs the key. A list keeps ↑ and ↓, which the page does not use for a replay. */
+export const isTyping = ({ target, key }) =>
+  target.matches("input:not([type])") || (target.matches("input[type=number]") && !" ,.".includes(key));
 
 export const hasModifier = (event) => event.ctrlKey || event.metaKey || event.altKey;

@@ -1,4 +1,4 @@
-// The title, the notice and the legend.
+// The title and the legend.
 
 import { byId, element, setText, surface } from "./dom.js";
 import { DEVICES, DOOR, LAVA } from "./ground.js";
@@ -14,14 +14,8 @@ export class Heading {
     setText(byId("detail"), scene.detail);
     byId("about").hidden = scene.mode !== "server";
     byId("kills").hidden = byId("players").hidden = !scene.map;
-    this.notice({ text: "" });
     showLegend([...new Set(scene.map?.items.map((item) => item.kind))]);
     if (scene.map) showDevices(scene.map);
-  }
-
-  notice({ text }) {
-    setText(byId("notice"), text);
-    byId("notice").hidden = !text;
   }
 }
 

@@ -1,11 +1,14 @@
 // Hands each message from the server to the parts of the page that take its type.
 
+import { Address } from "./address.js";
+import { DecisionLine } from "./decision.js";
 import { Overlay } from "./overlay.js";
 import { byId } from "./dom.js";
 import { Input } from "./input.js";
 import { Heading } from "./heading.js";
 import { connect } from "./link.js";
 import { MindPanel } from "./mind.js";
+import { Notices } from "./notices.js";
 import { PlayerPanel } from "./player.js";
 import { RunPanel } from "./run.js";
 import { Scoreboard } from "./scoreboard.js";
@@ -21,16 +24,17 @@ function receive(message) {
   for (const part of parts) part[message.type]?.(message, latest);
 }
 
-const send = connect(receive, () => {
-  receive({ type: "notice", text: "The connection to Smith has ended. Reload this page once the command is running." });
-});
+const send = connect(receive);
 
 export const view = new View(byId("view"), send);
 const parts = [
   new Heading(),
+  new Notices(),
+  new Address(send),
   view,
   new Scoreboard(send),
   new MindPanel(),
+  new DecisionLine(),
   new SightPanel(),
   new Transport(send),
   new RunPanel(send),

@@ -27,17 +27,18 @@ export class MindPanel {
     byId("mind").hidden = true;
   }
 
-  bot({ kind, habits, conditions = [], rules = [], gridRules }) {
+  bot({ kind, habits, conditions = [], rules = [], meanings = {}, gridRules }) {
     const counted = (count, noun) => (count ? [`${count} ${noun}${count === 1 ? "" : "s"}`] : []);
     const parts = [...counted(rules.length, "rule"), ...counted(gridRules, "grid rule")];
     setText(byId("mind-kind"), kind ? parts.join(" · ") || "stock bot, no rules" : "");
     setText(byId("habits"), kind ? habits || (rules.length ? "" : BY_GRID) : ELSEWHERE);
-    this.#conditions = conditions.map((name) => element("li", "", words(name)));
+    this.#conditions = conditions.map((name) => Object.assign(element("li", "", words(name)), { title: meanings[name] ?? "" }));
     this.#rules = rules.map((rule, index) => new RuleRow(rule, index, conditions));
     this.#decision = null;
     byId("conditions").replaceChildren(...this.#conditions);
     byId("rules").replaceChildren(...this.#rules.map((rule) => rule.node));
-    byId("rule-list").hidden = !rules.length;
+    byId("words").replaceChildren(...Object.entries(meanings).flatMap(([name, text]) => [element("dt", "", words(name)), element("dd", "", text)]));
+    byId("rule-list").hidden = byId("explanation").hidden = !rules.length;
     byId("unused").hidden = rules.length <= FEW_RULES;
     showHeadings(conditions);
   }
@@ -80,7 +81,10 @@ class RuleRow {
 
   show(holds, fired, share) {
     this.node.classList.toggle("fired", fired);
-    this.tests.forEach((cell, index) => cell.classList.toggle("met", Boolean(holds) && holds[index] === this.wanted[index]));
+    this.tests.forEach((cell, index) => {
+      cell.classList.toggle("met", Boolean(holds) && holds[index] === this.wanted[index]);
+      cell.classList.toggle("unmet", Boolean(holds) && !holds[index] === this.wanted[index]);
+    });
     setText(this.share, share ? `${Math.max(1, Math.round(100 * share))}%` : "–");
   }
 }

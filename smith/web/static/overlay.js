@@ -5,15 +5,24 @@ import { clockText, playerColour } from "./theme.js";
 
 const COLUMNS = { name: "", score: "Score", kills: "Kills", deaths: "Deaths", damage_dealt: "Damage dealt" };
 const BUTTONS = { ready: ["start"], paused: ["start", "finish"], over: ["again", "teach"], playing: [] };
+const AGAIN = { plain: "Play again", warned: "Discard it and play again" };
+const TEACH = { plain: "Teach a bot from my play", working: "Saving your play…" };
 const HANDS_OFF = 700; // ms in which the last shots of a match cannot press a button
 
 export class Overlay {
   #phase = null;
   #taught = false;
+  #unsaved = false; // whether leaving the match would lose play that a bot could learn from
 
   constructor(send) {
-    const actions = { start: "play", finish: "finish", again: "again", teach: "teach" };
-    for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", () => send(action));
+    byId("start").addEventListener("click", () => send("play"));
+    byId("finish").addEventListener("click", () => send("finish"));
+    byId("again").addEventListener("click", () => (this.#unsaved && byId("unsaved").hidden ? showWarning(true) : send("again")));
+    byId("teach").addEventListener("click", () => {
+      showTeaching(true);
+      send("teach");
+    });
+    addEventListener("beforeunload", (event) => this.#unsaved && event.preventDefault());
     byId("copy").addEventListener("click", copyCommand);
     addEventListener("blur", () => this.#phase === "playing" && send("pause"));
     addEventListener("keydown", ({ code }) => {
@@ -22,7 +31,9 @@ export class Overlay {
   }
 
   scene() {
-    [this.#phase, this.#taught] = [null, false];
+    [this.#phase, this.#taught, this.#unsaved] = [null, false, false];
+    showWarning(false);
+    showTeaching(false);
     byId("result").hidden = byId("lesson").hidden = byId("overlay").hidden = true;
   }
 
@@ -34,8 +45,9 @@ export class Overlay {
     byId("result").hidden = false;
   }
 
-  lesson({ error, file, seconds, lack, command }) {
-    const saved = `Saved ${clockText(seconds)} of play in ${file}. ${lack ?? "To evolve a bot from it:"}`;
+  lesson({ error, file, seconds, lack, command, game }) {
+    const offer = `To evolve a bot from it, in the game that you played${game ? ` (${game})` : ""}:`;
+    const saved = `Saved ${clockText(seconds)} of play in ${file}. ${lack ?? offer}`;
     setText(byId("lesson-text"), error ?? saved);
     // Word by word, so that no line ends in the middle of an option.
     const pieces = (command ?? "").split(/( )/).map((piece) => (piece === " " ? piece : element("span", "", piece)));
@@ -44,12 +56,17 @@ export class Overlay {
     byId("lesson").hidden = false;
     byId("lesson-command").hidden = !command;
     byId("teach").hidden = this.#taught = !error;
+    this.#unsaved &&= !this.#taught;
+    showWarning(false);
+    showTeaching(false);
+    byId("dialog").focus();
   }
 
   frame({ phase }, latest) {
     if (!phase || phase === this.#phase) return;
     const interrupted = this.#phase === "playing" && phase === "over";
     this.#phase = phase;
+    this.#unsaved ||= phase === "playing" && !latest.scene.savesPlay;
     byId("overlay").hidden = phase === "playing";
     for (const id of Object.values(BUTTONS).flat()) byId(id).hidden = !BUTTONS[phase].includes(id);
     byId("teach").hidden ||= this.#taught;
@@ -57,10 +74,20 @@ export class Overlay {
     const [headline, subline] = wording(phase, latest);
     setText(byId("headline"), headline);
     setText(byId("subline"), subline);
-    byId("dialog").inert = interrupted;
-    if (interrupted) setTimeout(() => (byId("dialog").inert = false), HANDS_OFF);
-    if (!byId("start").hidden) byId("start").focus();
+    byId("choices").inert = interrupted;
+    if (interrupted) setTimeout(() => (byId("choices").inert = false), HANDS_OFF);
+    byId(phase === "over" ? "dialog" : "start").focus();
   }
+}
+
+function showWarning(warned) {
+  byId("unsaved").hidden = !warned;
+  setText(byId("again"), warned ? AGAIN.warned : AGAIN.plain);
+}
+
+function showTeaching(working) {
+  byId("teach").disabled = byId("again").disabled = working;
+  setText(byId("teach"), working ? TEACH.working : TEACH.plain);
 }
 
 function wording(phase, { scene, result }) {

@@ -23,10 +23,14 @@ export class RunPanel {
     });
     byId("round").addEventListener("change", ({ target }) => {
       const { generation, individual } = this.#run.chosen;
-      choose({ generation, individual, round: target.selectedIndex });
+      choose({ generation, individual, label: target.value });
     });
     byId("follow").addEventListener("click", () => send("follow"));
     new ResizeObserver(() => this.#run && drawCurve(curve, this.#run)).observe(curve);
+  }
+
+  opened() {
+    byId("run").hidden = true;
   }
 
   run(run) {
@@ -45,15 +49,15 @@ export class RunPanel {
 
 function showChoice({ generation, individual, round, fitness, rounds, replayedScore, exact }) {
   byId("generation").value = generation + 1;
-  fill("individual", individual, fitness.map((value, index) => `${index + 1} · fitness ${Number(value.toFixed(1))}`));
-  fill("round", round, rounds.map(({ label, score }) => `${label} · ${scoreText(score)}`));
+  fill("individual", individual, fitness.map((value, index) => new Option(`${index + 1} · fitness ${Number(value.toFixed(1))}`)));
+  fill("round", round, rounds.map(({ label, score }) => new Option(`${label} · ${scoreText(score)}`, label)));
   const [replayed, stored] = [replayedScore, rounds[round].score].map(scoreText);
   const wrong = `This replay ends ${replayed}, and differs from the stored round, which ended ${stored}.`;
   setText(byId("verdict"), exact ? `✓ Replays as stored: ${stored}` : wrong);
   byId("verdict").classList.toggle("wrong", !exact);
 }
 
-function fill(id, selected, labels) {
-  byId(id).replaceChildren(...labels.map((label) => new Option(label)));
+function fill(id, selected, options) {
+  byId(id).replaceChildren(...options);
   byId(id).selectedIndex = selected;
 }

@@ -14,7 +14,10 @@ export class Scoreboard {
   }
 
   scene(scene) {
-    this.showFeed = whenChanged((kills) => byId("feed").replaceChildren(...kills.map((kill) => feedLine(kill, scene))));
+    this.showFeed = whenChanged(({ kills, roundBegan }) => {
+      const beginning = roundBegan === null ? [] : [element("li", "", element("time", "", clockText(roundBegan)), "A new round began")];
+      byId("feed").replaceChildren(...kills.map((kill) => feedLine(kill, scene)), ...beginning);
+    });
     this.showCards = whenChanged((ids) => {
       this.#cards = new Map(ids.map((id) => [id, new Card(id, scene, this.send)]));
       byId("players").replaceChildren(...[...this.#cards.values()].map((card) => card.node));
@@ -25,7 +28,7 @@ export class Scoreboard {
   frame(frame) {
     this.showCards(frame.players.map((player) => player.id));
     for (const player of frame.players) this.#cards.get(player.id).show(player, frame);
-    this.showFeed(frame.feed);
+    this.showFeed({ kills: frame.feed, roundBegan: frame.roundBegan ?? null });
   }
 }
 

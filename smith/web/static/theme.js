@@ -1,7 +1,7 @@
 // The colours and words for what the server names. A name that is not listed still gets some.
 
 export const FONT = "Inter, system-ui, sans-serif";
-export const INK = { void: "#090d15", text: "#e6edf7", quiet: "#8c9bb3", line: "#232f42", accent: "#4cc9f0" };
+export const INK = { void: "#090d15", text: "#e6edf7", quiet: "#94a3ba", line: "#232f42", accent: "#4cc9f0" };
 export const HEALTH = "#4ade80";
 export const ARMOR = "#b79cff";
 export const ALARM = "#ff6b6b";
@@ -49,3 +49,6 @@ export function clockText(seconds) {
   const whole = Math.floor(seconds + 1e-6);
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
+
+/** To the tick. */
+export const exactClockText = (seconds) => `${clockText(seconds)}.${String(Math.round(seconds * 100) % 100).padStart(2, "0")}`;

@@ -1,7 +1,7 @@
 // The clock and, for a replay, pause, step, speed and seeking.
 
 import { byId, element, hasModifier, isTyping, setText, tinted } from "./dom.js";
-import { clockText, INK, playerColour } from "./theme.js";
+import { clockText, exactClockText, INK, playerColour } from "./theme.js";
 
 const SKIP = 5; // game seconds for an arrow key
 const MOST_MARKS = 400;
@@ -10,6 +10,7 @@ export class Transport {
   #active = false;
   #playing = false;
   #dragging = false;
+  #time = 0;
 
   constructor(send) {
     const toggle = () => send(this.#playing ? "pause" : "play");
@@ -30,6 +31,10 @@ export class Transport {
     });
   }
 
+  opened() {
+    byId("speed").value = 1;
+  }
+
   scene(scene) {
     this.#active = scene.mode === "replay" && Boolean(scene.map);
     this.tick = scene.figures.tick;
@@ -40,19 +45,34 @@ export class Transport {
     byId("marks").replaceChildren(...marked.map((kill) => mark(kill, scene)));
   }
 
-  frame(frame, { scene }) {
-    setText(byId("clock"), clockOf(frame, scene));
+  link(_, latest) {
+    this.#showClock(latest);
+  }
+
+  match(_, latest) {
+    this.#showClock(latest);
+  }
+
+  frame(frame, latest) {
+    const { scene } = latest;
+    this.#time = frame.time;
+    this.#showClock(latest);
     if (!this.#active) return;
     byId("play").ariaPressed = this.#playing = frame.playing;
     if (!this.#dragging) byId("seek").value = frame.tick;
     byId("seek").style.setProperty("--done", `${(100 * frame.tick) / scene.lastTick}%`);
   }
+
+  #showClock(latest) {
+    if (latest.scene) setText(byId("clock"), clockOf(this.#time, latest));
+  }
 }
 
-function clockOf({ time }, { mode, lastTick, figures }) {
+function clockOf(time, { scene: { mode, lastTick, figures }, link, match }) {
   const length = lastTick * figures.tick;
   if (mode === "challenge") return clockText(Math.ceil(length - time - 1e-6));
-  return mode === "replay" ? `${clockText(time)} / ${clockText(length)}` : `Live · ${clockText(time)}`;
+  if (mode === "replay") return `${exactClockText(time)} / ${clockText(length)}`;
+  return `${link.state === "open" ? match?.label ?? "Connecting" : "Not connected"} · ${clockText(time)}`;
 }
 
 /** The first player's kills stand above the line, and all other deaths below. */

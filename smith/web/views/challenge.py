@@ -20,9 +20,10 @@ from evolution.venues.arena import start_match
 from smith.output.terminal import note
 from smith.web.human import Human
 from smith.web.kill_feed import Kill, KillFeed, feed
+from smith.web.match_state import told_apart
 from smith.web.protocol import Command, Message, Press, View
 from smith.web.recording import PlayRecording
-from smith.web.scene import TickClock, scene
+from smith.web.scene import TickClock, game_words, scene
 
 HUMAN, BOT = range(2)
 
@@ -43,7 +44,7 @@ class ChallengeMatch:
 
     def __init__(self, terms: ChallengeSettings) -> None:
         self.stage = terms.stage
-        self.names = {HUMAN: terms.player_name, BOT: terms.bot_name}
+        self.names = told_apart({HUMAN: terms.player_name, BOT: terms.bot_name})
         self.last_tick = round(terms.seconds / TICK)
         round_ = Duel(StockBot(name=Stock.IDLE), terms.bot, terms.seconds, terms.rules, terms.seed)
         self.match = start_match(terms.stage, round_)
@@ -131,8 +132,9 @@ class ChallengeView(View):
         self.bout = ChallengeMatch(replace(settings, seed=seed))
         self._matches += 1
         self._phase, self._taught = "ready", False
-        title, game_map = f"{settings.player_name} against {settings.bot_name}", settings.stage.map
-        self._news.append(scene("challenge", title, game_map.title, game_map, lastTick=self.bout.last_tick))
+        title, game_map = " against ".join(self.bout.names.values()), settings.stage.map
+        more = {"lastTick": self.bout.last_tick, "savesPlay": self._recording.automatic}
+        self._news.append(scene("challenge", title, game_words(game_map, settings.rules), game_map, **more))
 
     def _finish(self) -> None:
         self._phase = "over"

@@ -14,6 +14,7 @@ from bridge.errors import InputError
 from bridge.gamebots import codec
 from smith.web.human import Human
 from smith.web.kill_feed import FEED_LENGTH, Kill, KillFeed, feed
+from smith.web.match_state import MatchState, free_name, told_apart
 from smith.web.mind_view import NO_MIND, MindView
 from smith.web.protocol import Command, Join, Message, Press, Select, View, notice
 from smith.web.scene import scene
@@ -48,6 +49,7 @@ class HostServer(MockServer):
     """A mock server that also lets its guests act, and keeps a kill feed."""
 
     guests: list[Guest]
+    round_began: float | None  # by the World's clock, once the match has been restarted
     _kill_feed: KillFeed
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
@@ -57,28 +59,42 @@ class HostServer(MockServer):
 
     @property
     def names(self) -> dict[int, str]:
-        return {player.slot: player.name for player in self.game.players}
+        return told_apart({player.slot: player.name for player in self.game.players})
+
+    @property
+    def state(self) -> MatchState:
+        if self.is_between_matches:
+            return MatchState.ENDED
+        game = self.game
+        return MatchState.of(paused=game.paused or game.bots_paused, has_players=bool(game.players))
 
     def tick(self) -> None:
-        game = self.game
+        game, last_restart = self.game, self.game.last_restart
         self.guests = [guest for guest in self.guests if not guest.closed]
         for guest in self.guests:
             guest.human.act()
         super().tick()
         if self.game is not game:
             self._begin_match()
+        elif game.last_restart != last_restart:
+            self._begin_round(round(float(game.world.time), 2))
         elif self._kill_feed.has_news:
-            self.kills.extend(self._kill_feed.kills(self.names))
+            told = {player.slot: player.last_death for player in game.players if player.last_death}
+            self.kills.extend(self._kill_feed.kills(self.names, told))
 
     def admit(self, name: str) -> Guest:
         if self.game.is_full:
             raise InputError("The match is full. Join when somebody has left.")
-        self.guests.append(Guest(self.game, name.strip() or USUAL_NAME))
+        self.guests.append(Guest(self.game, free_name(name.strip() or USUAL_NAME, self.names.values())))
         return self.guests[-1]
 
     def _begin_match(self) -> None:
         """Forget the guests and the kills of the last one."""
         self.guests = []
+        self._begin_round(None)
+
+    def _begin_round(self, time: float | None) -> None:
+        self.round_began = time
         self.kills: deque[Kill] = deque(maxlen=FEED_LENGTH)
         self._kill_feed = KillFeed(self.game.world)
 
@@ -100,6 +116,7 @@ class MockView(View):
         self._lock = lock
         self._game: MockGame | None = None
         self._clock = -1
+        self._state: MatchState | None = None
         self._guest: Guest | None = None
         self._selected: str | None = None  # a player's id, which unlike its slot is never used again
         self._view: MindView | None = None
@@ -115,12 +132,15 @@ class MockView(View):
                 self._news.append(notice("The server has removed you from the match."))
             for command in commands:
                 self._obey(command, game)
+            if (state := self._server.state) is not self._state:
+                self._state = state
+                self._news.append(state.message())
             if game.clock == self._clock and not self._news:
                 return []
             self._clock = game.clock
             frame = self._guest.human.frame(self._server.names) if self._guest else self._whole_frame(game)
             news, self._news = self._news, []
-            return [*news, frame | {"feed": feed(list(self._server.kills))}]
+            return [*news, frame | {"feed": feed(list(self._server.kills)), "roundBegan": self._server.round_began}]
 
     def close(self) -> None:
         with self._lock:
@@ -128,7 +148,7 @@ class MockView(View):
 
     def _enter(self, game: MockGame) -> None:
         """A guest stays through a change of map."""
-        self._game, self._selected, self._view = game, None, None
+        self._game, self._selected, self._view, self._state = game, None, None, None
         self._news += [scene("mock", "Mock server", game.stage.map.title, game.stage.map), NO_MIND]
         before, self._guest = self._guest, None
         if before and not before.closed:
@@ -138,7 +158,9 @@ class MockView(View):
         match command:
             case Join() if self._guest is None:
                 self._guest = self._server.admit(command.name)
-                self._news.append(notice(""))
+                asked, given = command.name.strip(), self._guest.player.name
+                renamed = f"{asked} is taken, so you play as {given}."
+                self._news.append(notice(renamed if asked not in ("", given) else ""))
             case Press(do="leave"):
                 self._leave()
                 self._news.append(notice(""))

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from arena.rounds import PreparedMap
+from bridge.errors import InputError
 from smith.web.protocol import Choose, Command, Message, Press, View, notice
 from smith.web.run_data import Chosen, read_progress, read_round
 from smith.web.scene import scene, short_name
@@ -29,8 +30,8 @@ class RunView(View):
         self._replaying: ReplayView | None = None
         self._news = [
             scene("replay", self._name, "", None),
-            notice(self._progress.obstacle or "Waiting for the first generation."),
         ]
+        self._trouble = self._said = ""
         self._changed = True
         if choice := choice or self._progress.latest:
             self._choose(choice)
@@ -45,6 +46,7 @@ class RunView(View):
         news, self._news = self._news, []
         if self._replaying:
             news += self._replaying.update(commands, elapsed)
+        news += self._notices(news)
         if self._changed:
             self._changed = False
             news.append(self._run_message())
@@ -60,13 +62,39 @@ class RunView(View):
                 if latest := self._progress.latest:
                     self._choose(latest)
 
+    def _notices(self, news: Sequence[Message]) -> list[Message]:
+        """What is wrong is said for as long as it is so. A scene clears what was said."""
+        waiting = "" if self._replaying else "Waiting for the first generation."
+        text = self._trouble or self._progress.obstacle or waiting
+        before = "" if any(message["type"] == "scene" for message in news) else self._said
+        self._said = text
+        return [notice(text)] if text != before else []
+
     def _look(self) -> None:
         self._since_look = 0.0
+        try:
+            self._catch_up()
+            self._trouble = ""
+        except InputError as error:
+            self._trouble = str(error)
+
+    def _catch_up(self) -> None:
         before, self._progress = self._progress, read_progress(self._folder)
-        self._changed |= before != self._progress
+        if before != self._progress:
+            self._changed = True
+            self._list_rounds_again()
         latest = self._progress.latest
         if self._following and latest and latest != self._choice and self._may_move_on():
             self._choose(latest)
+
+    def _list_rounds_again(self) -> None:
+        """A play-off and the judging add rounds, and a run that is made longer drops those."""
+        if self._chosen is not None:
+            place = self._chosen.place._asdict()
+            try:
+                self._chosen = read_round(self._folder, Choose(**place, label=self._chosen.label))
+            except InputError:
+                self._choose(Choose(**place))
 
     def _may_move_on(self) -> bool:
         """Never away from a round that the user has paused."""
@@ -86,7 +114,7 @@ class RunView(View):
             opponent_name=short_name(chosen.opponent_name),
             title=self._name,
             detail=f"generation {generation} · individual {individual} · "
-            f"{chosen.rounds[chosen.index].label} · {chosen.map.title}",
+            f"{chosen.label} · {chosen.map.title}",
         )
         self._replaying = ReplayView(spec, self._replaying.speed if self._replaying else 1.0)
         self._choice, self._chosen, self._since_choice, self._changed = choice, chosen, 0.0, True

@@ -3,8 +3,9 @@
 import contextlib
 import itertools
 import threading
+import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import structlog
 
@@ -15,18 +16,20 @@ from bridge.gamebots.class_names import weapon_of
 from bridge.gamebots.codec import GarbledError, facing_of
 from bridge.gamebots.connection import Connection, Port, Server
 from bridge.gamebots.control import EVERYONE
-from bridge.gamebots.handshake import read_map, skip
+from bridge.gamebots.handshake import read_game, read_map, skip
 from bridge.maps.model import Map
 from bridge.support.cleanup import on_failure
 from bridge.support.enum_names import name_of
 from bridge.survey.probe import describe
 from bridge.survey.run import recall_survey
 from smith.web.kill_feed import FEED_LENGTH, Kill, Named, PlayerScore, deaths_between, feed
-from smith.web.protocol import Command, Message, Select, View, notice
+from smith.web.match_state import MatchState, told_apart
+from smith.web.protocol import Command, Message, Select, View
 from smith.web.scene import scene
 from smith.web.snapshot import pose
 
 RETRY_PERIOD = 1.0  # real seconds
+LONGEST_SILENCE = 3.0  # real seconds. A server streams ten batches in a game second
 FAREWELL = 1.0
 
 log = structlog.get_logger()
@@ -40,20 +43,30 @@ class Stream:
         self._numbers: dict[str, int] = {}
         self._standings: dict[int, PlayerScore] = {}
         self._kills: list[Kill] = []
+        self._restarted = False  # since the last batch
+        self._round_began: float | None = None
+
+    def restart(self) -> None:
+        self._standings, self._kills, self._restarted = {}, [], True
 
     def frame(self, batch: Sequence[codec.Message]) -> Message:
         """`batch` ends with its END."""
-        time = batch[-1].number("Time")
+        now = batch[-1].number("Time")
+        if self._restarted:
+            self._round_began, self._restarted = now, False
         scores = {line.text("Id"): line for line in batch if line.kind == "PLS"}
         listed = {
             line.text("Id"): line for line in batch if line.kind == "PLR" and not line.flag("Spectator")
         }
         self._number(listed)
         players = [self._player(line, scores.get(key)) for key, line in listed.items()]
-        self._note_kills(round(time / TICK), players)
+        names = told_apart({player["id"]: player["name"] for player in players})
+        players = [player | {"name": names[player["id"]]} for player in players]
+        self._note_kills(round(now / TICK), players)
         return {
             "type": "frame",
-            "time": time,
+            "time": now,
+            "roundBegan": self._round_began,
             "players": players,
             "items": self._items,
             "dropped": [],
@@ -99,7 +112,16 @@ class Sight:
 
     scene: Message
     frame: Message | None = None
-    trouble: str = ""
+    trouble: str = ""  # why the connection was lost
+    paused: bool = False
+    heard: float = field(default_factory=time.monotonic)
+
+    @property
+    def state(self) -> MatchState:
+        """A paused server may be silent."""
+        if self.trouble or (not self.paused and time.monotonic() - self.heard > LONGEST_SILENCE):
+            return MatchState.LOST
+        return MatchState.of(paused=self.paused, has_players=not self.frame or bool(self.frame["players"]))
 
 
 class Spectator:
@@ -128,20 +150,28 @@ class Spectator:
                 with contextlib.closing(self._connection):
                     self._read_batches()
             except UnreachableError as error:
-                log.info("Waiting for the server's next match", reason=str(error))
-                self.sight = replace(
-                    self.sight, trouble="The match has ended. Waiting for the server's next one."
-                )
+                log.info("Trying the server again", reason=str(error))
+                self.sight = replace(self.sight, trouble=str(error))
                 self._reconnect()
 
     def _read_batches(self) -> None:
         while not self._stopping.is_set():
-            self._connection.take_through("BEG")
-            batch = self._connection.take_through("END")
+            lines = self._connection.take_through("END", "PAUSED", "RESUMED", "GAMERESTART")
+            match lines[-1].kind:
+                case "END":
+                    self._take_batch(lines)
+                case "GAMERESTART":
+                    self._stream.restart()
+                case kind:
+                    self.sight = replace(self.sight, paused=kind == "PAUSED", heard=time.monotonic())
+
+    def _take_batch(self, lines: Sequence[codec.Message]) -> None:
+        if beginnings := [index for index, line in enumerate(lines) if line.kind == "BEG"]:
             try:
-                self.sight = replace(self.sight, frame=self._stream.frame(batch))
+                frame = self._stream.frame(lines[beginnings[-1] :])
+                self.sight = replace(self.sight, frame=frame, heard=time.monotonic())
             except GarbledError as error:
-                skip(batch[-1], error)
+                skip(lines[-1], error)
 
     def _reconnect(self) -> None:
         while not self._stopping.wait(RETRY_PERIOD):
@@ -157,16 +187,18 @@ class Spectator:
             survey = recall_survey(description)  # making one would load the server with traces
             game_map = survey.map if survey else read_map(description)
         detail = (
-            game_map.name if survey else f"{game_map.name} · paths only: `smith map survey` finds the walls"
+            game_map.name if survey else f"{game_map.name} · paths only: “smith map survey” finds the walls"
         )
         self._stream = Stream(game_map)
-        self.sight = Sight(scene("server", str(self._server.address), detail, game_map))
+        shown = scene("server", str(self._server.address), detail, game_map)
+        self.sight = Sight(shown, paused=read_game(description).paused)
 
 
 class SpectatorView(View):
     def __init__(self, spectator: Spectator) -> None:
         self._spectator = spectator
         self._shown = Sight({})
+        self._state: MatchState | None = None
         self._selected = 0
 
     def update(self, commands: Sequence[Command], elapsed: float) -> list[Message]:
@@ -177,8 +209,10 @@ class SpectatorView(View):
         sight, messages = self._shown, []
         if sight.scene is not shown.scene:
             messages.append(sight.scene)
-        if sight.trouble != shown.trouble:
-            messages.append(notice(sight.trouble))
+            self._state = None
+        if (state := sight.state) is not self._state:
+            self._state = state
+            messages.append(state.message())
         if sight.frame and sight.frame is not shown.frame:
             messages.append(sight.frame | {"selected": self._selected})
         return messages

@@ -101,9 +101,9 @@ def rig():
 
 def test_between_two_remote_bots_every_count_equals_the_arenas_own(rig):
     mock = rig()
-    for swapped, names in ((False, ["Smith_1", "Smith_2"]), (True, ["Smith_2", "Smith_1"])):
+    for swapped in (False, True):
         result = mock.play(opponent=VETERAN, seconds=90.0, swapped=swapped)
-        assert [result.bot, result.opponent] == [mock.tally(name) for name in names]
+        assert [result.bot, result.opponent] == [mock.tally("Smith_1"), mock.tally("Smith_2")]
         assert result.bot.deaths + result.opponent.deaths > 0
         assert (result.valid, result.game_seconds) == (True, 90)
     assert len(mock.links) == 2

@@ -51,9 +51,11 @@ def show(
 
     usage = find_usage(name, bot, experiment)
     if out is not None:
+        from evolution.evaluation.rule_usage import within_grid
         from smith.image_files.grid import save_rules_picture
 
-        save_rules_picture(bot.grid, usage.grid_rules[:top], f"{name}: the most used grid rules", out)
+        title = f"{name}: the most used grid rules, with their share of the grid's decisions"
+        save_rules_picture(bot.grid, within_grid(usage.grid_rules)[:top], title, out)
     if as_json:
         print_json(explanation(bot) | usage_as_json(usage) | {"picture": out})
         return

@@ -30,9 +30,9 @@ class PlayRecording:
     def __init__(
         self, game_map: Map, path: Path | None, map_name: str | None = None, rules: GameRules | None = None
     ) -> None:
-        """With a `path`, every match is saved unasked. `map_name` and `rules` are for the command that evolves.
+        """With a `path`, every match is saved unasked.
 
-        A map with no name is saved beside the recording.
+        `map_name` and `rules` go into the command that evolves. A map with no name is saved beside the play.
         """
         self.automatic = path is not None
         self._map = game_map
@@ -47,7 +47,10 @@ class PlayRecording:
         if not frames:
             raise InputError("That match was too short to save.")
         with self._lock:
-            takes, path = [*self._takes, np.concatenate(frames)], self._path or _free_path(Path(f"{USUAL_NAME}.npz"))
+            takes, path = (
+                [*self._takes, np.concatenate(frames)],
+                self._path or _free_path(Path(f"{USUAL_NAME}.npz")),
+            )
             recording = recording_of(np.concatenate(takes), self._map, "a person in a challenge")
             save_recording(recording, path)
             self._takes, self._path = takes, path

@@ -115,4 +115,7 @@ def _update(view: View, commands: list[Command], elapsed: float) -> list[Message
     try:
         return view.update(commands, elapsed)
     except InputError as error:
-        return [*view.update([], 0.0), notice(str(error))]  # last, or a scene that was due would clear it
+        due: list[Message] = []
+        with contextlib.suppress(InputError):
+            due = view.update([], 0.0)
+        return [*due, notice(str(error))]  # last, or a scene that was due would clear it

@@ -140,7 +140,10 @@ class MockView(View):
             self._clock = game.clock
             frame = self._guest.human.frame(self._server.names) if self._guest else self._whole_frame(game)
             news, self._news = self._news, []
-            return [*news, frame | {"feed": feed(list(self._server.kills)), "roundBegan": self._server.round_began}]
+            return [
+                *news,
+                frame | {"feed": feed(list(self._server.kills)), "roundBegan": self._server.round_began},
+            ]
 
     def close(self) -> None:
         with self._lock:

@@ -113,8 +113,7 @@ class RunView(View):
             bot_name="champion" if is_champion else f"bot {generation}.{individual}",
             opponent_name=short_name(chosen.opponent_name),
             title=self._name,
-            detail=f"generation {generation} · individual {individual} · "
-            f"{chosen.label} · {chosen.map.title}",
+            detail=f"generation {generation} · individual {individual} · {chosen.label} · {chosen.map.title}",
         )
         self._replaying = ReplayView(spec, self._replaying.speed if self._replaying else 1.0)
         self._choice, self._chosen, self._since_choice, self._changed = choice, chosen, 0.0, True

@@ -1,6 +1,8 @@
 """`smith report`, and the report that a run leaves."""
 
 import os
+import re
+import shutil
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -69,6 +71,27 @@ def test_every_grid_rule_that_fired_is_drawn(smith, evolved, preset):
     assert f"{fired} of its 20 grid rules fired in 4 unseen rounds" in page.text
     assert page.tags.count("figure") == fired
     assert fired
+
+
+def test_a_hybrids_grid_rules_have_their_share_of_the_grids_decisions(smith, evolved):
+    folder = evolved("hybrid")
+    usage = smith("status", folder, "--json").json["record"]["rule_usage"]
+    grid, busiest = usage[-20:], usage[-20:].index(max(usage[-20:])) + 1
+    assert sum(grid) < 0.8 * sum(usage)
+    assert re.search(rf"Rule {busiest}\D+{max(grid) / sum(grid):.0%}", Page(folder / "report.html").text)
+
+
+def test_a_resume_that_dies_leaves_no_report_that_says_complete(smith, evolved, tmp_path, monkeypatch):
+    folder = shutil.copytree(evolved("smith"), tmp_path / "run")
+    during = []
+
+    def look(*_, **__):
+        during.append((folder / "report.html").exists())
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("evolution.venues.arena.ArenaVenue.play", look)
+    smith("resume", folder, "--generations", 9)
+    assert during == [False]
 
 
 def test_the_page_needs_nothing_else_and_names_stay_text(smith, copied):

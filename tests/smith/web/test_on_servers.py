@@ -108,7 +108,7 @@ def test_a_spectator_only_asks_and_comes_back_after_a_change_of_map(room, tell, 
         for line in (tmp_path / "lines").read_text().splitlines()
         if " > " in line
     }
-    assert sent == {"READY", "ENDPLRS", "GETNAVS", "GETINVS", "STARTPLRS"}
+    assert sent == {"READY", "ENDPLRS", "GETNAVS", "GETINVS", "STARTPLRS", "QUIT"}
 
 
 def test_a_challenged_bot_stays_on_the_server_through_a_death_and_a_change_of_map(start_smith):

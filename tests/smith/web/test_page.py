@@ -1,4 +1,4 @@
-"""The page in headless Chromium. The browser lasts for this module, so all that needs it is here."""
+"""The page in headless Chromium. Each view, used from end to end."""
 
 import functools
 import json
@@ -7,41 +7,21 @@ import shlex
 
 import pytest
 
-from agent.bots import SmithBot, load_bot
+from agent.bots import load_bot
 from arena.mock.network import serving
 from arena.mock.server import MockServer, Resident
 from arena.rounds import PreparedMap
 from bridge.gamebots.address import Address
 from bridge.gamebots.connection import Server
 from bridge.maps.load import load_map
-from evolution.rounds.round import Duel, GameRules
 from smith.web.recording import PlayRecording
 from smith.web.views.challenge import ChallengeView
 from smith.web.views.mock import HostServer, MockView
-from smith.web.views.replay import ReplaySpec, ReplayView
 from smith.web.views.run import RunView
 from smith.web.views.server import Spectator, SpectatorView
-
-expect = pytest.importorskip("playwright.sync_api", reason="needs the package playwright").expect
+from tests.smith.web.pages import FIGHTER, duel, expect, seek
 
 TAG = "<img/src=x>&amp;"
-FIGHTER = SmithBot.model_validate(
-    {"rules": [{"when": {"enemy_visible": True}, "do": "engage"}, {"when": {}, "do": "collect"}]}
-)
-
-
-def duel(stage, bot=FIGHTER, name="fighter"):
-    round_ = Duel(bot, load_bot("hunter"), 600.0, GameRules(), seed=5)
-    return functools.partial(
-        ReplayView, ReplaySpec(stage, round_, name, "hunter", f"{name} against hunter", "")
-    )
-
-
-def seek(tab, tick):
-    tab.page.fill("#seek", str(tick))
-    frame = tab.until(lambda frame: frame["tick"] == tick)
-    expect(tab.page.locator("#clock")).to_contain_text(f"{tick // 1200}:{tick // 20 % 60:02} /")
-    return frame
 
 
 def picture(page):

@@ -87,11 +87,19 @@ class Tab:
             if self._unseen < MOST_UNSEEN:
                 commands, self._commands = self._commands, []
                 elapsed, last = min(now - last, LONGEST_STRIDE), now
-                if messages := await self._work(functools.partial(_update, view, commands, elapsed)):
+                if messages := await self._update(view, commands, elapsed):
                     await self._send(messages)
                 elif now - self._last_sent >= PULSE_PERIOD:
                     await self._send_pulse(working=False)
             await asyncio.sleep(max(0.0, now + PERIOD - time.perf_counter()))
+
+    async def _update(self, view: View, commands: list[Command], elapsed: float) -> list[Message]:
+        try:
+            return await self._work(functools.partial(view.update, commands, elapsed))
+        except InputError as error:
+            with contextlib.suppress(InputError):  # a scene that is due would clear the notice
+                await self._send(await self._work(functools.partial(view.update, [], 0.0)))
+            return [notice(str(error))]
 
     async def _work(self, job: Callable[[], Result]) -> Result:
         """On another thread. The page is told while it takes long."""
@@ -109,13 +117,3 @@ class Tab:
         self._unseen += 1
         self._last_sent = time.perf_counter()
         await self._socket.send_str(json.dumps(messages, separators=(",", ":"), allow_nan=False))
-
-
-def _update(view: View, commands: list[Command], elapsed: float) -> list[Message]:
-    try:
-        return view.update(commands, elapsed)
-    except InputError as error:
-        due: list[Message] = []
-        with contextlib.suppress(InputError):
-            due = view.update([], 0.0)
-        return [*due, notice(str(error))]  # last, or a scene that was due would clear it

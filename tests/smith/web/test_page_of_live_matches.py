@@ -139,5 +139,4 @@ def test_a_persons_kill_shows_its_weapon(tab, room, remote):
         expect(tab.page.locator(".player .name")).to_have_text(["Bob"])
         with network.lock:
             server.admit("Ada").human.take(HOLD_FIRE_BUTTON)
-        expect(tab.page.locator("#feed li").last).to_have_text(re.compile("Ada.*Bob"))
-        expect(tab.page.locator("#feed li").last).to_contain_text("assault rifle")
+        expect(tab.page.locator("#feed li").last).to_have_text(re.compile("Ada ?assault ?Bob"))

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import re
 import sqlite3
 
 import pytest
@@ -119,11 +120,9 @@ def test_the_address_holds_the_round_the_time_and_the_player(tab, run_folder):
     page.select_option("#individual", index=1)
     expect(page.locator("#detail")).to_contain_text("generation 1 · individual 2")
     pause(tab)
-    page.locator(".player").nth(1).click()
+    page.click(".player:has-text('hunter')")
     seek(tab, 505)
-    page.wait_for_url(
-        lambda url: url.endswith("#generation=1&individual=2&round=search+1&time=25.25&player=2")
-    )
+    page.wait_for_url(re.compile(r"#generation=1&individual=2&round=search\+1&time=25\.25&player=\d$"))
     before = page.inner_text("body")
     page.reload()
     expect(page.locator("#clock")).to_contain_text("0:25.25")

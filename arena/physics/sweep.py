@@ -82,7 +82,7 @@ def _is_footing(world: World, level: HeightLevel, body: Body, position: Vector) 
     )
 
 
-@compiled
+@inlined
 def _step(world: World, level: HeightLevel, body: Body, shift: Vector) -> bool:
     feet, step = body.z - BODY_HALF_HEIGHT, STEP_IN_THE_AIR if body.airborne else STEP_HEIGHT
     floor, ceiling = room_at(world, level, body.position + shift, feet, step)

@@ -14,7 +14,7 @@ from bridge.space.columns import (
     NO_COLUMN,
     centre_of,
     column_at,
-    is_open_between,
+    solid_between,
     span_at,
     spans_of,
 )
@@ -23,7 +23,7 @@ from bridge.space.walls import NO_WALL, Walls, cell_at, crossing, first_wall
 
 CORNERS = (1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j)
 MARGIN = 1.0  # around a cell, against rounding
-UNTRACED, HIDDEN, VISIBLE = range(3)
+UNTRACED, HIDDEN, VISIBLE, OUT_OF_REACH = range(4)  # the last is hidden, and too far to touch
 NO_FOOTHOLD = -1
 
 
@@ -79,6 +79,13 @@ def foothold_of(level: HeightLevel, body: Body) -> int:
 
 
 @inlined
+def is_out_of_reach(level: HeightLevel, foothold: int, index: int) -> bool:
+    """Whether a spot is already known to be neither in sight nor in touch, as most are."""
+    entry = foothold * level.spot_count + index
+    return 0 <= entry < MAX_SIGHTINGS and bool(level.sightings[np.uint64(entry)] == OUT_OF_REACH)
+
+
+@compiled
 def has_line_to_spot(level: HeightLevel, body: Body, foothold: int, index: int) -> bool:
     entry, spot = foothold * level.spot_count + index, level.spots[index]
     is_kept = foothold != NO_FOOTHOLD and entry < MAX_SIGHTINGS
@@ -87,7 +94,11 @@ def has_line_to_spot(level: HeightLevel, body: Body, foothold: int, index: int) 
     eye = body.position
     if foothold != NO_FOOTHOLD:
         eye = centre_of(level.walking, column_at(level.walking, eye))
-    is_open = is_open_between(level.sight, eye, body.z + EYE_HEIGHT, spot.position, spot.z)
+    solid = solid_between(
+        level.sight, eye, body.z + EYE_HEIGHT, spot.position, spot.z, body.wall_before_pickup[index]
+    )
+    body.wall_before_pickup[index] = solid
     if is_kept:
-        level.sightings[entry] = VISIBLE if is_open else HIDDEN
-    return is_open
+        is_far = length(spot.position - eye) > SPOT_TOUCH_RANGE + level.walking.cell
+        level.sightings[entry] = VISIBLE if not solid else OUT_OF_REACH if is_far else HIDDEN
+    return not solid

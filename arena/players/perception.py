@@ -6,7 +6,7 @@ import numpy as np
 
 from arena.physics.doors import no_door_between
 from arena.physics.space import is_visible
-from arena.players.item_visibility import foothold_of, has_line_to_spot, spots_visible_from
+from arena.players.item_visibility import foothold_of, has_line_to_spot, is_out_of_reach, spots_visible_from
 from arena.rules.pickups import is_present
 from arena.state import Body, HeightLevel, Level, ServerEvent, ServerEventKind, Spot, World
 from bridge.game.capacities import MAX_SEEN_ITEMS
@@ -159,6 +159,8 @@ def _observe_items_with_height(
 ) -> None:
     foothold, eye = foothold_of(level, body), body.z + EYE_HEIGHT
     for index in range(level.spot_count):
+        if is_out_of_reach(level, foothold, index):
+            continue
         spot = level.spots[index]
         if squared(spot.position - body.position) + (spot.z - body.z) ** 2 < SPOT_TOUCH_RANGE**2 or (
             _faces_thing(body, spot.position, spot.z)

@@ -5,8 +5,10 @@ import numpy as np
 from bridge.game.constants import BODY_HALF_HEIGHT, BODY_HEIGHT, STEP_HEIGHT
 from bridge.jit import entry_point
 from bridge.maps.height.editing import (
+    Indices,
     Numbers,
     add_floors,
+    close_span,
     columns_along,
     copy_of,
     empty_like,
@@ -23,7 +25,6 @@ SLAB = 140.0
 WIDEST_LEDGE_GAP = 80.0
 LINK_RADIUS = 55.0
 POINT_RADIUS = 70.0
-UNDERFOOT = 10.0  # a navmesh lies a little above the floor
 
 
 def infer_sight(walking: Columns, lines: list[tuple[Numbers, Numbers]]) -> Columns:
@@ -33,7 +34,7 @@ def infer_sight(walking: Columns, lines: list[tuple[Numbers, Numbers]]) -> Colum
     above = _floors_above(ground)
     ceilings = np.minimum(floors + LEAST_CEILING + CEILING_PER_CLEARANCE * ground.clearance, above - SLAB)
     rooms = empty_like(walking)
-    open_spans(rooms, ground.column, floors - UNDERFOOT, ceilings)
+    open_spans(rooms, ground.column, floors, ceilings)
     sight = copy_of(rooms)
     edges = (ground.beside == NOWHERE).any(axis=1)
     _open_ledges(rooms, sight, ground.places[edges], WIDEST_LEDGE_GAP)
@@ -46,7 +47,8 @@ def infer_sight(walking: Columns, lines: list[tuple[Numbers, Numbers]]) -> Colum
     tops = np.minimum(
         bodies.ceilings, np.maximum(_floors_above(bodies) - SLAB, bodies.places[:, 2] + BODY_HEIGHT)
     )
-    open_spans(sight, bodies.column, bodies.places[:, 2] - UNDERFOOT, tops)
+    open_spans(sight, bodies.column, bodies.places[:, 2], tops)
+    _fill_up_to_floors(sight, ground.column, floors)
     return sight
 
 
@@ -83,3 +85,13 @@ def _open_ledges(rooms: Columns, sight: Columns, edges: Numbers, widest: float) 
                         between = column_at(rooms, edge + side * (gap * rooms.cell))
                         open_span(sight, between, z, min(ceiling, own_ceiling))
                     break
+
+
+@entry_point
+def _fill_up_to_floors(sight: Columns, found: Indices, floors: Numbers) -> None:
+    """The space around a link dips into the floor, where a bot's rays would take it for a ledge."""
+    for index in range(len(found)):
+        column, z = found[index], floors[index]
+        lower, ceiling = span_below(sight, column, z)
+        if z - 2 * STEP_HEIGHT < lower < z < ceiling:
+            close_span(sight, column, lower - 1, z)

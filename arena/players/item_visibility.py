@@ -23,7 +23,7 @@ from bridge.space.walls import NO_WALL, Walls, cell_at, crossing, first_wall
 
 CORNERS = (1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j)
 MARGIN = 1.0  # around a cell, against rounding
-UNTRACED, HIDDEN, VISIBLE, OUT_OF_REACH = range(4)  # the last is hidden, and too far to touch
+UNTRACED, HIDDEN, VISIBLE = range(3)
 NO_FOOTHOLD = -1
 
 
@@ -79,10 +79,10 @@ def foothold_of(level: HeightLevel, body: Body) -> int:
 
 
 @inlined
-def is_out_of_reach(level: HeightLevel, foothold: int, index: int) -> bool:
-    """Whether a spot is already known to be neither in sight nor in touch, as most are."""
+def may_have_line_to_spot(level: HeightLevel, foothold: int, index: int) -> bool:
     entry = foothold * level.spot_count + index
-    return 0 <= entry < MAX_SIGHTINGS and bool(level.sightings[np.uint64(entry)] == OUT_OF_REACH)
+    is_kept = (entry >= 0) & (entry < MAX_SIGHTINGS)
+    return bool((level.sightings[np.uint64(entry * is_kept)] != HIDDEN) | (not is_kept))
 
 
 @compiled
@@ -99,6 +99,5 @@ def has_line_to_spot(level: HeightLevel, body: Body, foothold: int, index: int) 
     )
     body.wall_before_pickup[index] = solid
     if is_kept:
-        is_far = length(spot.position - eye) > SPOT_TOUCH_RANGE + level.walking.cell
-        level.sightings[entry] = VISIBLE if not solid else OUT_OF_REACH if is_far else HIDDEN
+        level.sightings[entry] = HIDDEN if solid else VISIBLE
     return not solid

@@ -6,7 +6,12 @@ import numpy as np
 
 from arena.physics.doors import no_door_between
 from arena.physics.space import is_visible
-from arena.players.item_visibility import foothold_of, has_line_to_spot, is_out_of_reach, spots_visible_from
+from arena.players.item_visibility import (
+    foothold_of,
+    has_line_to_spot,
+    may_have_line_to_spot,
+    spots_visible_from,
+)
 from arena.rules.pickups import is_present
 from arena.state import Body, HeightLevel, Level, ServerEvent, ServerEventKind, Spot, World
 from bridge.game.capacities import MAX_SEEN_ITEMS
@@ -25,7 +30,7 @@ from bridge.game.constants import (
     SPOT_TOUCH_RANGE,
 )
 from bridge.game.weapons_and_items import WEAPON_COUNT, Fire
-from bridge.jit import by_layout, compiled, entry_point
+from bridge.jit import by_layout, compiled, entry_point, inlined
 from bridge.space.columns import column_at, is_open_between, solid_between, span_below
 from bridge.space.geometry import Vector, dot, heading, length, squared
 from bridge.space.walls import NO_WALL, wall_between
@@ -158,9 +163,7 @@ def _observe_items_with_height(
     world: World, level: HeightLevel, body: Body, observation: Observation
 ) -> None:
     foothold, eye = foothold_of(level, body), body.z + EYE_HEIGHT
-    for index in range(level.spot_count):
-        if is_out_of_reach(level, foothold, index):
-            continue
+    for index in body.spots_to_look_at[: _list_spots_to_look_at(level, body, foothold)]:
         spot = level.spots[index]
         if squared(spot.position - body.position) + (spot.z - body.z) ** 2 < SPOT_TOUCH_RANGE**2 or (
             _faces_thing(body, spot.position, spot.z)
@@ -176,6 +179,21 @@ def _observe_items_with_height(
             and no_door_between(world, level, body.position, eye, position, z)
         ):
             _list_item(observation, dropped.spot, NO_ITEM, True)
+
+
+@inlined
+def _list_spots_to_look_at(level: HeightLevel, body: Body, foothold: int) -> int:
+    """Those that are near, or ahead and not known to be hidden. A branch here could not be predicted."""
+    position, facing, count = body.position, body.facing, 0
+    for index in range(level.spot_count):
+        offset = level.spots[np.uint64(index)].position - position
+        ahead, apart_squared = dot(facing, offset), squared(offset)
+        is_ahead = ahead * abs(ahead) >= CONE_COSINE**2 * apart_squared
+        body.spots_to_look_at[np.uint64(count)] = index
+        count += (apart_squared < ALL_ROUND_RANGE**2) | is_ahead & may_have_line_to_spot(
+            level, foothold, index
+        )
+    return count
 
 
 _observe_items = by_layout(_observe_items_past_walls, HeightLevel, _observe_items_with_height)

@@ -159,9 +159,7 @@ def _possible_links(space: Polygon, reach: BaseGeometry, nodes: Spots, first_spa
     pairs = pairs[(nodes[pairs[:, 0]] != nodes[pairs[:, 1]]).any(axis=1)]
     pairs = pairs[shapes.lines_inside(reach, nodes[pairs[:, 0]], nodes[pairs[:, 1]])]
     starts, ends = nodes[pairs[:, 0]], nodes[pairs[:, 1]]
-    clear = shapes.clear_of_walls(space, LINK_CLEARANCE)
-    shapely.prepare(clear)
-    roomy = shapes.lines_inside(clear, starts, ends)
+    roomy = shapes.lines_inside(shapes.clear_of_walls(space, LINK_CLEARANCE), starts, ends)
     costs = np.linalg.norm(ends - starts, axis=1) * np.where(roomy, 1, SQUEEZE_COST)
     costs += (pairs >= first_spare).sum(axis=1) * SPARE_NODE_COST / 2
     one_way = csr_array((costs, (pairs[:, 0], pairs[:, 1])), shape=(len(nodes), len(nodes)))

@@ -24,6 +24,7 @@ from bridge.space.geometry import TINY, Vector, length, squared
 MAX_SPANS = 8
 BLOCK = 4  # columns a side
 MAX_BLOCKS = MAX_COLUMNS // 8
+LAYER = MAX_COLUMNS + MAX_BLOCKS
 NUDGE = 1e-7
 STEPS_A_CELL = 3
 INTO_THE_SOLID = 8  # units
@@ -45,13 +46,14 @@ class Columns(Record):
     cell: float  # the side of a column
     width: int  # columns along x
     depth: int
-    heights: Annotated[Array[np.int16], (MAX_COLUMNS + MAX_BLOCKS) * MAX_SPANS * 2]
+    # By span, then column. Most columns have one span or two, so what is read lies close together.
+    heights: Annotated[Array[np.int16], MAX_SPANS * LAYER * 2]
 
 
 def spans_of(columns: Columns) -> NDArray[np.int16]:
     """A view of the heights, by y, x and span; then the floor and the ceiling."""
-    used = np.asarray(columns.heights[: columns.width * columns.depth * MAX_SPANS * 2])
-    return used.reshape(columns.depth, columns.width, MAX_SPANS, 2)
+    used = np.asarray(columns.heights).reshape(MAX_SPANS, LAYER, 2)[:, : columns.width * columns.depth]
+    return used.reshape(MAX_SPANS, columns.depth, columns.width, 2).transpose(1, 2, 0, 3)
 
 
 def pack(columns: Columns) -> PackedColumns:
@@ -98,8 +100,14 @@ def centre_of(columns: Columns, column: int) -> Vector:
 
 @inlined
 def span_at(columns: Columns, column: int, slot: int) -> tuple[float, float]:
-    index = np.uint64(2 * (column * MAX_SPANS + slot))
+    index = np.uint64(2 * (slot * LAYER + column))
     return float(columns.heights[index]), float(columns.heights[index + np.uint64(1)])
+
+
+@compiled
+def set_span(columns: Columns, column: int, slot: int, floor: float, ceiling: float) -> None:
+    index = 2 * (slot * LAYER + column)
+    columns.heights[index], columns.heights[index + 1] = int(floor), int(ceiling)
 
 
 @inlined
@@ -217,7 +225,7 @@ def _find_open_blocks(columns: Columns) -> None:
     """A block's spans are those that all its columns share. One on the rim of the grid has none."""
     for y in range(columns.depth // BLOCK):
         for x in range(columns.width // BLOCK):
-            first, index = (y * columns.width + x) * BLOCK, 2 * MAX_SPANS * _block_at(columns, x, y)
+            first, shared = (y * columns.width + x) * BLOCK, np.int64(0)
             for slot in range(MAX_SPANS):
                 floor, ceiling = span_at(columns, first, slot)
                 for inside in range(BLOCK**2 if ceiling > floor else 0):
@@ -225,8 +233,8 @@ def _find_open_blocks(columns: Columns) -> None:
                     low, high = span_below(columns, column, (floor + ceiling) / 2)
                     floor, ceiling = max(floor, low), min(ceiling, high)
                 if ceiling > floor:
-                    columns.heights[index], columns.heights[index + 1] = int(floor), int(ceiling)
-                    index += 2
+                    set_span(columns, _block_at(columns, x, y), int(shared), floor, ceiling)
+                    shared += 1
 
 
 @compiled

@@ -11,7 +11,7 @@ from bridge.jit import compiled, entry_point
 from bridge.maps.errors import MapError
 from bridge.maps.shapes import Indices
 from bridge.records import new
-from bridge.space.columns import MAX_SPANS, Columns, span_at, span_below, spans_of
+from bridge.space.columns import MAX_SPANS, Columns, set_span, span_at, span_below, spans_of
 
 Numbers = NDArray[np.float64]  # a place is x, y and z; several places are one row each
 
@@ -124,7 +124,7 @@ def _raise_ceilings(columns: Columns, found: Indices, heights: Numbers, lowest: 
         if slot >= 0:
             floor, ceiling = span_at(columns, column, slot)
             wanted = min(feet + HEADROOM, _floor_of(columns, column, slot + 1) - THINNEST_SLAB)
-            _write(columns, column, slot, floor, max(ceiling, wanted))
+            set_span(columns, column, slot, floor, max(ceiling, wanted))
 
 
 @compiled
@@ -139,7 +139,7 @@ def add_floor(columns: Columns, column: int, z: float) -> None:
         floor, ceiling = span_at(columns, column, slot - 1)
         if z - floor < LEAST_STOREY:
             return
-        _write(columns, column, slot - 1, floor, min(ceiling, z - THINNEST_SLAB))
+        set_span(columns, column, slot - 1, floor, min(ceiling, z - THINNEST_SLAB))
         top = max(top, ceiling)
     _insert(columns, column, z, min(top, above - THINNEST_SLAB))
 
@@ -192,16 +192,11 @@ def _count_below(columns: Columns, column: int, z: float) -> int:
 
 
 @compiled
-def _write(columns: Columns, column: int, slot: int, floor: float, ceiling: float) -> None:
-    index = 2 * (column * MAX_SPANS + slot)
-    columns.heights[index], columns.heights[index + 1] = int(floor), int(ceiling)
-
-
-@compiled
 def _remove(columns: Columns, column: int, slot: int) -> None:
-    end = 2 * (column + 1) * MAX_SPANS
-    for index in range(2 * (column * MAX_SPANS + slot), end):
-        columns.heights[index] = columns.heights[index + 2] if index + 2 < end else 0
+    for later in range(slot + 1, MAX_SPANS):
+        floor, ceiling = span_at(columns, column, later)
+        set_span(columns, column, later - 1, floor, ceiling)
+    set_span(columns, column, MAX_SPANS - 1, 0.0, 0.0)
 
 
 @compiled
@@ -217,6 +212,7 @@ def _insert(columns: Columns, column: int, floor: float, ceiling: float) -> None
             return
         _remove(columns, column, thinnest)
     slot = _count_below(columns, column, floor)
-    for index in range(2 * (column + 1) * MAX_SPANS - 1, 2 * (column * MAX_SPANS + slot) + 1, -1):
-        columns.heights[index] = columns.heights[index - 2]
-    _write(columns, column, slot, floor, ceiling)
+    for later in range(MAX_SPANS - 1, slot, -1):
+        low, high = span_at(columns, column, later - 1)
+        set_span(columns, column, later, low, high)
+    set_span(columns, column, slot, floor, ceiling)

@@ -18,6 +18,7 @@ from shapely.geometry.base import BaseGeometry
 
 from bridge.game.capacities import MAX_NODES
 from bridge.game.constants import BODY_RADIUS
+from bridge.jit import entry_point
 from bridge.maps import shapes
 from bridge.maps.cache import cached
 from bridge.maps.errors import MapError
@@ -229,6 +230,19 @@ def _shorten_ways(ways: NDArray[np.float64], one: int, other: int, cost: float) 
     """Bring the table of shortest ways up to date with a new link."""
     near_one = np.flatnonzero(ways[one] + cost < ways[other])
     near_other = np.flatnonzero(ways[other] + cost < ways[one])
-    through = ways[one, near_one][:, None] + cost + ways[other, near_other]
-    shorter = np.minimum(ways[near_one[:, None], near_other], through)
-    ways[near_one[:, None], near_other] = ways[near_other, near_one[:, None]] = shorter
+    _shorten_between(ways, near_one, ways[one, near_one] + cost, near_other, ways[other, near_other])
+
+
+@entry_point
+def _shorten_between(
+    ways: NDArray[np.float64],
+    starts: Indices,
+    before: NDArray[np.float64],
+    ends: Indices,
+    after: NDArray[np.float64],
+) -> None:
+    for row in range(len(starts)):
+        for column in range(len(ends)):
+            start, end, through = starts[row], ends[column], before[row] + after[column]
+            if through < ways[start, end]:
+                ways[start, end] = ways[end, start] = through

@@ -9,6 +9,7 @@ from structlog.testing import capture_logs
 
 from arena.reach import places_missed
 from arena.rounds import PreparedMap
+from bridge.game.constants import BODY_HALF_HEIGHT, LEDGE_RAY_DROP
 from bridge.game.weapons_and_items import ItemKind
 from bridge.maps.file import save_map
 from bridge.maps.height import sources
@@ -145,6 +146,15 @@ def test_a_flat_navmesh_is_approximate_too_and_its_file_says_so(mesh, tmp_path):
     map = load_map(str(tmp_path / "flat.json"))
     assert (map.height, map.source) == (None, "navmesh")
     assert map.title == "DM-Test (approximate; items dealt by lot)"
+
+
+def test_inferred_sight_ends_at_the_floor_so_that_rays_find_no_ledge_on_level_ground(mesh):
+    points, links = WAYS_UP["lift"]
+    links = [*links, ["PlayerStart0", "PlayerStart1"], ["PlayerStart1", "PathNode1"]]
+    sight = unpack(load_map(mesh(STOREYS, navpoints=POINTS | points, links=links)).height.sight, new(Columns))
+    ends = [complex(x, y) for x in range(100, 900, 50) for y in range(100, 900, 50)]
+    low = BODY_HALF_HEIGHT - LEDGE_RAY_DROP
+    assert [end for end in ends if is_open_between(sight, 500 + 500j, BODY_HALF_HEIGHT, end, low)] == []
 
 
 def test_a_navmesh_alone_gets_jumps_and_drops_and_loses_its_roof(mesh):

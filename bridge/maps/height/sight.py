@@ -5,7 +5,6 @@ import numpy as np
 from bridge.game.constants import BODY_HALF_HEIGHT, BODY_HEIGHT, STEP_HEIGHT
 from bridge.jit import entry_point
 from bridge.maps.height.editing import (
-    Indices,
     Numbers,
     add_floors,
     close_span,
@@ -16,6 +15,7 @@ from bridge.maps.height.editing import (
     open_spans,
 )
 from bridge.maps.height.ground import NOWHERE, Ground
+from bridge.maps.shapes import Indices
 from bridge.space.columns import NO_COLUMN, Columns, column_at, span_below
 
 GROWTH = 40.0  # from where a body's axis can be to the wall

@@ -20,7 +20,7 @@ from evolution.venues.arena import start_match
 from smith.output.terminal import note
 from smith.web.human import Human
 from smith.web.kill_feed import Kill, KillFeed, feed
-from smith.web.match_state import told_apart
+from smith.web.live_state import told_apart
 from smith.web.protocol import Command, Message, Press, View
 from smith.web.recording import PlayRecording
 from smith.web.scene import TickClock, game_words, scene

@@ -14,7 +14,7 @@ from bridge.errors import InputError
 from bridge.gamebots import codec
 from smith.web.human import Human
 from smith.web.kill_feed import FEED_LENGTH, Kill, KillFeed, feed
-from smith.web.match_state import MatchState, free_name, told_apart
+from smith.web.live_state import LiveState, free_name, told_apart
 from smith.web.mind_view import NO_MIND, MindView
 from smith.web.protocol import Command, Join, Message, Press, Select, View, notice
 from smith.web.scene import scene
@@ -62,11 +62,11 @@ class HostServer(MockServer):
         return told_apart({player.slot: player.name for player in self.game.players})
 
     @property
-    def state(self) -> MatchState:
+    def state(self) -> LiveState:
         if self.is_between_matches:
-            return MatchState.ENDED
+            return LiveState.ENDED
         game = self.game
-        return MatchState.of(paused=game.paused or game.bots_paused, has_players=bool(game.players))
+        return LiveState.of(paused=game.paused or game.bots_paused, has_players=bool(game.players))
 
     def tick(self) -> None:
         game, last_restart = self.game, self.game.last_restart
@@ -116,7 +116,7 @@ class MockView(View):
         self._lock = lock
         self._game: MockGame | None = None
         self._clock = -1
-        self._state: MatchState | None = None
+        self._state: LiveState | None = None
         self._guest: Guest | None = None
         self._selected: str | None = None  # a player's id, which unlike its slot is never used again
         self._view: MindView | None = None

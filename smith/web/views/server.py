@@ -23,7 +23,7 @@ from bridge.support.enum_names import name_of
 from bridge.survey.probe import describe
 from bridge.survey.run import recall_survey
 from smith.web.kill_feed import FEED_LENGTH, Kill, Named, PlayerScore, deaths_between, feed
-from smith.web.match_state import MatchState, told_apart
+from smith.web.live_state import LiveState, told_apart
 from smith.web.protocol import Command, Message, Select, View
 from smith.web.scene import scene
 from smith.web.snapshot import pose
@@ -117,11 +117,11 @@ class Sight:
     heard: float = field(default_factory=time.monotonic)
 
     @property
-    def state(self) -> MatchState:
+    def state(self) -> LiveState:
         """A paused server may be silent."""
         if self.trouble or (not self.paused and time.monotonic() - self.heard > LONGEST_SILENCE):
-            return MatchState.LOST
-        return MatchState.of(paused=self.paused, has_players=not self.frame or bool(self.frame["players"]))
+            return LiveState.LOST
+        return LiveState.of(paused=self.paused, has_players=not self.frame or bool(self.frame["players"]))
 
 
 class Spectator:
@@ -198,7 +198,7 @@ class SpectatorView(View):
     def __init__(self, spectator: Spectator) -> None:
         self._spectator = spectator
         self._shown = Sight({})
-        self._state: MatchState | None = None
+        self._state: LiveState | None = None
         self._selected = 0
 
     def update(self, commands: Sequence[Command], elapsed: float) -> list[Message]:

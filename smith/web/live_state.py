@@ -7,7 +7,7 @@ from enum import Enum
 from smith.web.protocol import Message
 
 
-class MatchState(Enum):
+class LiveState(Enum):
     """The word beside the clock, and what the page says across the view."""
 
     LIVE = "Live", ""
@@ -21,7 +21,7 @@ class MatchState(Enum):
     )
 
     @classmethod
-    def of(cls, *, paused: bool, has_players: bool) -> "MatchState":
+    def of(cls, *, paused: bool, has_players: bool) -> "LiveState":
         return cls.PAUSED if paused else cls.LIVE if has_players else cls.EMPTY
 
     def message(self) -> Message:

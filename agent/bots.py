@@ -6,11 +6,22 @@ Each class is a kind of file. Code asks a bot for its parts, `strategy` and `gri
 import json
 import os
 import re
+from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, TypeAlias
 
-from pydantic import Field, StrictBool, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    SerializerFunctionWrapHandler,
+    StrictBool,
+    model_serializer,
+    model_validator,
+)
 
+from agent.plugins.loading import declarations_in_use, plugin_with
+from agent.plugins.words import MAX_WORDS, Declaration, Identifier, PluginWord, by_word, word_for
 from agent.vocabulary import (
     CELL_SIGNS,
     MAX_GRID_RULES,
@@ -27,6 +38,7 @@ from bridge.support.enum_names import by_name, name_of
 from bridge.support.files import Model, check_format, read_json, suggest, validate, write_atomically
 
 BOT_FORMAT = 1
+PLUGIN_BOT_FORMAT = 2  # it adds `plugin_words`, and is written only for a bot that has some
 CHAMPION_FILE = "champion.json"
 HUNTER_SKILL = 5
 GRID_PERIOD = 0.1
@@ -35,8 +47,8 @@ STOCK_NAMES = (*map(name_of, Stock), TEACHER)
 
 _GRID_PATTERN = f"^[{''.join(CELL_SIGNS.values())} ]+$"
 
-ConditionName = Annotated[Condition, by_name(Condition, "condition")]
-BehaviourName = Annotated[Behaviour, by_name(Behaviour, "action")]
+ConditionName = Annotated[Condition | PluginWord, by_word(Condition, "condition")]
+BehaviourName = Annotated[Behaviour | PluginWord, by_word(Behaviour, "action")]
 Skill = Annotated[int, Field(ge=1, le=7)]  # GameBots takes 0 to mean 7
 GridWidth = Annotated[float, Field(ge=100, le=24_000)]
 DecisionPeriod = Annotated[float, Field(ge=0.05, le=2)]  # what GameBots accepts
@@ -47,6 +59,10 @@ class Rule(Model):
 
     when: dict[ConditionName, StrictBool] = Field(default_factory=dict)
     do: BehaviourName
+
+
+def _as_pairs(values: object) -> object:
+    return sorted(values.items()) if isinstance(values, dict) else values
 
 
 class Limits(Model):
@@ -61,6 +77,14 @@ class Limits(Model):
     good_weapons: tuple[Annotated[Weapon, by_name(Weapon, "weapon")], ...] = tuple(
         weapon for weapon in Weapon if Weapon.ASSAULT_RIFLE < weapon < Weapon.SUPER_SHOCK_RIFLE
     )
+    # Those of plug-in words, by name. One that is left out has the default that the bot declares.
+    plugin: Annotated[tuple[tuple[Identifier, float], ...], BeforeValidator(_as_pairs)] = ()
+
+    @model_serializer(mode="wrap")
+    def _write(self, usual: SerializerFunctionWrapHandler) -> Any:
+        content = usual(self)
+        pairs = content.pop("plugin", ())
+        return content | {"plugin": dict(pairs)} if pairs else content
 
 
 class Strategy(NamedTuple):
@@ -81,6 +105,61 @@ class _StrategyBot(Model):
     @property
     def strategy(self) -> Strategy:
         return Strategy(self.rules, self.limits)
+
+    @property
+    def plugin_words(self) -> list[PluginWord]:
+        """Those in its rules, by name."""
+        words = (word for rule in self.rules for word in (*rule.when, rule.do))
+        return sorted({word for word in words if type(word) is PluginWord})
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_plugin_words(cls, fields: Any) -> Any:
+        """Its file declares them, or else a plug-in that is in use."""
+        if not isinstance(fields, dict) or not isinstance(fields.get("rules"), list):
+            return fields
+        fields = (
+            {**fields, "format": BOT_FORMAT} if fields.get("format") == PLUGIN_BOT_FORMAT else dict(fields)
+        )
+        own = _Declarations(plugin_words=fields.pop("plugin_words", ())).plugin_words
+        if known := [*declarations_in_use(), *own]:
+            fields["rules"] = [_with_words(rule, known) for rule in fields["rules"]]
+        return fields
+
+    @model_validator(mode="after")
+    def _limits_are_declared(self) -> Self:
+        if self.limits.plugin:
+            declared = [each for word in self.plugin_words for each in word.declaration.limits.items()]
+            for name, limit in declared:
+                if not limit.least <= dict(self.limits.plugin).get(name, limit.default) <= limit.most:
+                    raise ValueError(
+                        f"limits.plugin.{name}: give a number from {limit.least:g} to {limit.most:g}"
+                    )
+        return self
+
+    @model_serializer(mode="wrap")
+    def _write(self, usual: SerializerFunctionWrapHandler) -> Any:
+        content, words = usual(self), [word.declaration.model_dump() for word in self.plugin_words]
+        return content | {"format": PLUGIN_BOT_FORMAT, "plugin_words": words} if words else content
+
+
+class _Declarations(Model):
+    plugin_words: Annotated[tuple[Declaration, ...], Field(max_length=2 * MAX_WORDS)]
+
+    @model_validator(mode="after")
+    def _fit(self) -> Self:
+        if max(Counter(word.kind for word in self.plugin_words).values(), default=0) > MAX_WORDS:
+            raise ValueError(f"plugin_words: a bot has room for {MAX_WORDS} of each kind")
+        return self
+
+
+def _with_words(rule: object, known: list[Declaration]) -> object:
+    if not isinstance(rule, dict):
+        return rule
+    changes: dict[str, object] = {"do": word_for(rule["do"], "action", known)} if "do" in rule else {}
+    if isinstance(when := rule.get("when"), dict):
+        changes["when"] = {word_for(name, "condition", known): wanted for name, wanted in when.items()}
+    return rule | changes
 
 
 class SmithBot(_StrategyBot):
@@ -164,7 +243,20 @@ class StockBot(Model):
     grid: ClassVar[None] = None
 
 
-Bot: TypeAlias = SmithBot | GridBot | HybridBot | StockBot
+class PolicyBot(Model):
+    """A Python object that chooses each action. It has no file of ours, and no run stores it."""
+
+    kind: Literal["policy"] = "policy"
+    new_policy: Callable[[], Callable[[Any], Any]]  # called as each round begins
+    file: str = ""  # of its code, for errors
+    observes: Literal["record", "conditions", "grid", "vector"] = "record"
+    skill: Skill = HUNTER_SKILL
+    decision_period: DecisionPeriod = 0.25
+    strategy: ClassVar[None] = None
+    grid: ClassVar[None] = None
+
+
+Bot: TypeAlias = SmithBot | GridBot | HybridBot | StockBot | PolicyBot
 BotWithStrategy: TypeAlias = SmithBot | HybridBot
 BotWithGrid: TypeAlias = GridBot | HybridBot
 
@@ -185,6 +277,10 @@ def load_bot(name: str) -> Bot:
         fields = teacher if stock[1].lower() == TEACHER else {"name": stock[1]}
         return validate(StockBot, {**fields, **skill}, f"Bot {name!r}")
     path = Path(name)
+    if re.search(r"\.py(:\w+)?$", name.strip(), re.IGNORECASE):
+        raise InputError(
+            f"{name}: a Python policy can play in `smith duel`, `ladder` and `play`, but not here."
+        )
     if os.path.isdir(path):  # noqa: PTH112 (unlike Path's, it never raises)
         if not (path / CHAMPION_FILE).is_file():
             raise InputError(
@@ -200,9 +296,16 @@ def load_bot(name: str) -> Bot:
     return parse_bot(read_json(path), path)
 
 
+def check_playable(*players: object) -> None:
+    """Refuse a bot whose plug-in is not in use."""
+    for player in players:
+        for word in player.plugin_words if isinstance(player, _StrategyBot) else ():
+            plugin_with(word.declaration)
+
+
 def parse_bot(content: dict[str, Any], source: object) -> Bot:
     """The bot in a JSON object. `source` is named in errors."""
-    check_format(content, BOT_FORMAT, source)
+    check_format(content, PLUGIN_BOT_FORMAT, source)
     if "kind" not in content:
         raise InputError(f'{source}: kind: this is missing. For a rule bot, add "kind": "smith".')
     kind = str(content["kind"]).strip().lower()
@@ -220,7 +323,7 @@ def bot_text(bot: Bot) -> str:
 def _object_text(content: dict[str, Any], indent: str) -> str:
     lines = []
     for key, value in content.items():
-        if key == "rules":
+        if key in ("rules", "plugin_words"):
             text = "[\n" + ",\n".join(f"{indent}    {json.dumps(rule)}" for rule in value) + f"\n{indent}  ]"
         else:
             text = _object_text(value, indent + "  ") if key == "grid" else json.dumps(value)

@@ -5,12 +5,20 @@ from enum import IntEnum
 
 import numpy as np
 
+from agent.activity import Activity, note_activity
 from agent.bots import Bot, StockBot
 from agent.grid.matching import load_grid_rules
 from agent.grid.perception import perceive_map
 from agent.grid.policy import GridPlayer, follow_grid_rules
 from agent.grid.table import GridTable
 from agent.memory import Memory, clear, remember
+from agent.plugins.calls import (
+    BEHAVIOUR_COUNT,
+    PluginCalls,
+    bind_words,
+    do_plugin_action,
+    judge_plugin_conditions,
+)
 from agent.rules.actions import behave
 from agent.rules.matching import RuleSet, best_rule, build_rule_set, judge_situation
 from agent.skills.basic_combat import is_armed
@@ -21,16 +29,17 @@ from agent.stock.veteran import play_veteran
 from agent.vocabulary import Behaviour
 from bridge.game.weapons_and_items import Fire, Weapon
 from bridge.jit import compiled, entry_point
-from bridge.navigation.atlas import Atlas
+from bridge.navigation.atlas import Atlas, HeightAtlas
 from bridge.navigation.pilot import Pilot, give_orders
 from bridge.orders import Orders
-from bridge.records import Record, new
+from bridge.records import Record, is_a, new
 from bridge.space.geometry import angle_between
 from bridge.support.rng import new_rng
 from bridge.world import NOBODY, Action, Observation, Self, stand_still
 
 MEMORY_STREAM, PILOT_STREAM = range(2)
 NO_RULE = -1
+AS_IT_STANDS = -1
 
 
 class Character(IntEnum):
@@ -40,6 +49,7 @@ class Character(IntEnum):
     SMITH = 3
     GRID = 4
     HYBRID = 5
+    POLICY = 6  # Python chooses, between `take_in` and `carry_out`
 
 
 class Mind(Record):
@@ -49,32 +59,42 @@ class Mind(Record):
 
     # The latest decision
     situation: int
+    chosen: int  # by a policy: a Behaviour, or AS_IT_STANDS
     fired_rule: int  # or NO_RULE
     fired_grid_rule: int  # or NO_RULE
     action: Action
     orders: Orders
 
     memory: Memory
+    activity: Activity
     rule_set: RuleSet
+    plugin_calls: PluginCalls
     pilot: Pilot
     grid_player: GridPlayer  # large, so a Mind is never copied
 
 
-def new_mind(bot: Bot, seed: int, only_weapon: Weapon = Weapon.NONE) -> Mind:
+def new_mind(bot: Bot, seed: int, only_weapon: Weapon = Weapon.NONE, atlas: Atlas | None = None) -> Mind:
     """A bot at the start of a round."""
     mind = new(Mind)
-    prepare_mind(mind, bot, seed, only_weapon)
+    prepare_mind(mind, bot, seed, only_weapon, atlas)
     return mind
 
 
-def prepare_mind(mind: Mind, bot: Bot, seed: int, only_weapon: Weapon) -> None:
-    """Put a bot into a zeroed Mind."""
+def prepare_mind(mind: Mind, bot: Bot, seed: int, only_weapon: Weapon, atlas: Atlas | None = None) -> None:
+    """Put a bot into a zeroed Mind. With an `atlas`, plug-in words are compiled only for its kind of map."""
     if isinstance(bot, StockBot):
         mind.character, mind.aims_by_view = Character[bot.name.name], not bot.server_aim
     else:
         mind.character = Character[bot.kind.upper()]
     if bot.strategy is not None:
         mind.rule_set = build_rule_set(bot)
+        if bot.plugin_words:
+            kinds = (
+                (Atlas, HeightAtlas)
+                if atlas is None
+                else (HeightAtlas if is_a(atlas, HeightAtlas) else Atlas,)
+            )
+            bind_words(mind.plugin_calls, bot, kinds)
     if bot.grid is not None:
         player = mind.grid_player
         player.server_aim = bot.grid.server_aim
@@ -96,16 +116,36 @@ def rule_usage(mind: Mind) -> tuple[int, ...]:
 @entry_point
 def think(mind: Mind, atlas: Atlas, observation: Observation) -> None:
     """Decide: the results are `mind.action` and `mind.orders`."""
-    remember(mind.memory, atlas, observation)
-    review_errand(mind.memory, observation)
-    review_footwork(mind.memory, observation.time)
-    stand_still(mind.action)
+    take_in(mind, atlas, observation)
     if mind.character == Character.HUNTER:
         hunt(mind.memory, atlas, observation, mind.action)
     elif mind.character == Character.VETERAN:
         play_veteran(mind.memory, atlas, observation, mind.action)
     elif mind.character != Character.IDLE:
         _follow_rules(mind, atlas, observation)
+    _give_orders(mind, atlas, observation)
+
+
+@entry_point
+def take_in(mind: Mind, atlas: Atlas, observation: Observation) -> None:
+    """What comes before any decision."""
+    note_activity(mind.activity, atlas, observation, mind.fired_rule, mind.action.fire)
+    remember(mind.memory, atlas, observation)
+    review_errand(mind.memory, observation)
+    review_footwork(mind.memory, observation.time)
+    stand_still(mind.action)
+
+
+@entry_point
+def carry_out(mind: Mind, atlas: Atlas, observation: Observation) -> None:
+    """A policy's choice: `mind.chosen`, or with AS_IT_STANDS the `mind.action` that it has written."""
+    if mind.chosen != AS_IT_STANDS:
+        behave(mind.chosen, mind.memory, atlas, observation, mind.action)  # type: ignore[arg-type]
+    _give_orders(mind, atlas, observation)
+
+
+@compiled
+def _give_orders(mind: Mind, atlas: Atlas, observation: Observation) -> None:
     if mind.aims_by_view and mind.action.target != NOBODY:
         _aim_by_view(mind, observation.me)
     if mind.only_weapon != Weapon.NONE:
@@ -115,9 +155,10 @@ def think(mind: Mind, atlas: Atlas, observation: Observation) -> None:
 
 @compiled
 def _follow_rules(mind: Mind, atlas: Atlas, observation: Observation) -> None:
-    behaviour = Behaviour.ENGAGE
+    behaviour, calls = Behaviour.ENGAGE, mind.plugin_calls
     if mind.rule_set.count > 0:
         mind.situation = judge_situation(mind.rule_set, mind.memory, atlas, observation)
+        mind.situation |= judge_plugin_conditions(calls, mind.memory, atlas, observation, mind.action)
         mind.fired_rule = best_rule(mind.rule_set, mind.situation)
         mind.rule_set.rules[mind.fired_rule].usage += 1
         behaviour = mind.rule_set.rules[mind.fired_rule].behaviour
@@ -125,7 +166,10 @@ def _follow_rules(mind: Mind, atlas: Atlas, observation: Observation) -> None:
         mind.fired_grid_rule = follow_grid_rules(mind.grid_player, mind.memory, observation, mind.action)
     else:
         mind.fired_grid_rule = NO_RULE
-        behave(behaviour, mind.memory, atlas, observation, mind.action)
+        if behaviour < BEHAVIOUR_COUNT:
+            behave(behaviour, mind.memory, atlas, observation, mind.action)
+        else:
+            do_plugin_action(calls, behaviour, mind.memory, atlas, observation, mind.action)
 
 
 @compiled

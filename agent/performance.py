@@ -1,8 +1,8 @@
 """How one bot did in one round, wherever it was played."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, Protocol, Self
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol, Self
 
 from agent.bots import Bot
 
@@ -29,10 +29,23 @@ class Performance:
     rule_usage: tuple[int, ...] = ()  # decisions made by each rule
     stuck_seconds: float = 0.0  # measured in the arena only
     map_deaths: int = 0  # those of the suicides that a fall, a pit or lava caused
+    # None where nobody counted: for a player that is not ours, and in a run from before these were kept.
+    shots: int | None = field(default=None, compare=False)
+    hits: int | None = field(default=None, compare=False)  # on others. One shot of flak can make several
+    pickups: dict[str, int] | None = field(default=None, compare=False)  # by kind
+    distance: float | None = field(default=None, compare=False)
+    action_seconds: dict[str, float] | None = field(
+        default=None, compare=False
+    )  # of the actions that it took
 
     @classmethod
     def of(
-        cls, tally: PlayerTally, rule_usage: tuple[int, ...], stuck_seconds: float = 0.0, map_deaths: int = 0
+        cls,
+        tally: PlayerTally,
+        rule_usage: tuple[int, ...],
+        stuck_seconds: float = 0.0,
+        map_deaths: int = 0,
+        **activity: Any,
     ) -> Self:
         return cls(
             kills=int(tally.kills),
@@ -43,15 +56,24 @@ class Performance:
             rule_usage=rule_usage,
             stuck_seconds=stuck_seconds,
             map_deaths=map_deaths,
+            **activity,
         )
 
     def __add__(self, other: Self) -> Self:
         """Two players as one. The second's rule usage follows the first's."""
-        return type(self)(**{name: value + vars(other)[name] for name, value in vars(self).items()})
+        return type(self)(**{name: _sum(value, vars(other)[name]) for name, value in vars(self).items()})
 
     @property
     def score(self) -> int:
         return self.kills - self.suicides
+
+
+def _sum(one: Any, other: Any) -> Any:
+    if one is None or other is None:
+        return None
+    if isinstance(one, dict):
+        return {key: one.get(key, 0) + other.get(key, 0) for key in one | other}
+    return one + other
 
 
 class Usage(NamedTuple):

@@ -5,9 +5,11 @@ from collections import deque
 from collections.abc import Sequence
 from typing import Annotated
 
-from agent.bots import Bot
-from agent.mind import Mind, prepare_mind, rule_usage, think
+from agent.activity import activity_counts
+from agent.bots import Bot, PolicyBot
+from agent.mind import Character, Mind, carry_out, prepare_mind, rule_usage, take_in, think
 from agent.performance import Performance
+from agent.policies.driver import PolicyDriver
 from arena.level import build_level
 from arena.match import join, new_world, spawn_the_dead, step
 from arena.players.apply_orders import obey
@@ -17,7 +19,7 @@ from bridge.errors import InputError
 from bridge.game.capacities import MAX_PLAYERS
 from bridge.game.constants import TICK
 from bridge.game.weapons_and_items import Weapon
-from bridge.jit import entry_point
+from bridge.jit import entry_point, inlined
 from bridge.maps.model import Map
 from bridge.navigation.atlas import Atlas, build_atlas
 from bridge.records import Array, Record, new, wipe
@@ -33,6 +35,7 @@ class Seat(Record):
     ticks_per_decision: int
     next_decision: int
     decided: bool  # on this tick
+    keeps_schedule: bool  # it gets no look of its own at a spawn, so that several policies choose together
 
 
 class Seats(Record):
@@ -77,16 +80,24 @@ class BotMatch:
         self.stage = stage
         self.world = new_world(stage.level, seed, weapon_stay, only_weapon)
         self.seats = stage.take_seats()
-        for player, bot in enumerate(bots):
-            join(self.world, player, bot.skill)
-            self.world.bodies[player].ignores_items = bool(bot.grid and not bot.strategy)
-            seat = self.seats.by_player[player]
-            prepare_mind(seat.mind, bot, stream_seed(seed, player), only_weapon)
-            seat.ticks_per_decision = max(1, round(bot.decision_period / TICK))
-        spawn_the_dead(self.world, stage.level)
+        self._bots = bots
+        seat_bots(self.world, stage, self.seats.by_player, bots, seed)
+        self._drivers = [
+            (seat, PolicyDriver(bot, seat.mind))
+            for seat, bot in zip(self.seats.by_player, bots, strict=False)
+            if isinstance(bot, PolicyBot)
+        ]
 
     def play(self, seconds: float) -> None:
-        play_ticks(self.world, self.stage.level, self.stage.atlas, self.seats, round(seconds / TICK))
+        world, level, atlas, ticks = self.world, self.stage.level, self.stage.atlas, round(seconds / TICK)
+        if not self._drivers:
+            play_ticks(world, level, atlas, self.seats, ticks)
+            return
+        seats, last_tick = self.seats.by_player, int(world.tick) + ticks
+        while play_to_choice(world, level, atlas, seats, last_tick):
+            for seat, driver in self._drivers:
+                if seat.decided:
+                    driver.choose(atlas, seat.observation)
 
     def close(self) -> None:
         """Pass the seats on to a later match. It is optional, and nothing may use them afterwards."""
@@ -95,9 +106,22 @@ class BotMatch:
 
     def performance(self, player: int) -> Performance:
         tally = self.world.bodies[player].tally
-        usage = rule_usage(self.seats.by_player[player].mind)
+        mind = self.seats.by_player[player].mind
         stuck_seconds = round(int(tally.stuck_ticks) * TICK, 2)
-        return Performance.of(tally, usage, stuck_seconds, int(tally.map_deaths))
+        activity = activity_counts(mind.activity, self._bots[player]) | {"shots": int(tally.shots)}
+        return Performance.of(tally, rule_usage(mind), stuck_seconds, int(tally.map_deaths), **activity)
+
+
+def seat_bots(world: World, stage: PreparedMap, seats: Array[Seat], bots: Sequence[Bot], seed: int) -> None:
+    """Into a new World and zeroed seats."""
+    only_weapon = Weapon(world.only_weapon)
+    for player, bot in enumerate(bots):
+        join(world, player, bot.skill)
+        world.bodies[player].ignores_items = bool(bot.grid and not bot.strategy)
+        seat = seats[player]
+        prepare_mind(seat.mind, bot, stream_seed(seed, player), only_weapon, stage.atlas)
+        seat.ticks_per_decision = max(1, round(bot.decision_period / TICK))
+    spawn_the_dead(world, stage.level)
 
 
 def play_round(
@@ -119,8 +143,8 @@ def play_ticks(world: World, level: Level, atlas: Atlas, seats: Seats, ticks: in
     """As on a server, all look before any acts, and a new body gets its first look at once."""
     for _ in range(ticks):
         for player in range(world.player_limit):
-            seat, body = seats.by_player[player], world.bodies[player]
-            seat.decided = body.alive and (world.tick >= seat.next_decision or world.tick == body.spawn_tick)
+            seat = seats.by_player[player]
+            seat.decided = _is_due(world, player, seat)
             if seat.decided:
                 seat.next_decision = world.tick + seat.ticks_per_decision
                 observe(world, level, player, seat.observation)
@@ -129,3 +153,51 @@ def play_ticks(world: World, level: Level, atlas: Atlas, seats: Seats, ticks: in
             if seats.by_player[player].decided:
                 obey(world, level, player, seats.by_player[player].mind.orders)
         step(world, level)
+
+
+@inlined
+def _is_due(world: World, player: int, seat: Seat) -> bool:
+    body = world.bodies[player]
+    return body.alive and (world.tick >= seat.next_decision or world.tick == body.spawn_tick)
+
+
+@entry_point
+def play_to_choice(world: World, level: Level, atlas: Atlas, seats: Array[Seat], last_tick: int) -> bool:
+    """As `play_ticks`, but it returns True in the middle of a tick if a policy must choose."""
+    has_looked = False
+    for player in range(world.player_limit):
+        has_looked |= seats[player].decided
+    while True:
+        if not has_looked and _look(world, level, atlas, seats, world.tick >= last_tick):
+            return True
+        if world.tick >= last_tick:
+            return False
+        for player in range(world.player_limit):
+            seat = seats[player]
+            if seat.decided:
+                if seat.mind.character == Character.POLICY:
+                    carry_out(seat.mind, atlas, seat.observation)
+                obey(world, level, player, seat.mind.orders)
+        step(world, level)
+        has_looked = False
+
+
+@inlined
+def _look(world: World, level: Level, atlas: Atlas, seats: Array[Seat], is_over: bool) -> bool:
+    """Returns whether a policy has looked. One that keeps a schedule gets a last look at the end."""
+    policy_is_due = False
+    for player in range(world.player_limit):
+        seat = seats[player]
+        if seat.keeps_schedule:
+            seat.decided = is_over or world.tick >= seat.next_decision
+        else:
+            seat.decided = not is_over and _is_due(world, player, seat)
+        if seat.decided:
+            seat.next_decision = world.tick + seat.ticks_per_decision
+            observe(world, level, player, seat.observation)
+            if seat.mind.character == Character.POLICY:
+                take_in(seat.mind, atlas, seat.observation)
+                policy_is_due = True
+            else:
+                think(seat.mind, atlas, seat.observation)
+    return policy_is_due

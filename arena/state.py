@@ -156,6 +156,7 @@ class Tally(Record):
     map_deaths: int  # those of the suicides that a fall, a pit or lava caused
     damage_dealt: int  # to others
     damage_taken: int  # from anyone, oneself included
+    shots: int
     stuck_ticks: int  # see `arena.physics.stuck`
 
 

@@ -16,13 +16,15 @@ import shutil
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+import warnings
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import caching, event, serialize
-from numba.extending import overload, register_jitable
+from numba.core.cgutils import if_unlikely, unpack_tuple
+from numba.extending import intrinsic, overload, register_jitable
 
 from bridge.records import Record, dtype_of, is_a
 from bridge.support.checked_cache import CheckedFiles, warn_of_no_cache
@@ -51,6 +53,51 @@ def entry_point(function: Function) -> Function:
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
     dispatcher._cache = _open_cache(function, _cache_for(_sources_of(function)))
     return cast(Function, dispatcher)
+
+
+def checked(function: Function) -> Function:
+    """As `compiled`, for a user's function: an index out of range raises, and does not corrupt the game."""
+    return cast(Function, register_jitable(boundscheck=True, **_OPTIONS)(function))
+
+
+class CompileError(Exception):
+    """With numba's whole report."""
+
+
+_called_by_address: list[object] = []  # their code lives as long as they do
+
+
+def address_of(function: Callable[..., bool], layouts: Sequence[type[Record]]) -> int:
+    """Compile a function of these records now, for `call_at`. It is not cached."""
+    records = tuple(numba.from_dtype(dtype_of(cast(type, layout))) for layout in layouts)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            dispatcher = numba.njit(numba.boolean(*records), no_cpython_wrapper=True, **_OPTIONS)(function)
+    except Exception as error:  # numba has many kinds, and lets Python's own through too
+        raise CompileError(str(error)) from error
+    _called_by_address.append(dispatcher)
+    (result,) = dispatcher.overloads.values()
+    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+def _call_at(_: object, address: Any, records: Any) -> Any:
+    """A record is passed as a pointer, so the callee may take it for one of another layout."""
+
+    def generate(context: Any, builder: Any, _signature: object, values: Any) -> Any:
+        kind = context.call_conv.get_function_type(numba.boolean, tuple(records))
+        callee, arguments = builder.inttoptr(values[0], kind.as_pointer()), unpack_tuple(builder, values[1])
+        status, result = context.call_conv.call_function(
+            builder, callee, numba.boolean, tuple(records), arguments
+        )
+        with if_unlikely(builder, status.is_error):
+            context.call_conv.return_status_propagate(builder, status)
+        return result
+
+    return numba.boolean(address, records), generate
+
+
+# For compiled code only. It raises what the callee raises.
+call_at: Callable[[int, tuple[Record, ...]], bool] = intrinsic(_call_at)
 
 
 def by_layout(usual: Function, layout: type[Record], special: Callable[..., Any]) -> Function:

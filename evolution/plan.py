@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from typing import Annotated, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
-from pydantic import Field
+from pydantic import Field, TypeAdapter, model_validator
 
 from agent.bots import Bot, GridBot, HybridBot, SmithBot
+from agent.plugins.loading import PluginCopy
 from bridge.maps.model import Map
 from bridge.support.files import Model
 from evolution.evaluation.successive_halving import Heat, heats_of, rounds_in
+from evolution.plugins import with_words
 from evolution.rounds import sites
 from evolution.rounds.opponents import Opponent
 from evolution.rounds.round import Duel
@@ -33,6 +35,21 @@ class Plan(Model):
     evening_bot: Annotated[Bot, Field(discriminator="kind")] | None = None
     sparring_partners: tuple[Annotated[Bot, Field(discriminator="kind")], ...] = ()
     surveyed_map: Map | None = Field(None, repr=False)  # the arena's copy of the server's
+    plugins: tuple[PluginCopy, ...] = Field((), repr=False)  # those that it takes anything from
+
+    @model_validator(mode="before")
+    @classmethod
+    def _know_the_plugins_words(cls, fields: Any) -> Any:
+        if isinstance(fields, dict) and fields.get("plugins") and isinstance(fields.get("experiment"), dict):
+            plugins = TypeAdapter(tuple[PluginCopy, ...]).validate_python(fields["plugins"])
+            return {**fields, "experiment": with_words(fields["experiment"], plugins)}
+        return fields
+
+    @property
+    def other_bots(self) -> tuple[Opponent, ...]:
+        """All that it holds and that play unchanged."""
+        evening = (self.evening_bot,) if self.evening_bot else ()
+        return (self.opponent, *self.more_opponents, *self.sparring_partners, *evening)
 
     @property
     def live(self) -> bool:

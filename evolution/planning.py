@@ -8,7 +8,9 @@ from typing import Any
 
 import structlog
 
-from agent.bots import Bot, load_bot
+from agent.bots import Bot, BotWithStrategy, load_bot
+from agent.plugins.loading import PluginCopy, fitness_function, plugin_with, plugins_in_use
+from agent.plugins.words import PluginWord
 from bridge.errors import InputError
 from bridge.maps.load import load_flat_map, load_map
 from bridge.maps.model import Map
@@ -123,7 +125,21 @@ def _load_plan(
         rule_base=kept("rule_base", "rule_base.file") if experiment.rule_base.file else None,
     )
     warn_of_unused(given, _adjusted(plan) | unused_settings(experiment, site, uses))
-    return plan
+    return plan if uses is not None else plan.model_copy(update={"plugins": _plugins_of(plan)})
+
+
+def _plugins_of(plan: Plan) -> tuple[PluginCopy, ...]:
+    """Every one that it needs must be in use."""
+    experiment, bots = plan.experiment, plan.other_bots
+    words = [word for bot in bots if isinstance(bot, BotWithStrategy) for word in bot.plugin_words]
+    if METHODS[experiment.method].breeds_strategy:
+        vocabulary = (*experiment.vocabulary.conditions, *experiment.vocabulary.actions)
+        words += [word for word in vocabulary if isinstance(word, PluginWord)]
+    needed = {plugin_with(word.declaration) for word in words}
+    if experiment.fitness.function:
+        needed.add(fitness_function(experiment.fitness.function)[0])
+    everything = experiment.method == "outside"  # its bots may use any word
+    return tuple(plugin.copy for plugin in plugins_in_use() if everything or plugin in needed)
 
 
 def _adjusted(plan: Plan) -> dict[str, str]:

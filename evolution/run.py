@@ -10,9 +10,11 @@ from bridge.errors import InputError
 from evolution.night.budget import TimeBudget
 from evolution.night.runner import NightRunner
 from evolution.plan import SCHEDULE_VERSION
+from evolution.plugins import why_not_in_use
 from evolution.rounds.sites import Site
 from evolution.runner import Progress as Progress
 from evolution.runner import Runner
+from evolution.search.protocol import Search
 from evolution.seeds import Purpose
 from evolution.settings.toml import with_changes
 from evolution.store.folder import append_to_log
@@ -27,11 +29,14 @@ def finish_run(
     *,
     arena: Venue | None = None,
     budget: TimeBudget | None = None,
+    search: Search | None = None,
 ) -> None:
     """Play whatever the run still lacks, and write its champion.
 
     A night also needs an `arena` on the plan's `surveyed_map`, and fits itself to a `budget` if it has one.
+    The method `outside` needs a `search`.
     """
+    check_plugins(store)
     if store.champion is None:
         continue_at(store, store.site.model_copy(update={"rules_version": RULES_VERSION}))
     if not store.plan.experiment.is_night:
@@ -40,7 +45,7 @@ def finish_run(
         raise ValueError("a night needs an arena to breed in")
     else:
         runner = NightRunner(store, venue, arena, on_progress, budget)
-    runner.search()
+    runner.search(search)
     champion = runner.play_off()
     runner.judge(champion)
     save_bot(store.bot(champion), store.folder / CHAMPION_FILE)
@@ -57,6 +62,11 @@ def set_generations(store: RunStore, generations: int) -> None:
         )
     if experiment != store.plan.experiment:
         store.set_plan(store.plan.model_copy(update={"experiment": experiment}))
+
+
+def check_plugins(store: RunStore) -> None:
+    if reason := why_not_in_use(store.plan.plugins, store.folder):
+        raise InputError(f"{store.folder}: {reason}")
 
 
 def check_site(store: RunStore, site: Site) -> None:

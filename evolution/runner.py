@@ -9,12 +9,15 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 
 from agent.bots import Bot
+from bridge.errors import InputError
 from bridge.support.enum_names import name_of
 from evolution.evaluation.finalists import finalists
 from evolution.evaluation.schedule import Schedule
 from evolution.evaluation.successive_halving import race
+from evolution.plan import SeedBot
 from evolution.rounds.round import Round, RoundResult
 from evolution.search.methods import METHODS
+from evolution.search.protocol import Search
 from evolution.seeds import Purpose
 from evolution.store.folder import append_to_log
 from evolution.store.reserved_space import ReservedSpace
@@ -50,18 +53,35 @@ class Runner:
         last_mean = next((each.mean for each in reversed(store.history())), None)
         self._progress = Progress(Purpose.SEARCH, done, plan.all_rounds, mean_fitness=last_mean)
 
-    def search(self) -> None:
+    def search(self, outside: Search | None = None) -> None:
+        """An `outside` search is asked for stored generations too, so that one with a seed repeats itself."""
         plan = self._plan
         if not (plan.rule_base or self._store.generations_begun()):
             plan = with_rule_base(plan)  # a program may have stored it without the recording that it needs
-        search = METHODS[plan.experiment.method].new_search(plan)
+        search = outside or METHODS[plan.experiment.method].new_search(plan)
         for generation in range(self._plan.experiment.generations):
             bots = self._store.population(generation)
-            if not bots:
-                bots = list(search.ask())
-                self._store.add_generation(generation, bots)
+            if outside or not bots:
+                proposed = list(search.ask())
+                self._check(generation, proposed, bots)
+                if not bots:
+                    self._store.add_generation(generation, bots := proposed)
             fitness = self._store.fitness(generation) or self._score(generation, bots)
             search.tell(bots, fitness, functools.partial(self._store.usage, generation))
+
+    def _check(self, generation: int, proposed: list[Bot], stored: list[Bot]) -> None:
+        where, wanted = (
+            f"{self._store.folder}: in generation {generation + 1}",
+            self._plan.experiment.population,
+        )
+        if len(proposed) != wanted or not all(isinstance(bot, SeedBot) for bot in proposed):
+            raise InputError(
+                f"{where}, ask() must give {wanted} Smith, grid or hybrid bots, as population says."
+            )
+        if stored and proposed != stored:
+            raise InputError(
+                f"{where}, ask() gave other bots than the stored ones. Seed the search as before."
+            )
 
     def play_off(self) -> Place:
         """The finalist with the best mean fitness on fresh seeds: the best of a generation is mostly luck."""
@@ -151,9 +171,7 @@ class Runner:
         }
 
     def _scores(self, purpose: Purpose, place: Place) -> list[float]:
-        return [
-            self._plan.experiment.fitness.of(stored.result) for stored in self._store.rounds(purpose, place)
-        ]
+        return [stored.fitness for stored in self._store.rounds(purpose, place)]
 
 
 def _which(purpose: Purpose, place: Place, repeat: int) -> dict[str, object]:

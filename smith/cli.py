@@ -16,6 +16,7 @@ from smith.commands import (
     doctor,
     duel,
     evolve,
+    export,
     init,
     ladder,
     mock,
@@ -27,9 +28,11 @@ from smith.commands import (
     server,
     show,
     status,
+    sweep,
     watch,
 )
 from smith.commands.map import app as map_app
+from smith.options.plugins import with_plugins
 from smith.output.streams import why_result_was_lost
 from smith.output.terminal import note, say, set_up_output
 from smith.workflows.signals import sigterm_as_ctrl_c
@@ -38,7 +41,7 @@ DISTRIBUTION = "ut2004-smith"
 BAD_INPUT = 2
 UNREACHABLE = 3
 INTERRUPTED = 130
-KEEP_THEIR_RESULT = ("evolve", "resume", "reproduce", "record")  # in files
+KEEP_THEIR_RESULT = ("evolve", "resume", "sweep", "reproduce", "record")  # in files
 OBJECTS_PER_COLLECTION = 10_000  # at Python's 700, a tenth of the start is spent looking for garbage
 SWITCH_INTERVAL = 0.0005  # a worker needs the GIL between rounds, and Python's 5 ms is a third of one
 
@@ -49,20 +52,22 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-app.command()(evolve.evolve)
-app.command()(resume.resume)
+app.command()(with_plugins(evolve.evolve))
+app.command()(with_plugins(resume.resume))
+app.command()(with_plugins(sweep.sweep))
 app.command()(status.status)
-app.command()(report.report)
-app.command()(init.init)
-app.command()(duel.duel)
-app.command()(ladder.ladder)
-app.command()(show.show)
-app.command()(record.record)
+app.command()(export.export)
+app.command()(with_plugins(report.report))
+app.command()(with_plugins(init.init))
+app.command()(with_plugins(duel.duel))
+app.command()(with_plugins(ladder.ladder))
+app.command()(with_plugins(show.show))
+app.command()(with_plugins(record.record))
 app.command()(reproduce.reproduce)
-app.command()(watch.watch)
-app.command()(challenge.challenge)
-app.command()(play.play)
-app.command()(mock.mock)
+app.command()(with_plugins(watch.watch))
+app.command()(with_plugins(challenge.challenge))
+app.command()(with_plugins(play.play))
+app.command()(with_plugins(mock.mock))
 app.command()(server.server)
 app.command()(doctor.doctor)
 

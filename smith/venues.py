@@ -6,9 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from agent.bots import check_playable
+from agent.plugins.compiling import compile_plugins
 from arena.rounds import RULES_VERSION
 from bridge.errors import InputError
 from bridge.gamebots.address import Address, parse_address
+from bridge.navigation.atlas import Atlas, HeightAtlas
 from evolution.plan import Plan
 from evolution.rounds.opponents import External, Opponent
 from evolution.rounds.server_options import Bridge, ServerOptions
@@ -51,8 +54,16 @@ class VenueChoice:
 @contextlib.contextmanager
 def open_venue(choice: VenueChoice, plan: Plan) -> Iterator[tuple[Venue, Site]]:
     """The venue, and what the run store remembers of it. Any compiling inside the block is announced."""
-    with compile_notice(), _OPENERS[site_type(plan.experiment.engine, choice.live)](choice, plan) as opened:
-        yield opened
+    check_playable(*plan.other_bots)
+    with compile_notice():
+        compile_plugins(_kinds_of_atlas(plan))
+        with _OPENERS[site_type(plan.experiment.engine, choice.live)](choice, plan) as opened:
+            yield opened
+
+
+def _kinds_of_atlas(plan: Plan) -> set[type[Atlas]]:
+    maps = (plan.map, *plan.more_maps) if plan.map else ()
+    return {HeightAtlas if each.height else Atlas for each in maps} or {Atlas, HeightAtlas}
 
 
 def ready_for(venue: Venue, plan: Plan) -> Plan:

@@ -6,6 +6,7 @@ Of Small's four only `engage` fires, with the hunter's technique. The others fir
 from collections.abc import Callable
 
 from agent.memory import Memory, TripGoal
+from agent.plugins.declaring import action
 from agent.rules.registry import Registry
 from agent.skills.basic_combat import USUAL_RANGE, draw_weapon, fight, hunter_preference, is_armed, pursue
 from agent.skills.best_item import fetch_best_item
@@ -25,9 +26,9 @@ POINT_BLANK = 100.0
 actions: Registry[Callable[[Memory, Atlas, Observation, Action], bool]] = Registry(Behaviour)
 
 
-@actions.register
+@action
 def engage(memory: Memory, atlas: Atlas, observation: Observation, action: Action) -> bool:
-    """Fight the enemy in view, or hunt where it was last seen."""
+    """Fires at the enemy, and runs at it or stands. Pursues one that is out of view."""
     if not is_armed(observation.me):
         return False
     if memory.enemy.visible:
@@ -36,66 +37,79 @@ def engage(memory: Memory, atlas: Atlas, observation: Observation, action: Actio
     return pursue(memory, observation, action)
 
 
-@actions.register
+@action
 def heal(memory: Memory, atlas: Atlas, observation: Observation, action: Action) -> bool:
+    """Goes to the nearest health. It does not fire."""
     return fetch_nearest(TripGoal.NEAREST_HEALTH, memory, atlas, observation, action)
 
 
-@actions.register
+@action
 def retreat(memory: Memory, atlas: Atlas, observation: Observation, action: Action) -> bool:
+    """Runs out of the enemy's sight. It does not fire."""
     return run_for_cover(memory, atlas, observation, action)
 
 
-@actions.register
+@action
 def collect(memory: Memory, atlas: Atlas, observation: Observation, action: Action) -> bool:
-    """Fetch weapons and armour. The game does not select a weapon that is picked up, so this does."""
+    """Fetches the nearest armour or weapon that it lacks. It does not fire.
+
+    The game does not select a weapon that is picked up, so this does.
+    """
     me = observation.me
     if me.weapon <= Weapon.ASSAULT_RIFLE and is_armed(me):
         draw_weapon(memory, observation, hunter_preference(me, USUAL_RANGE).weapon, action)
     return fetch_nearest(TripGoal.COLLECT, memory, atlas, observation, action)
 
 
-@actions.register
+@action
 def strafe(memory: Memory, atlas: Atlas, observation: Observation, action: Action) -> bool:
+    """Fires at the enemy, moving from side to side at its weapon's range."""
     return hold_ground(memory, observation, action) or pursue(memory, observation, action)
 
 
-@actions.register
+@action
 def charge(memory: Memory, atlas: Atlas, observation: Observation, action: Action) -> bool:
+    """Fires at the enemy, and zigzags up to it."""
     if not fire_at_will(memory, observation, action):
         return pursue(memory, observation, action)
     circle_enemy(memory, observation, POINT_BLANK, action)
     return True
 
 
-@actions.register
+@action
 def fall_back(memory: Memory, atlas: Atlas, observation: Observation, action: Action) -> bool:
+    """Runs out of the enemy's sight. It fires at an enemy in view on the way."""
     fire_at_will(memory, observation, action)
     return run_for_cover(memory, atlas, observation, action)
 
 
-@actions.register
+@action
 def camp(memory: Memory, atlas: Atlas, observation: Observation, action: Action) -> bool:
+    """Waits where armour, a keg or double damage is due. Strafes and fires at an enemy."""
     return hold_ground(memory, observation, action) or wait_for_pickup(memory, atlas, observation, action)
 
 
-@actions.register
+@action
 def fetch_health(memory: Memory, atlas: Atlas, observation: Observation, action: Action) -> bool:
+    """Fetches the health that is worth most. It fires at an enemy in view on the way."""
     return _fetch_while_firing(TripGoal.BEST_HEALTH, memory, atlas, observation, action)
 
 
-@actions.register
+@action
 def fetch_armor(memory: Memory, atlas: Atlas, observation: Observation, action: Action) -> bool:
+    """Fetches armour, a keg or double damage. It fires at an enemy in view on the way."""
     return _fetch_while_firing(TripGoal.ARMOR, memory, atlas, observation, action)
 
 
-@actions.register
+@action
 def fetch_weapon(memory: Memory, atlas: Atlas, observation: Observation, action: Action) -> bool:
+    """Fetches a weapon that it lacks or has nearly emptied. It fires at an enemy in view on the way."""
     return _fetch_while_firing(TripGoal.WEAPON, memory, atlas, observation, action)
 
 
-@actions.register
+@action
 def fetch_ammo(memory: Memory, atlas: Atlas, observation: Observation, action: Action) -> bool:
+    """Fetches ammunition for its weapons. It fires at an enemy in view on the way."""
     return _fetch_while_firing(TripGoal.AMMO, memory, atlas, observation, action)
 
 
@@ -107,6 +121,7 @@ def _fetch_while_firing(
     return fetch_best_item(purpose, memory, atlas, observation, action)
 
 
+actions.register_declared(globals())
 _act = actions.dispatcher()
 
 

@@ -4,13 +4,16 @@ A situation is a set of bits, one for each condition that holds.
 """
 
 import functools
+import itertools
 import operator
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 import numpy as np
 
 from agent.bots import BotWithStrategy, Limits
 from agent.memory import Memory
+from agent.plugins.words import PluginWord
 from agent.rules.conditions import LimitsRecord, holds
 from agent.vocabulary import MAX_RULES, Behaviour, Condition
 from bridge.game.weapons_and_items import Weapon
@@ -36,26 +39,36 @@ class RuleSet(Record):
     rules: Annotated[Array[RuleRecord], MAX_RULES]
 
 
-def situation_of(conditions: dict[Condition, bool]) -> int:
-    return sum(1 << condition for condition, value in conditions.items() if value)
+def situation_of(conditions: Mapping[Any, bool], numbers: Mapping[PluginWord, int] = {}) -> int:
+    """`numbers` are from `numbers_of`, if there are plug-in words."""
+    return sum(1 << numbers.get(condition, condition) for condition, value in conditions.items() if value)
+
+
+def numbers_of(bot: BotWithStrategy) -> dict[Any, int]:
+    """Its plug-in words are numbered on from the built-in ones of their kind."""
+    counters = {"condition": itertools.count(CONDITION_COUNT), "action": itertools.count(len(Behaviour))}
+    return {word: next(counters[word.declaration.kind]) for word in bot.plugin_words}
 
 
 def build_rule_set(bot: BotWithStrategy) -> RuleSet:
-    tested = [situation_of(dict.fromkeys(rule.when, True)) for rule in bot.rules]
+    numbers = numbers_of(bot)
+    tested = [situation_of(dict.fromkeys(rule.when, True), numbers) for rule in bot.rules]
     tested_by_any = functools.reduce(operator.or_, tested)
-    rule_set = new(RuleSet, limits=_limits_record(bot.limits), tested=tested_by_any, count=len(tested))
+    rule_set = new(RuleSet, limits=limits_record(bot.limits), tested=tested_by_any, count=len(tested))
     # By columns: record by record, this would hold the GIL for a tenth of the time that a round takes.
     records = np.asarray(rule_set.rules)[: len(bot.rules)]
     records["tested"] = tested
-    records["wanted"] = [situation_of(rule.when) for rule in bot.rules]
-    records["behaviour"] = [int(rule.do) for rule in bot.rules]
+    records["wanted"] = [situation_of(rule.when, numbers) for rule in bot.rules]
+    records["behaviour"] = [
+        numbers[rule.do] if isinstance(rule.do, PluginWord) else int(rule.do) for rule in bot.rules
+    ]
     return rule_set
 
 
 @functools.lru_cache(maxsize=64)
-def _limits_record(limits: Limits) -> LimitsRecord:
+def limits_record(limits: Limits) -> LimitsRecord:
     good_weapons = [weapon in (*limits.good_weapons, Weapon.SUPER_SHOCK_RIFLE) for weapon in Weapon]
-    return new(LimitsRecord, **dict(limits) | {"good_weapons": good_weapons})
+    return new(LimitsRecord, **limits.model_dump(exclude={"plugin"}) | {"good_weapons": good_weapons})
 
 
 @compiled

@@ -1,10 +1,12 @@
 """Compiled functions registered under the names of a vocabulary, and one function that calls any of them."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from enum import IntEnum
 from typing import Any, Generic, TypeVar
 
+from agent.plugins.declaring import declaration_of
+from agent.plugins.words import Declaration
 from bridge.jit import compiled
 from bridge.support.enum_names import name_of
 
@@ -15,6 +17,14 @@ class Registry(Generic[Function]):
     def __init__(self, words: type[IntEnum]) -> None:
         self._words = words
         self._functions: dict[str, Function] = {}
+        self.declarations: dict[IntEnum, Declaration] = {}
+
+    def register_declared(self, namespace: Mapping[str, Any]) -> None:
+        """Every function there that is marked as a condition or an action."""
+        for value in namespace.values():
+            if declaration := declaration_of(value):
+                self.register(value)
+                self.declarations[self._words[declaration.name.upper()]] = declaration
 
     def register(self, function: Function) -> Function:
         """A decorator. The function's name is the word, in lower case."""

@@ -2,7 +2,7 @@
 
 import abc
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import structlog
 
@@ -31,6 +31,8 @@ class ClientConnection(abc.ABC):
         self._hung_up = False
         self.notices_hang_up = True
         self.renamed_classes: Mapping[bytes, bytes] = {}
+        # Hears each line before it is handled, and with None what has line feeds and no end.
+        self.on_line: Callable[[str, Command | None], None] | None = None
 
     def feed(self, data: bytes) -> None:
         """Nothing comes of it before the next tick."""
@@ -65,10 +67,14 @@ class ClientConnection(abc.ABC):
         if self._received:
             data = bytes(self._received[:limit])
             del self._received[:limit]
-            for command in self._reader.feed(data):
+            for line, command in self._reader.feed_lines(data):
                 if self.closed or len(self.unread) > MAX_UNREAD:
                     break
+                if self.on_line:
+                    self.on_line(line, command)
                 self.handle(command)
+            if self.on_line and b"\n" in data and "\n" in self._reader.unfinished:
+                self.on_line(self._reader.unfinished, None)
         if len(self.unread) > MAX_UNREAD:
             log.warning("Dropped a client that does not read", unread_bytes=len(self.unread))
             self.close()

@@ -9,6 +9,7 @@ A test drives it in lockstep::
     lines = bot.take()
 """
 
+import functools
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from arena.mock.bot_port import BotConnection
 from arena.mock.commands.body import make_second_jumps
 from arena.mock.connection import ClientConnection
 from arena.mock.control_port import ControlConnection
+from arena.mock.explanations import LINE_FEED_ALONE, Explain, reasons
 from arena.mock.game import SERVER_TICKS_PER_SECOND, MockGame
 from arena.mock.nav_points import level_name
 from arena.mock.observer_port import ObserverConnection
@@ -28,7 +30,7 @@ from arena.rounds import PreparedMap
 from bridge.errors import InputError
 from bridge.game.capacities import MAX_PLAYERS
 from bridge.game.constants import TICK
-from bridge.gamebots.codec import message
+from bridge.gamebots.codec import Command, message
 from bridge.gamebots.connection import Port
 from bridge.maps.load import BUILT_IN_MAPS, load_map
 from bridge.maps.model import Map
@@ -60,12 +62,14 @@ class MockServer:
         read_limit: int = DEFAULT_READ_LIMIT,
         variants: Collection[Variant] = (),
         tick_rate: int = SERVER_TICKS_PER_SECOND,
+        explain: Explain | None = None,
     ) -> None:
         if len(residents) > MAX_PLAYERS:
             raise InputError(f"--bot: the arena holds {MAX_PLAYERS} players, not {len(residents)}.")
         self.read_limit = read_limit
         self.turns_bots_away = False  # as if it were full
         self.map_names = tuple(dict.fromkeys([level_name(world_map), *BUILT_IN_MAPS]))
+        self._explain = explain
         self._variants = variants
         self._tick_rate = tick_rate
         self._prepared_maps = {level_name(world_map): self._prepare(world_map)}
@@ -98,6 +102,8 @@ class MockServer:
             case Port.OBSERVER:
                 connection, full = ObserverConnection(self.game), others >= MAX_OBSERVER_CONNECTIONS
         connection.notices_hang_up = Variant.MISSED_CLOSES not in self._variants
+        if self._explain:
+            connection.on_line = functools.partial(self._examine, self._explain, connection, port)
         connection.renamed_classes = renamed_classes(self._variants)
         if self.is_between_matches or (full and port != Port.BOT):
             connection.closed = True  # the real server would not be listening
@@ -135,6 +141,16 @@ class MockServer:
                 connection.send(message("FIN"))
             connection.closed = True
         self._connections.clear()
+
+    def _examine(
+        self, explain: Explain, connection: ClientConnection, port: Port, line: str, command: Command | None
+    ) -> None:
+        if command is None:
+            explain(line, LINE_FEED_ALONE)
+            return
+        player = connection.player if isinstance(connection, BotConnection) else None
+        for reason in reasons(line, command, port, self.game, player, self.map_names):
+            explain(line, reason)
 
     def _play(self) -> None:
         game = self.game

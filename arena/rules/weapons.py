@@ -70,6 +70,7 @@ def work_weapon(world: World, level: Level, player: int) -> None:
 def _fire(world: World, level: Level, player: int, mode: FireFigures) -> None:
     body = world.bodies[player]
     body.ammo[body.weapon] -= 0 if body.weapon == world.only_weapon else mode.cost
+    body.tally.shots += 1
     body.ready_time += mode.interval
     body.protected_until = 0.0
     body.burst_shots = body.burst_shots + 1 if world.time - body.last_shot_time <= SPREAD_RESET_TIME else 0

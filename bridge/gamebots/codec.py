@@ -254,10 +254,18 @@ class CommandReader:
         self._slots = [("", "")] * MAX_ARGUMENTS  # kept between lines, as the server keeps them
 
     def feed(self, data: bytes) -> list[Command]:
+        return [command for _, command in self.feed_lines(data)]
+
+    @property
+    def unfinished(self) -> str:
+        return self._unfinished
+
+    def feed_lines(self, data: bytes) -> list[tuple[str, Command]]:
+        """Each command with the line that it was read from."""
         text = (self._unfinished + data.decode(ENCODING)).removeprefix("\n")
         *lines, unfinished = text.replace("\r\n", "\r").split("\r")
         self._unfinished = unfinished[: MAX_LINE + len("\n") + 1]
-        return [self._read(line) for line in lines if len(line) <= MAX_LINE]
+        return [(line, self._read(line)) for line in lines if len(line) <= MAX_LINE]
 
     def _read(self, line: str) -> Command:
         # Slots are cleared and searched only up to the first empty key, so `{Key}` strands those after it.

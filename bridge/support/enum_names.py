@@ -1,7 +1,7 @@
 """Enum members as they are spelt in files: lower case, and read without regard to case or stray spaces."""
 
 from enum import IntEnum
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from pydantic import GetPydanticSchema
 from pydantic_core import core_schema
@@ -11,7 +11,12 @@ from bridge.support.files import LONGEST_QUOTE, suggest
 Member = TypeVar("Member", bound=IntEnum)
 
 
-def name_of(member: IntEnum) -> str:
+class HasName(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+def name_of(member: HasName) -> str:
     return member.name.lower()
 
 

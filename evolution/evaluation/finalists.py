@@ -42,7 +42,7 @@ def _best_so_far(store: RunStore) -> Place:
     scores = {}
     for place in entrants or [Place(0, individual) for individual in range(experiment.population)]:
         if played := store.rounds(Purpose.SEARCH, place) + store.rounds(Purpose.PLAYOFF, place):
-            scores[place] = fmean(experiment.fitness.of(stored.result) for stored in played)
+            scores[place] = fmean(stored.fitness for stored in played)
     return max(scores, key=scores.__getitem__)
 
 

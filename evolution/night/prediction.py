@@ -45,10 +45,11 @@ def key_of(bot: Bot) -> str:
 
 
 def action_shares(bot: Bot, rule_usage: Sequence[int]) -> tuple[float, ...]:
-    """All zero for a bot without Smith rules."""
+    """All zero for a bot without Smith rules. The actions of plug-ins have no share here."""
     counts = dict.fromkeys(Behaviour, 0)
     for rule, count in zip(bot.strategy.rules if bot.strategy else (), rule_usage, strict=False):
-        counts[rule.do] += count
+        if isinstance(rule.do, Behaviour):
+            counts[rule.do] += count
     decisions = max(1, sum(counts.values()))
     return tuple(count / decisions for count in counts.values())
 

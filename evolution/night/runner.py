@@ -21,6 +21,7 @@ from evolution.night.prediction import Candidate, Predictor, key_of
 from evolution.plan import Plan
 from evolution.rounds.round import Round
 from evolution.runner import Progress, Runner
+from evolution.search.protocol import Search
 from evolution.seeds import Purpose
 from evolution.stats.difference import Difference
 from evolution.store.folder import append_to_log
@@ -43,7 +44,7 @@ class NightRunner(Runner):
         self._budget = budget
         self._breeder = Breeder(store.plan, arena, self._show_breeding)
 
-    def search(self) -> None:
+    def search(self, outside: Search | None = None) -> None:
         for generation in itertools.count():
             bots = self._store.population(generation)
             if not bots:

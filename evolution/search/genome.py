@@ -6,12 +6,12 @@ from pydantic import AfterValidator, Field
 
 from agent.bots import BehaviourName, Bot, BotWithStrategy, ConditionName, Rule
 from agent.vocabulary import PAPER_BEHAVIOURS, PAPER_CONDITIONS, Behaviour, Condition
-from bridge.support.enum_names import name_of
+from bridge.support.enum_names import HasName, name_of
 from bridge.support.files import Model
 from evolution.search.chimera.algorithm import DONT_CARE, TRUE, Gene, Genome
 
 
-def _each_once(words: tuple[Condition | Behaviour, ...]) -> tuple[Condition | Behaviour, ...]:
+def _each_once(words: tuple[HasName, ...]) -> tuple[HasName, ...]:
     for word in words:
         if words.count(word) > 1:
             raise ValueError(f"{name_of(word)} is named twice; leave one out")

@@ -170,6 +170,18 @@ class HybridMethod(Method):
         return HybridSearch(plan)
 
 
+class OutsideMethod(Method):
+    """A program brings the search, so only that program can start or resume the run."""
+
+    bots = "Bots from an outside optimiser"
+    sections = ()
+
+    def new_search(self, plan: "Plan") -> Search:
+        raise InputError(
+            "method: an outside search belongs to a Python program. Run that again, with the same folder."
+        )
+
+
 METHODS: Mapping[str, Method] = MappingProxyType(
     {
         "chimera": ChimeraMethod(),
@@ -177,6 +189,7 @@ METHODS: Mapping[str, Method] = MappingProxyType(
         "grid": GridMethod(),
         "hybrid": HybridMethod(),
         "night": NightMethod(),
+        "outside": OutsideMethod(),
     }
 )
 

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, Strict, StrictFloat, StrictInt, model_validator
+from pydantic import BeforeValidator, Field, Strict, StrictFloat, StrictInt, field_validator, model_validator
 
 from agent.bots import HUNTER_SKILL, DecisionPeriod, Limits, Skill
+from agent.plugins.loading import call_fitness
 from bridge.support.files import LONGEST_QUOTE, Model, suggest
 from evolution.night.settings import NightSettings
 from evolution.rounds.round import GameRules, RoundResult
@@ -53,8 +54,13 @@ class Fitness(Model):
     )
     own_health: Weight = Field(0.0, description="Lost for each point of health that the bot loses.")
     rule: Weight = Field(0.0, description="Lost for each rule that the bot has, which keeps it short.")
+    function: Annotated[str, BeforeValidator(lambda name: str(name).strip())] = Field(
+        "", description="In place of these weights, the name of a plug-in's @fitness."
+    )
 
     def of(self, result: RoundResult) -> float:
+        if self.function:
+            return call_fitness(self.function, result)
         bot = result.bot
         health = self.opponent_health * result.opponent.damage_taken - self.own_health * bot.damage_taken
         return self.kill * bot.kills - self.death * bot.deaths + health - self.rule * len(bot.rule_usage)
@@ -147,6 +153,13 @@ class Experiment(Model):
     @property
     def is_night(self) -> bool:
         return self.method == "night"
+
+    @field_validator("limits")
+    @classmethod
+    def _has_no_plugin_limits(cls, limits: Limits) -> Limits:
+        if limits.plugin:
+            raise ValueError("a plug-in's limits begin at the defaults that it declares. Change them there")
+        return limits
 
     @model_validator(mode="before")
     @classmethod

@@ -12,11 +12,12 @@ import pydantic
 from bridge.errors import InputError
 from bridge.support.files import check_format, explain, read_text, read_toml, refuse_flags_as_numbers, suggest
 from evolution.plan import Plan
+from evolution.plugins import copies_in_use, plugin_changes, with_words
 from evolution.settings.experiment import EXPERIMENT_FORMAT, UNUSED_BY, Experiment
-from evolution.settings.keys import Settings, changed
+from evolution.settings.keys import Settings, changed, flattened
 from evolution.settings.paths import anchored
 from evolution.settings.presets import PRESETS
-from evolution.settings.toml import chosen_in_file
+from evolution.settings.toml import chosen_in_file, with_changes
 from evolution.settings.unused import warn_of_unused
 from evolution.store.opening import read_run
 
@@ -46,7 +47,8 @@ def read_experiment(name: str, changes: Settings, fixed: Settings) -> Loaded:
         warn_of_unused(replaced, dict.fromkeys(replaced, "the command line gives the first generation"))
         typed = {"from_run": "", "seed_bots": [], **typed}
     try:
-        experiment = Experiment.model_validate(changed(content, typed))
+        plugins = (*(earlier.plugins if earlier else ()), *copies_in_use())
+        experiment = Experiment.model_validate(with_words(changed(content, typed), plugins))
     except pydantic.ValidationError as error:
         place = [str(part) for part in error.errors()[0]["loc"]]
         on_command_line = any(
@@ -56,7 +58,10 @@ def read_experiment(name: str, changes: Settings, fixed: Settings) -> Loaded:
     refuse_flags_as_numbers(content, experiment, name)
     refuse_flags_as_numbers(changed({}, typed), experiment, "Command line")
     in_file = chosen_in_file(read_text(Path(name)), content, experiment) if folder else []
-    return Loaded(anchored(experiment, typed, folder), earlier, [*in_file, *changes])
+    given = [*in_file, *changes]
+    if earlier is None and copies_in_use():
+        experiment = with_changes(experiment, plugin_changes(flattened(experiment.model_dump()), given))
+    return Loaded(anchored(experiment, typed, folder), earlier, given)
 
 
 def _read_file(name: str) -> Settings:

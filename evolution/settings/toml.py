@@ -95,7 +95,7 @@ def _lines(model: Model) -> Iterator[str]:
     """TOML's numbers, booleans, strings and arrays can all be written as JSON writes them."""
     values = model.model_dump(mode="json")
     for key, field in type(model).model_fields.items():
-        if isinstance(model, Experiment) and key in UNUSED_BY[model.method]:
+        if key not in values or (isinstance(model, Experiment) and key in UNUSED_BY[model.method]):
             continue
         comment = [f"# {field.description}"] if field.description else []
         if isinstance(section := getattr(model, key), Model):

@@ -31,7 +31,9 @@ def unused_settings(
     recording = (
         f"rule_base.{name}" for name in ("teacher", "against", "seconds") if experiment.rule_base.file
     )
+    weights = (f"fitness.{name}" for name, _ in experiment.fitness if name != "function")
     of_breeding = {
+        **dict.fromkeys(weights if experiment.fitness.function else (), "fitness.function takes their place"),
         **dict.fromkeys(idle_limits, "the condition is not in vocabulary.conditions"),
         **dict.fromkeys(recording, "rule_base.file gives the recording"),
         **METHODS[experiment.method].ignores,

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from bridge.errors import InputError
 from evolution.plan import SCHEDULE_VERSION, Plan
+from evolution.plugins import write_copies
 from evolution.rounds.sites import Site
 from evolution.store.folder import STORE_FILE, DiskFullError, connect, create_folder, write_lock
 from evolution.store.integrity import blaming_damage
@@ -38,6 +39,7 @@ def create_run(folder: Path, plan: Plan, site: Site) -> None:
 
     with _explained(folder):
         create_folder(folder, write_store)
+    write_copies(plan.plugins, folder)
 
 
 @contextlib.contextmanager

@@ -10,7 +10,7 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
@@ -53,6 +53,7 @@ class StoredRound:
     swapped: bool
     result: RoundResult
     rules_version: int | None = None
+    fitness: float = field(default=0.0, compare=False)
 
 
 @dataclass(frozen=True)
@@ -194,10 +195,11 @@ class RunStore:
         setup = (round_.map.name if round_.map else self.site.map_name, number, round_.seed, round_.side)
         players = [(team, *each) for team, members in enumerate(round_.teams) for each in enumerate(members)]
         performances = result.players or (result.bot, result.opponent)
+        worth = self.plan.experiment.fitness.of(result) if self.plan.experiment.fitness.function else None
         with self._database:
             self._database.execute(
-                "INSERT INTO rounds VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (*key, *setup, result.where, result.game_seconds, self.site.rules_version),
+                "INSERT INTO rounds VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (*key, *setup, result.where, result.game_seconds, self.site.rules_version, worth),
             )
             for (team, member, bot), performance in zip(players, performances, strict=True):
                 self._database.execute(
@@ -209,16 +211,17 @@ class RunStore:
 
     def rounds(self, purpose: Purpose, place: Place) -> list[StoredRound]:
         rows = self._database.execute(
-            "SELECT repeat, seed, side, game_seconds, venue, rules_version, team, performance "
+            "SELECT repeat, seed, side, game_seconds, venue, rules_version, fitness, team, performance "
             f"FROM rounds NATURAL JOIN participants WHERE {_OF_A_PLACE} ORDER BY repeat, team, member",
             (name_of(purpose), *place),
         )
         rounds = []
-        for shared, group in itertools.groupby(rows, lambda row: row[:6]):
-            repeat, seed, side, seconds, venue, version = shared
-            teams, texts = zip(*(row[6:] for row in group), strict=True)
+        for shared, group in itertools.groupby(rows, lambda row: row[:7]):
+            repeat, seed, side, seconds, venue, version, worth = shared
+            teams, texts = zip(*(row[7:] for row in group), strict=True)
             result = RoundResult.of(list(map(_performance, texts)), teams.count(0), seconds, venue)
-            rounds.append(StoredRound(repeat, seed, bool(side), result, version))
+            worth = self.plan.experiment.fitness.of(result) if worth is None else worth
+            rounds.append(StoredRound(repeat, seed, bool(side), result, version, worth))
         return rounds
 
     def setup(self, purpose: Purpose, place: Place, repeat: int) -> Round | None:

@@ -15,7 +15,7 @@ from evolution.plan import Plan
 from evolution.rounds.sites import Site
 from evolution.settings.keys import flattened
 
-STORE_FORMAT = 3
+STORE_FORMAT = 4
 
 SCHEMA = """
 CREATE TABLE run (key TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -33,6 +33,7 @@ CREATE TABLE rounds (
     seed INTEGER NOT NULL,
     side INTEGER NOT NULL,  -- that team 0 took
     venue TEXT NOT NULL, game_seconds REAL NOT NULL, rules_version INTEGER,
+    fitness REAL,  -- where a plug-in gave it. Otherwise it follows from the weights
     PRIMARY KEY (purpose, generation, individual, repeat)
 ) WITHOUT ROWID;
 CREATE TABLE participants (

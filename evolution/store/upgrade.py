@@ -93,4 +93,16 @@ def _from_2(database: sqlite3.Connection) -> None:
     write_value(database, "plan", plan)
 
 
-_STEPS = {1: _from_1, 2: _from_2}
+def _from_3(database: sqlite3.Connection) -> None:
+    """No run had a plug-in, and a round's result had fewer counts."""
+    plan = read_value(database, "plan")
+    plan["plugins"], plan["experiment"]["fitness"]["function"] = [], ""
+    write_value(database, "plan", plan)
+    database.execute("ALTER TABLE rounds ADD fitness REAL")
+    database.execute(
+        "UPDATE participants SET performance = json_insert(performance, '$.shots', NULL, '$.hits', NULL, "
+        "'$.pickups', NULL, '$.distance', NULL, '$.action_seconds', NULL)"
+    )
+
+
+_STEPS = {1: _from_1, 2: _from_2, 3: _from_3}

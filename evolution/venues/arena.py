@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from queue import Empty, SimpleQueue
 
-from agent.bots import StockBot
+from agent.bots import PolicyBot, StockBot
 from agent.vocabulary import Stock
 from arena.rounds import BotMatch, PreparedMap
 from bridge.game.capacities import MAX_PLAYERS
@@ -43,6 +43,10 @@ def play_in_arena(stage: PreparedMap, round_: Round) -> RoundResult:
     with contextlib.closing(start_match(stage, round_)) as match:
         match.play(round_.seconds)
         return result_of(match, round_)
+
+
+def _has_policy(round_: Round) -> bool:
+    return any(isinstance(player, PolicyBot) for team in round_.teams for player in team)
 
 
 def play_queued(
@@ -90,7 +94,8 @@ class ArenaVenue(Venue):
         play_in_arena(self._stage, Duel(idle, idle, seconds=1.0, rules=GameRules(), seed=0))
 
     def play(self, rounds: Sequence[Round]) -> Generator[tuple[int, RoundResult], None, None]:
-        if self._workers == 1:  # handing each round to a thread and back would cost a tenth of a short one
+        # A policy's object may be shared. With one worker, a thread would cost a tenth of a short round.
+        if self._workers == 1 or any(map(_has_policy, rounds)):
             return (
                 (index, play_in_arena(self._stage_of(each.map), each)) for index, each in enumerate(rounds)
             )

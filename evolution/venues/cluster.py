@@ -2,17 +2,20 @@
 
 import contextlib
 import functools
+import itertools
 import re
+import threading
 import time
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
 
+from agent.plugins.loading import plugin_from, plugins_in_use, using
 from arena import rounds as arena_rounds
 from arena.rounds import PreparedMap
 from bridge.errors import InputError, SmithError, UnreachableError
 from bridge.maps.model import Map
 from evolution.rounds.round import Round, RoundResult
-from evolution.venues.arena import play_in_arena, play_queued
+from evolution.venues.arena import play_queued, result_of, start_match
 from evolution.venues.protocol import Venue
 
 CONNECT_SECONDS = 20.0
@@ -21,6 +24,8 @@ STAGES_KEPT = 16
 
 _ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[0-9A-Fa-f:.]+\]):[0-9]{1,5}")
 _SAME_SMITH = "Install the same version of Smith on the scheduler and on every worker."
+
+_starting = threading.Lock()  # a worker may serve several runs, each with its own plug-ins
 
 
 class ClusterVenue(Venue):
@@ -54,7 +59,11 @@ class ClusterVenue(Venue):
         with self._explained(f"Look at its logs. {_SAME_SMITH}"):
             executor = self._client.get_executor(pure=False)
             submit = functools.partial(
-                executor.submit, play_on_worker, arena_rounds.RULES_VERSION, self._map_text
+                executor.submit,
+                play_on_worker,
+                arena_rounds.RULES_VERSION,
+                self._map_text,
+                plugins=tuple((plugin.copy.source, plugin.file) for plugin in plugins_in_use()),
             )
             yield from play_queued(submit, rounds, self._count_threads(), self._count_threads)
 
@@ -96,9 +105,17 @@ def check_rules(wanted: int) -> None:
         )
 
 
-def play_on_worker(rules_version: int, map_text: str, round_: Round) -> RoundResult:
+def play_on_worker(
+    rules_version: int, map_text: str, round_: Round, plugins: Sequence[tuple[str, str]] = ()
+) -> RoundResult:
+    """`plugins` are the source and the name of each, so that a worker needs no file."""
     check_rules(rules_version)  # a worker may join at any time
-    return play_in_arena(_stage(round_.map.model_dump_json() if round_.map else map_text), round_)
+    stage = _stage(round_.map.model_dump_json() if round_.map else map_text)
+    with _starting, using(*itertools.starmap(plugin_from, plugins)):
+        match = start_match(stage, round_)
+    with contextlib.closing(match):
+        match.play(round_.seconds)
+        return result_of(match, round_)
 
 
 @functools.lru_cache(STAGES_KEPT)

@@ -7,8 +7,8 @@ import typer
 from bridge.errors import InputError
 from evolution.rounds.server_options import ServerOptions
 from smith.options.common import (
-    BOT_HELP,
     EXPERIMENT_HELP,
+    PLAYER_HELP,
     GameOption,
     MapOption,
     SecondsOption,
@@ -27,7 +27,7 @@ MAX_ROUNDS = 100_000
 
 @server_flags(retries=True)
 def duel(
-    first: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)],
+    first: Annotated[str, typer.Argument(metavar="BOT", help=PLAYER_HELP)],
     second: Annotated[str, typer.Argument(metavar="OPPONENT", help=f"Another bot. {ON_A_SERVER}")],
     experiment: Annotated[
         str, typer.Option(metavar="E", help=f"Gives the map, the length and the rules. {EXPERIMENT_HELP}")
@@ -52,24 +52,36 @@ def duel(
 
     They change sides after every round. Wins and losses are the first bot's.
     """
+    from agent.bots import check_playable
+    from agent.policies.loading import load_player, names_a_policy
     from evolution.evaluation.duel import play_duel
     from evolution.planning import load_match
     from evolution.rounds.opponents import External, NativeBot, load_opponent
+    from evolution.rounds.sites import Quake3Site
+    from evolution.venues.server.bot_client import warm_up
     from smith.output.progress import showing_progress
     from smith.output.run import matchup
     from smith.output.tables import record_lines
     from smith.venues import VenueChoice, open_venue, survey_for, tell_duration
 
-    bot = load_opponent(first)
+    bot = load_player(first) if names_a_policy(first) else load_opponent(first)
     if isinstance(bot, NativeBot | External):
         raise InputError(f"{first!r} can only be the opponent, on a server or in Quake III. Name it second.")
     changes = experiment_changes(assignments, engine=game, seconds=seconds, map=map_name, seed=seed)
     choice = VenueChoice(workers, tuple(servers or ()), options)
-    plan = load_match(experiment, changes, second, live=choice.live)
+    plan = load_match(experiment, changes, "idle" if names_a_policy(second) else second, live=choice.live)
+    if names_a_policy(second):
+        named = plan.experiment.model_copy(update={"opponent": second})
+        plan = plan.model_copy(update={"experiment": named, "opponent": load_player(second)})
+    if plan.site_type is Quake3Site and any(map(names_a_policy, (first, second))):
+        raise InputError("A Python policy plays in the arena or on a UT2004 server. Leave out --game quake3.")
+    check_playable(bot)
     total = rounds or (LIVE_ROUNDS if choice.live else ARENA_ROUNDS)
     with open_venue(choice, plan) as (venue, site):
         survey_for(venue, bot, plan.opponent)
         venue.warm_up()
+        if venue.live:
+            warm_up(bot, plan.opponent)
         tell_duration(venue, total, plan.experiment.seconds, at_once=total)
         with showing_progress() as show:
             show("Duel", 0, total)

@@ -1,13 +1,14 @@
 from collections import Counter
 from typing import Annotated
 
+import structlog
 import typer
 
 from bridge.errors import InputError
 from smith.commands.duel import ARENA_ROUNDS, MAX_ROUNDS
 from smith.options.common import (
-    BOT_HELP,
     EXPERIMENT_HELP,
+    PLAYER_HELP,
     MapOption,
     SecondsOption,
     SeedOption,
@@ -22,7 +23,7 @@ MAX_BOTS = 200
 
 
 def ladder(
-    names: Annotated[list[str], typer.Argument(metavar="BOT...", help=f"Two or more. {BOT_HELP}")],
+    names: Annotated[list[str], typer.Argument(metavar="BOT...", help=f"Two or more. {PLAYER_HELP}")],
     experiment: Annotated[
         str, typer.Option(metavar="E", help=f"Gives the map, the length and the rules. {EXPERIMENT_HELP}")
     ] = "smith",
@@ -35,6 +36,12 @@ def ladder(
     assignments: SetOption = None,
     workers: WorkersOption = None,
     as_json: JsonOption = False,
+    skill: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=7, help="Give every bot this aim, from 1 to 7.")
+    ] = None,
+    decision_period: Annotated[
+        float | None, typer.Option(metavar="S", help="Have every bot decide this often, from 0.05 to 2 s.")
+    ] = None,
 ) -> None:
     """Play every bot against every other, and rate them.
 
@@ -42,16 +49,25 @@ def ladder(
     """
     _check_names(names)
 
-    from agent.bots import load_bot
+    from agent.policies.loading import load_player
+    from bridge.support.files import validate
     from evolution.evaluation.ladder import Entrant, play_round_robin, standings_of
     from evolution.planning import load_match
     from evolution.rounds.sites import ArenaSite
-    from smith.output.ladder import print_standings, standing_json
+    from evolution.settings.experiment import Technique
+    from smith.output.ladder import print_standings, standing_json, unlike_technique
     from smith.output.progress import showing_progress
     from smith.venues import VenueChoice, open_venue
 
     changes = experiment_changes(assignments, seconds=seconds, map=map_name, seed=seed)
-    bots, plan = {name: load_bot(name) for name in names}, load_match(experiment, changes, "idle")
+    fixed = {
+        key: value
+        for key, value in (("skill", skill), ("decision_period", decision_period))
+        if value is not None
+    }
+    validate(Technique, fixed, "Command line")
+    bots = {name: load_player(name).model_copy(update=fixed) for name in names}
+    plan = load_match(experiment, changes, "idle")
     entrants = {name: Entrant(bot, plan.model_copy(update={"opponent": bot})) for name, bot in bots.items()}
     if plan.site_type is not ArenaSite:
         raise InputError(
@@ -62,6 +78,8 @@ def ladder(
         venue.warm_up()
         with showing_progress() as show:
             standings = standings_of(play_round_robin(entrants, venue, rounds, show))
+    if warning := unlike_technique(bots.values()):
+        structlog.get_logger().warning(warning)
     length, seed = plan.experiment.seconds, plan.experiment.seed
     if as_json:
         setting = {
@@ -72,14 +90,14 @@ def ladder(
             "seconds": length,
             "seed": seed,
         }
-        print_json({**setting, "ladder": list(map(standing_json, standings))})
+        print_json({**setting, "ladder": [standing_json(each, bots[each.name]) for each in standings]})
         return
     each = f"Each pair played {counted(rounds, 'round')} of {length:g} s."
     say(
         f"{len(names)} bots on the map {plan.map_title(site.map_name)}, {site.describe()}. {each}",
         style="bold",
     )
-    print_standings(standings)
+    print_standings(standings, bots)
 
 
 def _check_names(names: list[str]) -> None:

@@ -17,6 +17,7 @@ from bridge.errors import InputError
 from smith.options.common import MapOption
 from smith.options.page import PortOption
 from smith.output.terminal import JsonOption, compile_notice, note, print_json, say
+from smith.output.wording import as_text
 from smith.workflows.signals import stopping_on_signals
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 LEAST_SPEED = 0.1
 MOST_SPEED = 1000.0
 MOST_READ_LIMIT = 1 << 20
+LONGEST_LOGGED = 200
 HIGHEST_BOT_PORT = 65533  # the other two follow it
 
 
@@ -91,6 +93,10 @@ def mock(
         int,
         typer.Option(metavar="N", min=5, max=200, help="Ticks in a real second. At 22 they are the arena's."),
     ] = 22,
+    explain: Annotated[
+        bool,
+        typer.Option("--explain", help="Log each line that the real server would drop in silence, and why."),
+    ] = False,
 ) -> None:
     """Serve the arena over GameBots2004, as a UT2004 server would, until Ctrl-C."""
     if not LEAST_SPEED <= speed <= MOST_SPEED:
@@ -99,13 +105,14 @@ def mock(
     variants = () if variant_names is None else parse_variants(variant_names)
     report = _reporter(fault_log)
 
-    from agent.bots import load_bot
+    from agent.bots import check_playable, load_bot
     from arena.mock.network import Network
     from arena.mock.server import DEFAULT_READ_LIMIT, MockServer, Resident
     from bridge.maps.load import DEFAULT_MAP, load_map
     from smith.web.views.mock import HostServer
 
     residents = [Resident(Path(name).stem, load_bot(name)) for name in bot_names or ()]
+    check_playable(*(resident.bot for resident in residents))
     world_map = load_map(map_name or DEFAULT_MAP)
     read_limit = read_limit or DEFAULT_READ_LIMIT
     page = page or page_port is not None
@@ -119,6 +126,7 @@ def mock(
             read_limit=read_limit,
             variants=variants,
             tick_rate=tick_rate,
+            explain=_log_dropped if explain else None,
         )
         network = Network(server, host, port, speed, plan, report)
     with network, _page_of(network, host, page_port) as url, stopping_on_signals(network.stop):
@@ -149,6 +157,10 @@ def _page_of(
     from smith.web.server import serve_page
 
     return serve_page(functools.partial(MockView, network.server, network.lock), host, port)
+
+
+def _log_dropped(line: str, reason: str) -> None:
+    structlog.get_logger().warning(as_text(reason), line=line[:LONGEST_LOGGED])
 
 
 def _plan_faults(kinds: str | None, rate: float | None, seed: int) -> FaultPlan:

@@ -8,7 +8,7 @@ import typer
 
 from bridge.errors import InputError
 from evolution.rounds.server_options import Bridge, ServerOptions
-from smith.options.common import BOT_HELP
+from smith.options.common import PLAYER_HELP
 from smith.options.server import NO_OPTIONS, ServerOption, server_flags
 from smith.output.terminal import JsonOption, compile_notice, note, print_json, say
 from smith.output.wording import counted
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 @server_flags()
 def play(
-    bot_name: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)],
+    bot_name: Annotated[str, typer.Argument(metavar="BOT", help=PLAYER_HELP)],
     address: ServerOption,
     seconds: Annotated[
         float | None, typer.Option(metavar="S", help="How long, in game seconds. Default: until Ctrl-C.")
@@ -31,7 +31,7 @@ def play(
     as_json: JsonOption = False,
 ) -> None:
     """Join a match on a server and play. The match is left as it is: nobody is added or restarted."""
-    from agent.bots import load_bot
+    from agent.policies.loading import load_player
     from bridge.gamebots.control import NORMAL_SPEED
     from bridge.gamebots.sharing import visiting
     from evolution.venues.server.bot_client import (
@@ -45,11 +45,11 @@ def play(
 
     if seconds is not None and not seconds > 0:
         raise InputError(f"--seconds: {seconds:g} is no time to play in. Give more than 0, or leave it out.")
-    bot, speed = load_bot(bot_name), options.speed
+    bot, speed = load_player(bot_name), options.speed
     with contextlib.ExitStack() as stack:
         access = stack.enter_context(open_access(address, options))
         with compile_notice():
-            warm_up()
+            warm_up(bot)
         loadout = loadout_for(bot, access.server)
         if speed is not None and access.bridge is Bridge.POGAMUT:
             warn_of_speed(speed)

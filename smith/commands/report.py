@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from bridge.errors import InputError
+from smith.options.common import refuse
 from smith.output.terminal import JsonOption, print_json, say
 from smith.report import REPORT_FILE
 
@@ -11,7 +12,9 @@ COMPARISON_FILE = "comparison.html"
 
 
 def report(
-    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="A run folder, or several.")],
+    folders: Annotated[
+        list[Path], typer.Argument(metavar="DIR...", help="A run folder, several, or a sweep.")
+    ],
     out: Annotated[
         Path | None,
         typer.Option(
@@ -26,6 +29,13 @@ def report(
     """Write a page about a run, finished or not, or compare several."""
     check_ending("--out", out, ".html", ".htm")
     check_ending("--plot", plot, ".png", ".svg", ".pdf")
+
+    from evolution.sweeps.design import is_sweep
+
+    if len(folders) == 1 and is_sweep(folders[0]):
+        refuse("is for runs. A sweep's chart is in its report.", plot=plot)
+        _report_sweep(folders[0], out or folders[0] / REPORT_FILE, as_json=as_json)
+        return
 
     from smith.output.run import run_json
     from smith.report.data import read_runs
@@ -47,6 +57,19 @@ def report(
     say(f"Wrote {out}. Open it in a browser: {out.absolute().as_uri()}")
     if plot:
         say(f"Wrote {plot}.")
+
+
+def _report_sweep(folder: Path, out: Path, *, as_json: bool) -> None:
+    from evolution.sweeps.results import read_results
+    from smith.output.sweep import print_sweep, sweep_json
+    from smith.report.sweep import write_sweep_report
+
+    write_sweep_report(results := read_results(folder), out)
+    if as_json:
+        print_json(sweep_json(results) | {"report": out.absolute()})
+        return
+    print_sweep(results)
+    say(f"\nWrote {out}. Open it in a browser: {out.absolute().as_uri()}")
 
 
 def check_ending(option: str, path: Path | None, *endings: str) -> None:

@@ -12,6 +12,7 @@ from smith.options.common import BOT_HELP, MapOption, SecondsOption, SeedOption,
 from smith.options.match import ExperimentOption, MatchOptions, is_run
 from smith.options.page import LOOPBACK, HostOption, NoBrowserOption, PortOption
 from smith.options.server import NO_OPTIONS, SERVER_HELP, server_flags
+from smith.options.video import ClipOption, VideoChoice, VideoOption, video_choice
 from smith.output.terminal import JsonOption, compile_notice, note
 from smith.web.launch import PageChoice, serve_until_interrupted
 
@@ -52,9 +53,11 @@ def watch(
     host: HostOption = LOOPBACK,
     no_browser: NoBrowserOption = False,
     as_json: JsonOption = False,
+    video: VideoOption = None,
+    clip: ClipOption = None,
 ) -> None:
     """Watch a duel, a run or a server's match in the browser, with the bot's mind beside it."""
-    page = PageChoice(host, port, no_browser, as_json)
+    page = video_choice(video, clip, port, as_json=as_json) or PageChoice(host, port, no_browser, as_json)
     setting = MatchOptions(experiment, map_name, seconds, seed, assignments)
     place = {"generation": generation, "individual": individual}
     if address is not None:
@@ -65,6 +68,8 @@ def watch(
         refuse(
             "is for the arena. Leave it out with --server.", round=round_number, **place, **setting._asdict()
         )
+        if isinstance(page, VideoChoice):
+            raise InputError("--video replays a round of the arena. Leave out --server.")
         _watch_server(address, options, page)
         return
     refuse("is for a server. Add --server, or leave it out.", **options._asdict())
@@ -76,7 +81,9 @@ def watch(
         _watch_duel(first or USUAL_BOT, second or USUAL_OPPONENT, setting, round_number or 1, page)
 
 
-def _watch_duel(first: str, second: str, setting: MatchOptions, number: int, page: PageChoice) -> None:
+def _watch_duel(
+    first: str, second: str, setting: MatchOptions, number: int, page: PageChoice | VideoChoice
+) -> None:
     from agent.bots import load_bot
     from arena.rounds import PreparedMap
     from evolution.seeds import Purpose
@@ -92,11 +99,18 @@ def _watch_duel(first: str, second: str, setting: MatchOptions, number: int, pag
     with compile_notice():
         spec = ReplaySpec(PreparedMap(plan.map), round_, name, opponent, f"{name} against {opponent}", detail)
         warm_up(spec.stage)
-    serve_until_interrupted(functools.partial(ReplayView, spec), page)
+    if isinstance(page, VideoChoice):
+        page.write(spec)
+    else:
+        serve_until_interrupted(functools.partial(ReplayView, spec), page)
 
 
 def _watch_run(
-    folder: Path, generation: int | None, individual: int | None, number: int | None, page: PageChoice
+    folder: Path,
+    generation: int | None,
+    individual: int | None,
+    number: int | None,
+    page: PageChoice | VideoChoice,
 ) -> None:
     from arena.rounds import PreparedMap
     from bridge.maps.load import DEFAULT_MAP, load_map
@@ -105,7 +119,14 @@ def _watch_run(
     from smith.web.views.run import RunView
 
     choice = choice_of(folder, generation, individual, number)
-    if obstacle := read_progress(folder).obstacle:
+    obstacle = read_progress(folder).obstacle
+    if isinstance(page, VideoChoice):
+        with compile_notice():
+            if (shown := RunView(folder, choice).spec) is None:
+                raise InputError(f"{folder}: {obstacle or 'no generation is finished yet.'}")
+            page.write(shown)
+        return
+    if obstacle:
         note(obstacle)
     else:
         with compile_notice():

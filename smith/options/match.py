@@ -30,11 +30,14 @@ class MatchOptions(NamedTuple):
     set: list[str] | None
 
     def plan(self, bot_name: str, opponent_name: str) -> "Plan":
+        from agent.bots import check_playable, load_bot
         from evolution.planning import load_match
         from evolution.settings.presets import DEFAULT_PRESET
 
         experiment = self.experiment or (bot_name if is_run(bot_name) else DEFAULT_PRESET)
-        return load_match(experiment, self.changes(), opponent_name)
+        plan = load_match(experiment, self.changes(), opponent_name)
+        check_playable(plan.opponent, load_bot(bot_name))
+        return plan
 
     def changes(self, **more: object) -> dict[str, Any]:
         return experiment_changes(self.set, seconds=self.seconds, map=self.map, seed=self.seed, **more)

@@ -5,7 +5,7 @@ from types import MappingProxyType
 from typing import Any
 
 from agent.bots import Bot, BotWithStrategy, StockBot
-from agent.rules.truth_table import conditions_of, situations
+from agent.rules.truth_table import MOST_CONDITIONS, conditions_of, situations
 from agent.vocabulary import Stock
 from bridge.support.enum_names import name_of
 from smith.output.tables import limit_lines, plain_table, rules_table
@@ -53,6 +53,7 @@ def print_explanation(name: str, bot: Bot, usage: Sequence[int] = ()) -> None:
             say("It does without the server's aim: it turns to its enemy and fires along its view.")
         return
     if bot.strategy is None:
+        assert bot.grid is not None
         say(f"{name}: {counted(len(bot.grid.rules), 'grid rule')}, {technique}.", style="bold")
         return
     say(f"{name}: {counted(len(bot.rules), 'rule')}, {technique}.\n", style="bold")
@@ -74,5 +75,5 @@ def _print_situations(bot: BotWithStrategy) -> None:
     if len(conditions) <= _MOST_TABLED_CONDITIONS:
         say(table)
         say()
-    if unused:
+    if unused and len(conditions) <= MOST_CONDITIONS:
         say(f"Rules that can never fire: {', '.join(str(index + 1) for index in sorted(unused))}.\n")

@@ -1,21 +1,35 @@
 """A ladder's standings, for reading and as JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from rich.table import Table
 
+from agent.bots import Bot
 from evolution.evaluation.ladder import Score, Standing
 from evolution.stats.scorecard import CONFIDENCE
 from smith.output.tables import plain_table
 from smith.output.terminal import console, say
+from smith.output.wording import as_text
 
 _NARROWEST_NAME = 12
 
 
-def print_standings(standings: Sequence[Standing]) -> None:
+def unlike_technique(bots: Collection[Bot]) -> str:
+    """A warning, if the ratings measure more than the bots' rules."""
+    options = {"skill": "--skill", "decision_period": "--decision-period"}
+    unlike = [key for key in options if len({getattr(bot, key) for bot in bots}) > 1]
+    if not unlike:
+        return ""
+    return (
+        f"These bots differ in {' and '.join(unlike).replace('_', ' ')}, which can outweigh their rules. "
+        f"Give all the same with {' and '.join(options[key] for key in unlike)}."
+    )
+
+
+def print_standings(standings: Sequence[Standing], bots: Mapping[str, Bot] | None = None) -> None:
     say()
-    say(_ratings_table(standings))
+    say(_ratings_table(standings, bots))
     say("\nRounds won-drawn-lost, by the row's bot against the column's:")
     widest = max(len(_score_text(score)) for standing in standings for score in standing.against.values())
     padding = len(" | ")
@@ -25,9 +39,10 @@ def print_standings(standings: Sequence[Standing]) -> None:
         say(_cross_table(standings, range(len(standings))[start : start + at_once]))
 
 
-def standing_json(standing: Standing) -> dict[str, Any]:
+def standing_json(standing: Standing, bot: Bot | None = None) -> dict[str, Any]:
     return {
         "bot": standing.name,
+        **({"skill": bot.skill, "decision_period": bot.decision_period} if bot else {}),
         "rating": standing.rating.value,
         "interval": standing.rating.interval,
         **standing.total._asdict(),
@@ -35,13 +50,22 @@ def standing_json(standing: Standing) -> dict[str, Any]:
     }
 
 
-def _ratings_table(standings: Sequence[Standing]) -> Table:
-    numbers = ("Rating", f"{CONFIDENCE:.0%} interval", "Won", "Drawn", "Lost")
+def _ratings_table(standings: Sequence[Standing], bots: Mapping[str, Bot] | None) -> Table:
+    numbers = (
+        "Rating",
+        f"{CONFIDENCE:.0%} interval",
+        "Won",
+        "Drawn",
+        "Lost",
+        *(("Skill", "Period") if bots else ()),
+    )
     table = plain_table("#", "Bot", *numbers, numbers=("#", *numbers))
     for place, standing in enumerate(standings, start=1):
         value, (low, high) = standing.rating
         rating = f"{value:z.0f}", f"{low:z.0f} to {high:z.0f}"
-        table.add_row(str(place), _as_text(standing.name), *rating, *map(str, standing.total))
+        bot = bots[standing.name] if bots else None
+        technique = (str(bot.skill), f"{bot.decision_period:g} s") if bot else ()
+        table.add_row(str(place), as_text(standing.name), *rating, *map(str, standing.total), *technique)
     return table
 
 
@@ -53,14 +77,9 @@ def _cross_table(standings: Sequence[Standing], columns: range) -> Table:
     for place, standing in enumerate(standings, start=1):
         scores = (standing.against.get(standings[index].name) for index in columns)
         cells = (_score_text(score) if score else "" for score in scores)
-        table.add_row(str(place), _as_text(standing.name), *cells)
+        table.add_row(str(place), as_text(standing.name), *cells)
     return table
 
 
 def _score_text(score: Score) -> str:
     return "-".join(map(str, score))
-
-
-def _as_text(name: str) -> str:
-    """A table would pass control characters on to the terminal."""
-    return "".join(sign if sign.isprintable() else ascii(sign).strip("'") for sign in name)

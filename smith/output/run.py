@@ -9,8 +9,10 @@ from typing import Any
 from rich.table import Table
 
 from agent.bots import CHAMPION_FILE, Limits
+from agent.plugins.loading import plugins_in_use
 from bridge.maps.load import DEFAULT_MAP
 from evolution.plan import Plan
+from evolution.plugins import path_of_copy
 from evolution.rounds.round import GameRules
 from evolution.rounds.sites import ArenaSite, Quake3Site, Site
 from evolution.store.run_store import GenerationFitness
@@ -52,7 +54,7 @@ def report_run(folder: Path, *, as_json: bool) -> None:
             say(f"\nIts report, to open in a browser: {folder / REPORT_FILE}")
         _print_next_steps(summary)
     elif not summary.running:
-        say(f"\nContinue it with: {command_line('resume', folder)}")
+        say(f"\nContinue it with: {command_line('resume', folder, *plugin_options(summary.plan, folder))}")
 
 
 def matchup(plan: Plan, site: Site) -> str:
@@ -84,6 +86,7 @@ def run_json(summary: Summary) -> dict[str, Any]:
         else {},
         "changes": [change._asdict() for change in summary.changes],
         "night": night_json(summary),
+        "plugins": [copy.name for copy in summary.plan.plugins],
     }
 
 
@@ -123,7 +126,7 @@ def _print_champion(summary: Summary, champion: Champion) -> None:
     if champion.bot.strategy is not None:
         say()
         say(rules_table(champion.bot, champion.record.rule_usage))
-        if champion.bot.limits != Limits():
+        if champion.bot.limits != Limits() or champion.bot.plugin_words:
             say()
             for line in limit_lines(champion.bot):
                 say(line)
@@ -160,3 +163,12 @@ def _print_next_steps(summary: Summary) -> None:
     width = max(map(len, steps))
     for purpose, command in steps.items():
         say(f"  {purpose:{width}}  {command}")
+    if plugins := plugin_options(summary.plan, folder):
+        say(f"To play it, add: {command_line(*plugins).removeprefix('smith ')}")
+
+
+def plugin_options(plan: Plan, folder: Path) -> list[str | Path]:
+    """With each plug-in's file if it is in use, and otherwise the run's copy."""
+    files = {plugin.copy.source: plugin.file for plugin in plugins_in_use()}
+    paths = (files.get(copy.source) or path_of_copy(copy, folder) for copy in plan.plugins)
+    return [word for path in paths for word in ("--plugin", path)]

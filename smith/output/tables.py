@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from rich import box
 from rich.table import Table
 
-from agent.bots import BotWithStrategy, Rule
+from agent.bots import BotWithStrategy, ConditionName, Rule
 from agent.performance import Usage
 from agent.vocabulary import Condition
 from bridge.support.enum_names import name_of
 from evolution.stats.scorecard import CONFIDENCE, Scorecard, Totals
-from smith.output.wording import counted, percentage
+from smith.output.wording import as_text, counted, percentage
 
 
 def plain_table(*headings: str, numbers: Sequence[str] = ()) -> Table:
@@ -28,7 +28,7 @@ def rules_table(bot: BotWithStrategy, usage: Sequence[int] = ()) -> Table:
     for index, rule in enumerate(bot.rules):
         fired = [percentage(usage[index] / decisions) if usage[index] else "never"] if decisions else []
         style = "dim" if decisions and not usage[index] else None
-        table.add_row(str(index + 1), _conditions(rule), name_of(rule.do), *fired, style=style)
+        table.add_row(str(index + 1), conditions_text(rule), name_of(rule.do), *fired, style=style)
     return table
 
 
@@ -36,7 +36,7 @@ def limit_lines(bot: BotWithStrategy) -> list[str]:
     """What its conditions mean, where a limit decides that."""
     limits, asked = bot.limits, sorted({condition for rule in bot.rules for condition in rule.when})
     weapons = ", ".join(map(name_of, limits.good_weapons)) or "none"
-    meanings = {
+    meanings: dict[ConditionName, str] = {
         Condition.LOW_HEALTH: f"below {limits.low_health}",
         Condition.LOW_ARMOR: f"below {limits.low_armor}",
         Condition.GOOD_WEAPON: f"one of these in hand: {weapons}",
@@ -48,7 +48,11 @@ def limit_lines(bot: BotWithStrategy) -> list[str]:
         Condition.ENEMY_HURT: f"at least {limits.enemy_hurt} damage done to it",
         Condition.PICKUP_DUE: f"within {limits.pickup_due} s",
     }
-    return [f"{name_of(each)} is {meanings[each]}." for each in asked if each in meanings]
+    values = {name: f"{value:g}" for name, value in limits.plugin}
+    return [
+        *(f"{name_of(each)} is {meanings[each]}." for each in asked if each in meanings),
+        *(f"{word.name}: {as_text(word.declaration.meaning(values))}" for word in bot.plugin_words),
+    ]
 
 
 def record_lines(card: Scorecard) -> list[str]:
@@ -68,7 +72,7 @@ def record_lines(card: Scorecard) -> list[str]:
     ]
 
 
-def _conditions(rule: Rule) -> str:
+def conditions_text(rule: Rule) -> str:
     words = [
         f"{'' if wanted else 'not '}{name_of(condition)}" for condition, wanted in sorted(rule.when.items())
     ]

@@ -42,3 +42,8 @@ def _program() -> list[str]:
 def _as_word(argument: object) -> str:
     looks_like_option = isinstance(argument, Path) and str(argument).startswith("-")
     return f"{os.curdir}{os.sep}{argument}" if looks_like_option else str(argument)
+
+
+def as_text(name: str) -> str:
+    """Without the control characters that a terminal would obey."""
+    return "".join(sign if sign.isprintable() else ascii(sign).strip("'") for sign in name)

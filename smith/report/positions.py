@@ -4,7 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from agent.bots import check_playable
 from arena.rounds import RULES_VERSION, BotMatch, PreparedMap, play_ticks
+from bridge.errors import InputError
 from bridge.game.constants import TICK
 from bridge.maps.model import Map
 from evolution.seeds import Purpose
@@ -33,6 +35,10 @@ def follow(summary: Summary, portrait: FeaturedBot) -> Trail | str:
         if obstacle := summary.site.why_not_replayable(stored.rules_version, RULES_VERSION):
             return obstacle
     assert plan.map is not None
+    try:
+        check_playable(portrait.bot, plan.opponent)
+    except InputError as error:
+        return str(error)
     if not portrait.usual:
         return "This bot has met only the further opponents or maps so far."
     stage, seconds = PreparedMap(plan.map), portrait.rounds[0].result.game_seconds

@@ -60,7 +60,7 @@ def _settings(model: Model, defaults: Model, prefix: str = "") -> Iterator[Setti
         value, default = getattr(model, key), getattr(defaults, key)
         if isinstance(value, Model):
             yield from _settings(value, default, f"{key}.")
-        else:
+        elif key in values:
             yield SettingRow(prefix + key, _text(values[key]), field.description or "", value != default)
 
 

@@ -1,9 +1,12 @@
 """A bot's mind, for the page: its rules once, and its latest decision with every frame."""
 
+from typing import cast
+
 from agent.bots import Bot, GridRule, StockBot
 from agent.grid.perception import Grid, perceive_map, picture_of
 from agent.mind import NO_RULE, Mind, rule_usage
 from agent.performance import Usage
+from agent.rules.matching import numbers_of
 from agent.vocabulary import CELL_SIGNS, Stock
 from arena.physics.space import share_in_the_open
 from arena.players.perception import sees_player
@@ -34,6 +37,8 @@ class MindView:
         self._rules = bot.strategy.rules if bot.strategy else ()
         self._policy = bot.grid
         self._conditions = sorted({condition for rule in self._rules for condition in rule.when})
+        numbers = numbers_of(bot) if bot.strategy else {}
+        self._bits = [numbers.get(each) or cast(int, each) for each in self._conditions]
         side, width = (self._policy.side, self._policy.width) if self._policy else (USUAL_SIDE, USUAL_WIDTH)
         self._grid = new(Grid, side=side, width=width)
         self._view = new(Observation)
@@ -67,7 +72,7 @@ class MindView:
         return {
             "earlierLife": bool(is_between_lives and body.tally.deaths),
             "player": self.player,
-            "holds": [bool(mind.situation >> each & 1) for each in self._conditions] if decided else None,
+            "holds": [bool(mind.situation >> bit & 1) for bit in self._bits] if decided else None,
             "rule": int(mind.fired_rule) if decided else None,
             "usage": Usage.of(self._bot, rule_usage(mind)).rules,
             "action": _action(mind.action),

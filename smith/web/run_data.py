@@ -7,6 +7,7 @@ from arena.rounds import RULES_VERSION
 from bridge.errors import InputError
 from bridge.maps.model import Map
 from evolution.evaluation.schedule import Schedule
+from evolution.plugins import why_not_in_use
 from evolution.rounds.round import Round, RoundResult
 from evolution.seeds import Purpose
 from evolution.store.folder import is_being_written
@@ -136,7 +137,9 @@ def _index_of(folder: Path, choice: Choose, labels: list[str]) -> int:
 
 def _obstacle(store: RunStore, played_under: int | None) -> str:
     why = store.site.why_not_replayable(played_under, RULES_VERSION)
-    return why and f"{why} To see its champion in a new round, name an opponent after the folder."
+    if why:
+        return f"{why} To see its champion in a new round, name an opponent after the folder."
+    return why_not_in_use([copy for copy in store.plan.plugins if copy.words], store.folder)
 
 
 def _beyond(folder: Path, noun: str, index: int, count: int, holder: str) -> InputError:

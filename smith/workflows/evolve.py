@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from agent.bots import CHAMPION_FILE, save_bot
+from agent.plugins.loading import plugins_in_use
 from bridge.errors import InputError, UnreachableError
 from evolution.evaluation.finalists import save_best_so_far
 from evolution.night.planning import check_night
 from evolution.plan import Plan
 from evolution.rounds.sites import ArenaSite, Site
-from evolution.run import Progress, check_site, continue_at, finish_run, set_generations
+from evolution.run import Progress, check_plugins, check_site, continue_at, finish_run, set_generations
+from evolution.search.methods import METHODS
 from evolution.seeds import Purpose
 from evolution.settings.compare import check_same_experiment
 from evolution.store.folder import STORE_FILE, DiskFullError, FolderTakenError, append_to_log, check_free
@@ -46,6 +48,8 @@ def start_run(
     time_limit = TimeLimit(hours)
     if plan.experiment.is_night:
         check_night(plan)
+    elif plan.experiment.method == "outside":
+        METHODS["outside"].new_search(plan)  # it says why not
     if out is not None:
         if os.path.isfile(out / STORE_FILE):  # noqa: PTH113 (unlike Path's, it never raises)
             check_same_experiment(out, plan.experiment)
@@ -75,6 +79,7 @@ def resume_run(
             note("This run is complete. --generations makes it longer.")
             return
     with _telling_how_to_resume(folder), write_run(folder) as store:
+        check_plugins(store)
         if choice.live and isinstance(store.site, ArenaSite):
             raise InputError(
                 f"{folder}: this run was begun in the arena, so it cannot go on with --server. To breed from "
@@ -142,7 +147,7 @@ def _stop_for_now(store: RunStore) -> None:
     append_to_log(store.folder, "stopped", reason="--hours", **best._asdict())
     note(
         f"The time is up. The best bot so far, from generation {best.generation + 1}, is "
-        f"{store.folder / CHAMPION_FILE}. Continue with:\n  {command_line('resume', store.folder)}"
+        f"{store.folder / CHAMPION_FILE}. Continue with:\n  {_how_to_resume(store.folder)}"
     )
 
 
@@ -170,7 +175,13 @@ def _telling_how_to_resume(folder: Path) -> Iterator[None]:
     try:
         yield
     except (KeyboardInterrupt, UnreachableError, DiskFullError) as error:
-        note(f"Stopped. Every finished round is stored. Continue with:\n  {command_line('resume', folder)}")
+        note(f"Stopped. Every finished round is stored. Continue with:\n  {_how_to_resume(folder)}")
         with contextlib.suppress(InputError):  # the disk may be full, and the first error says more
             append_to_log(folder, "stopped", reason=str(error) or "interrupted")
         raise
+
+
+def _how_to_resume(folder: Path) -> str:
+    return command_line(
+        "resume", folder, *(word for each in plugins_in_use() for word in ("--plugin", each.file))
+    )

@@ -9,7 +9,9 @@ from random import Random
 from types import MappingProxyType
 from typing import NamedTuple
 
-from agent.bots import Limits, Rule, Strategy
+from agent.bots import ConditionName, Limits, Rule, Strategy
+from agent.plugins.words import Limit, PluginWord
+from agent.rules.conditions import conditions
 from agent.vocabulary import Condition
 from evolution.search.genome import Vocabulary
 
@@ -23,12 +25,9 @@ class Span(NamedTuple):
 # The limits that evolve, by the condition that each is named after.
 SPANS: Mapping[Condition, Span] = MappingProxyType(
     {
-        Condition.LOW_HEALTH: Span(10, 150, 10),
-        Condition.LOW_ARMOR: Span(5, 150, 15),
-        Condition.LOW_AMMO: Span(10, 150, 10),
-        Condition.ENEMY_NEAR: Span(200, 2000, 100),
-        Condition.ENEMY_HURT: Span(10, 200, 10),
-        Condition.PICKUP_DUE: Span(0, 30, 2),
+        Condition(condition): Span(int(limit.least), int(limit.most), int(limit.step))
+        for condition, declaration in conditions.declarations.items()
+        for limit in declaration.limits.values()
     }
 )
 STEPS = (-3, -2, -1, 1, 2, 3)
@@ -38,7 +37,7 @@ FOUND_WEAPONS = Limits().good_weapons
 
 def tidied(rules: Iterable[Rule]) -> tuple[Rule, ...]:
     """Most specific first, down to one without conditions. Of two that ask the same, the first stays."""
-    by_question: dict[frozenset[tuple[Condition, bool]], Rule] = {}
+    by_question: dict[frozenset[tuple[ConditionName, bool]], Rule] = {}
     for rule in rules:
         by_question.setdefault(frozenset(rule.when.items()), rule)
     ordered = sorted(by_question.values(), key=lambda rule: -len(rule.when))
@@ -105,12 +104,28 @@ class Variation:
     def _nudged(self, strategy: Strategy) -> Limits:
         """A limit that one of its rules depends on."""
         limits, asked = strategy.limits, {each for rule in strategy.rules for each in rule.when}
-        if not (choices := sorted(asked & {*SPANS, *WEAPON_CONDITIONS})):
+        words = {
+            word for word in (*asked, *(rule.do for rule in strategy.rules)) if isinstance(word, PluginWord)
+        }
+        of_plugins = {
+            name: limit for word in sorted(words) for name, limit in word.declaration.limits.items()
+        }
+        built_in = [each for each in Condition if each in asked and each in (*SPANS, *WEAPON_CONDITIONS)]
+        choices: list[Condition | str] = [*built_in, *of_plugins]
+        if not choices:
             return limits
         condition = self._dice.choice(choices)
+        if isinstance(condition, str):
+            return self._with_plugin_limit_nudged(limits, condition, of_plugins[condition])
         if condition in WEAPON_CONDITIONS:
             weapons = set(limits.good_weapons) ^ {self._dice.choice(FOUND_WEAPONS)}
             return limits.model_copy(update={"good_weapons": tuple(sorted(weapons))})
         name, span = condition.name.lower(), SPANS[condition]
         value = getattr(limits, name) + span.step * self._dice.choice(STEPS)
         return limits.model_copy(update={name: min(span.most, max(span.least, value))})
+
+    def _with_plugin_limit_nudged(self, limits: Limits, name: str, limit: Limit) -> Limits:
+        values = dict(limits.plugin)
+        value = round(values.get(name, limit.default) + limit.step * self._dice.choice(STEPS), 9)
+        values[name] = min(limit.most, max(limit.least, value))
+        return limits.model_copy(update={"plugin": tuple(sorted(values.items()))})

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
-from agent.bots import Bot, SmithBot, Strategy
-from agent.vocabulary import Behaviour
+from agent.bots import BehaviourName, Bot, SmithBot, Strategy
 from evolution.plan import Plan
 from evolution.search.elitist.mutation import Variation, tidied
 from evolution.search.protocol import UsageOf
@@ -36,7 +35,7 @@ class ElitistSearch:
     def tell(self, bots: Sequence[Bot], fitness: Sequence[float], usage: UsageOf | None = None) -> None:
         # At least half of a generation is new, however small it is.
         wanted = min(self._settings.parents, len(bots) // 2)
-        habits: Counter[Behaviour] = Counter()
+        habits: Counter[BehaviourName] = Counter()
         self._parents = []
         for individual in sorted(range(len(bots)), key=lambda each: -fitness[each]):
             strategy = bots[individual].strategy
@@ -86,8 +85,8 @@ class ElitistSearch:
         return Variation(self._experiment.vocabulary, self._settings.evolve_limits, dice)
 
 
-def _most_used_action(strategy: Strategy, usage: Sequence[int]) -> Behaviour:
-    decisions: Counter[Behaviour] = Counter()
+def _most_used_action(strategy: Strategy, usage: Sequence[int]) -> BehaviourName:
+    decisions: Counter[BehaviourName] = Counter()
     for rule, count in zip(strategy.rules, usage, strict=True):
         decisions[rule.do] += count
     return max(decisions, key=decisions.__getitem__)

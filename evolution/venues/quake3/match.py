@@ -1,7 +1,9 @@
 """One match in a running engine."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
+from agent.activity import activity_counts
 from agent.mind import prepare_mind, rule_usage
 from agent.performance import Performance
 from bridge.errors import InputError
@@ -54,6 +56,7 @@ def entrants_for(players: Sequence[Opponent]) -> tuple[EngineBot, ...]:
 class Match:
     def __init__(self, room: Quake3Map, players: Sequence[Opponent], weapon: Weapon, seed: int) -> None:
         self._table = new(MatchState, weapon=weapon)
+        self._players = players
         self._setting = array_of(self._table), array_of(room.walls), array_of(room.atlas)
         engine_seed = stream_seed(seed, _ENGINE_STREAM) % _ENGINE_SEEDS
         self._request = new(Request, seed=engine_seed, weapon=counterpart(weapon).number)
@@ -62,7 +65,7 @@ class Match:
                 seat = self._table.seats[slot]
                 seat.driven = self._request.driven[slot] = True
                 seat.frames_per_decision = max(1, round(player.decision_period / FRAME))
-                prepare_mind(seat.mind, player, stream_seed(seed, slot), weapon)
+                prepare_mind(seat.mind, player, stream_seed(seed, slot), weapon, room.atlas)
 
     def warm_up(self) -> None:
         """Compile or load the bots' code. Nobody is alive in an empty report, so nothing happens."""
@@ -94,4 +97,12 @@ class Match:
         return Performance.of(
             tally,
             rule_usage=rule_usage(self._table.seats[slot].mind) if slot < SEATS else (),
+            **self._activity(slot),
         )
+
+    def _activity(self, slot: int) -> dict[str, Any]:
+        if slot >= min(SEATS, len(self._players)) or isinstance(
+            bot := self._players[slot], NativeBot | External
+        ):
+            return {}
+        return activity_counts(self._table.seats[slot].mind.activity, bot)

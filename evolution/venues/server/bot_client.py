@@ -4,11 +4,14 @@ import math
 import threading
 import time
 from collections.abc import Collection, Sequence
+from typing import Any
 
 import structlog
 
-from agent.bots import Bot, StockBot
+from agent.activity import activity_counts
+from agent.bots import Bot, BotWithStrategy, PolicyBot, StockBot
 from agent.mind import Mind, new_mind, rule_usage, think
+from agent.policies.driver import PolicyDriver, rehearse
 from agent.vocabulary import Stock
 from bridge.errors import UnreachableError
 from bridge.gamebots.codec import GarbledError, Message
@@ -24,6 +27,7 @@ from bridge.navigation.atlas import Atlas, HeightAtlas, build_atlas
 from bridge.records import new
 from bridge.support.cleanup import on_failure
 from bridge.world import Observation
+from evolution.rounds.opponents import Opponent
 from evolution.venues.server.fault_detection import Clock, FaultDetector
 from evolution.venues.server.loadout import NO_LOADOUT, Loadout, SurveyedWalls, WeaponSupply
 
@@ -41,10 +45,15 @@ def join_settings_of(bot: Bot) -> JoinSettings:
     return JoinSettings(bot.skill, bot.decision_period)
 
 
-def warm_up() -> None:
+def warm_up(*players: Opponent) -> None:
     """Compile or load a bot's thinking now, for either kind of map, since a server does not wait for it."""
     for layout in (Atlas, HeightAtlas):
         think(new_mind(StockBot(name=Stock.IDLE), 0), new(layout), new(Observation))
+        for player in players:
+            if isinstance(player, PolicyBot):
+                rehearse(player, new(layout))
+            elif isinstance(player, BotWithStrategy):
+                new_mind(player, 0, atlas=new(layout))
 
 
 class BotClient:
@@ -70,7 +79,9 @@ class BotClient:
         self.ledger = ScoreCounter(self.id)
         self.decisions = 0
         self._counts_at_end: Counts | None = None  # once the time is up
+        self._bot: Bot | None = None
         self._mind: Mind | None = None
+        self._driver: PolicyDriver | None = None
         self._weapon_supply = WeaponSupply(NO_LOADOUT.only_weapon, str(server.address))
         self._seconds = math.inf
         self._awaits_restart = False
@@ -83,10 +94,11 @@ class BotClient:
 
     def prepare(self, bot: Bot, seed: int, seconds: float, equipment: Loadout = NO_LOADOUT) -> None:
         """Make ready to play in the match as it is, with the time counted from the next batch."""
-        self._mind = new_mind(bot, seed, equipment.only_weapon)
         self._weapon_supply = WeaponSupply(equipment.only_weapon, str(self.server.address))
         assert self._atlas is not None, "the player has left"
         self._atlas = self._walls.laid_into(self._atlas, bot, equipment)
+        self._bot, self._mind = bot, new_mind(bot, seed, equipment.only_weapon, self._atlas)
+        self._driver = PolicyDriver(bot, self._mind) if isinstance(bot, PolicyBot) else None
         self.umpire.end()
         self.catch_up()
         self.perception.begin_round()
@@ -144,10 +156,13 @@ class BotClient:
     def rule_usage(self) -> tuple[int, ...]:
         return () if self._mind is None else rule_usage(self._mind)
 
+    def activity(self) -> dict[str, Any]:
+        return activity_counts(self._mind.activity, self._bot) if self._mind is not None and self._bot else {}
+
     def leave(self) -> None:
         self._link.close()
         # These take 45 MB, and a fault's traceback holds on to the player until a full garbage collection.
-        self._atlas = self._mind = None
+        self._atlas = self._mind = self._driver = None
 
     def _decide(self) -> list[Message]:
         perception, mind = self.perception, self._mind
@@ -156,7 +171,10 @@ class BotClient:
         for index, kind in perception.changed_items.items():
             if (item := self._atlas.items[index]).kind:  # one that cannot be reached has none
                 item.kind = kind
-        think(mind, self._atlas, perception.observation)
+        if self._driver:
+            self._driver.think(self._atlas, perception.observation)
+        else:
+            think(mind, self._atlas, perception.observation)
         self.decisions += 1
         # Pogamut's navigation runs straight at a player who is near, whatever ledge lies between.
         needs_care = (

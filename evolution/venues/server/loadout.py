@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from agent.bots import PolicyBot
 from bridge.game.constants import WEAPONS
 from bridge.game.weapons_and_items import ItemKind, Weapon
 from bridge.gamebots.class_names import PICKUP_CLASSES
@@ -28,7 +29,10 @@ NO_LOADOUT = Loadout()
 
 
 def needs_floors(*players: Opponent) -> bool:
-    return any(player.grid is not None for player in players)
+    return any(
+        player.grid is not None or (isinstance(player, PolicyBot) and player.observes == "grid")
+        for player in players
+    )
 
 
 def loadout_with_walls(surveyed: Map) -> Loadout:

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from dataclasses import replace
 from typing import NamedTuple
 
 import structlog
@@ -17,6 +18,7 @@ from bridge.gamebots.control import NORMAL_SPEED, Control, Occupant
 from bridge.gamebots.direct import DirectLink
 from bridge.gamebots.handshake import require_deathmatch
 from bridge.gamebots.link import Join
+from bridge.gamebots.score_counter import Counts
 from bridge.gamebots.sharing import ServerUse
 from bridge.support.cleanup import on_failure
 from bridge.support.rng import stream_seed
@@ -322,9 +324,13 @@ def _score(players: Sequence[BotClient], *, had_guests: bool) -> tuple[Performan
     if len(players) == 1:
         (player,) = players
         counts = player.counts()
-        return performance_of(counts, player.rule_usage()), performance_of_others(counts)
+        return _performance(player, counts), performance_of_others(counts)
     bot, opponent = players
     ours, theirs = bot.ledger.counts(), opponent.ledger.counts()
     if had_guests:  # then what one lost is not all the other's doing
-        return performance_of(ours, bot.rule_usage()), performance_of(theirs, opponent.rule_usage())
-    return performance_of(ours, bot.rule_usage(), theirs), performance_of(theirs, opponent.rule_usage(), ours)
+        return _performance(bot, ours), _performance(opponent, theirs)
+    return _performance(bot, ours, theirs), _performance(opponent, theirs, ours)
+
+
+def _performance(player: BotClient, counts: Counts, rival: Counts | None = None) -> Performance:
+    return replace(performance_of(counts, player.rule_usage(), rival), **player.activity())

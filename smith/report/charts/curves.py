@@ -70,6 +70,8 @@ def coloured(runs: Sequence[ReportData]) -> list[tuple[ReportData, str]]:
 
 
 def fitness_formula(fitness: Fitness) -> str:
+    if fitness.function:
+        return f"the plug-in's {fitness.function}"
     terms = {
         "kills": fitness.kill,
         "deaths": -fitness.death,
@@ -89,10 +91,15 @@ def fitness_formula(fitness: Fitness) -> str:
 def _overlay(
     quantity: str, runs: Sequence[ReportData], values: Callable[[ReportData], Iterable[float]]
 ) -> Chart:
+    return overlay_of(quantity, [(run.name, list(values(run))) for run in runs])
+
+
+def overlay_of(quantity: str, lines: Sequence[tuple[str, Sequence[float]]]) -> Chart:
+    """Each has a label and a value for each generation."""
     curves = [
-        replace(_curve(run.name, colour, values(run)), bold=True, dashed=index >= len(RUN_COLOURS))
-        for index, (run, colour) in enumerate(coloured(runs))
-        if run.summary.generations
+        replace(_curve(label, colour, values), bold=True, dashed=index >= len(RUN_COLOURS))
+        for index, ((label, values), colour) in enumerate(zip(lines, itertools.cycle(RUN_COLOURS)))
+        if values
     ]
     return Chart(quantity, curves)
 

@@ -36,6 +36,11 @@ class RunView(View):
         if choice := choice or self._progress.latest:
             self._choose(choice)
 
+    @property
+    def spec(self) -> ReplaySpec | None:
+        """Of the round that is shown."""
+        return self._replaying.replay.bill if self._replaying else None
+
     def update(self, commands: Sequence[Command], elapsed: float) -> list[Message]:
         for command in commands:
             self._obey(command)

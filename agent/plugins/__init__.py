@@ -1,0 +1,1 @@
+"""Conditions, actions and fitness functions from a user's file."""

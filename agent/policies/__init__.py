@@ -1,0 +1,1 @@
+"""Python policies: what they are shown, and what they may answer."""

@@ -1,0 +1,138 @@
+"""An Observation as numbers from -1 to 1. They come from it and from the bot's Memory, and nothing else.
+
+Their order is part of the environments' version, so a change here needs a new one.
+"""
+
+import math
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agent.grid.perception import perceive_map
+from agent.memory import Memory, is_armor, is_available, is_health
+from agent.mind import Mind
+from agent.rules.matching import CONDITION_COUNT, judge_situation
+from agent.vocabulary import HIDDEN, OPEN, Condition
+from bridge.game.constants import FULL_HEALTH, LEDGE_RAYS, MAX_ARMOR, MAX_HEALTH, RUN_SPEED, WEAPONS
+from bridge.game.weapons_and_items import ALL_WEAPONS, WEAPON_COUNT, ItemKind
+from bridge.jit import compiled, entry_point, inlined
+from bridge.navigation.atlas import Atlas
+from bridge.space.geometry import TINY, Vector, length, squared
+from bridge.support.enum_names import name_of
+from bridge.world import NOBODY, Observation, Self
+
+Numbers = NDArray[np.float32]
+
+GRID_SIDE, GRID_WIDTH = 15, 1500.0
+FAR = 4000.0
+HIGH = 500.0
+FAST = 2 * RUN_SPEED
+LONG_AGO = 10.0
+NO_NEED = -1
+
+
+class Features(IntEnum):
+    CONDITIONS = 0
+    GRID = 1
+    VECTOR = 2
+
+
+_NEEDS = ("health", "armor", "weapon")
+_PLACE = ("known", "ahead", "right", "distance", "height")
+_OWN = ("health", "armor", "ammo", "shooting", "speed_ahead", "speed_right", "speed_up")
+VECTOR_NAMES = (
+    *map(name_of, Condition),
+    *_OWN,
+    *(f"holds_{name_of(weapon)}" for weapon in ALL_WEAPONS),
+    *(f"ledge_{ray}" for ray in range(LEDGE_RAYS)),
+    *(f"{thing}_{part}" for thing in ("enemy", *(f"nearest_{need}" for need in _NEEDS)) for part in _PLACE),
+    "enemy_unseen_for",
+    "enemy_damage",
+)
+SHAPES = {
+    Features.CONDITIONS: (CONDITION_COUNT,),
+    Features.GRID: (GRID_SIDE, GRID_SIDE),
+    Features.VECTOR: (len(VECTOR_NAMES),),
+}
+_WEAPONS_AT = VECTOR_NAMES.index("holds_shield_gun")
+_LEDGES_AT = VECTOR_NAMES.index("ledge_0")
+_ENEMY_AT = VECTOR_NAMES.index("enemy_known")
+_ITEMS_AT = VECTOR_NAMES.index("nearest_health_known")
+_PLACE_SIZE, _NEED_COUNT = len(_PLACE), len(_NEEDS)
+
+
+@entry_point
+def write_features(features: int, mind: Mind, atlas: Atlas, observation: Observation, out: Numbers) -> None:
+    """`out` is flat. The Mind has taken the Observation in."""
+    if features == Features.GRID:
+        grid = mind.grid_player.grid
+        perceive_map(grid, atlas, observation)
+        for index in range(GRID_SIDE**2):
+            out[index] = -1.0 if grid.cells[index] == HIDDEN else 0.0 if grid.cells[index] == OPEN else 1.0
+        return
+    situation = judge_situation(mind.rule_set, mind.memory, atlas, observation)
+    for condition in range(CONDITION_COUNT):
+        out[condition] = situation >> condition & 1
+    if features == Features.VECTOR:
+        _write_self(observation, out)
+        _write_enemy(mind.memory, observation, out)
+        _write_items(mind.memory, atlas, observation, out)
+
+
+@compiled
+def _write_self(observation: Observation, out: Numbers) -> None:
+    me, at = observation.me, CONDITION_COUNT
+    velocity = me.velocity * me.facing.conjugate()
+    out[at], out[at + 1] = _clipped(me.health / MAX_HEALTH), _clipped(me.armor / MAX_ARMOR)
+    out[at + 2], out[at + 3] = _clipped(me.ammo[me.weapon] / max(1, WEAPONS[me.weapon].max_ammo)), me.shooting
+    out[at + 4], out[at + 5] = _clipped(velocity.real / FAST), _clipped(velocity.imag / FAST)
+    out[at + 6] = _clipped(me.z_velocity / FAST)
+    for weapon in range(1, WEAPON_COUNT):
+        out[_WEAPONS_AT + weapon - 1] = me.weapon == weapon
+    for ray in range(LEDGE_RAYS):
+        out[_LEDGES_AT + ray] = observation.ledges[ray]
+
+
+@compiled
+def _write_enemy(memory: Memory, observation: Observation, out: Numbers) -> None:
+    enemy, known = memory.enemy, memory.enemy.player != NOBODY
+    _write_place(observation.me, known, enemy.position, enemy.z, out, _ENEMY_AT)
+    out[-2] = _clipped((observation.time - enemy.seen_time) / LONG_AGO) if known else 1.0
+    out[-1] = _clipped(enemy.damage_taken / (2 * FULL_HEALTH)) if known else 0.0
+
+
+@compiled
+def _write_items(memory: Memory, atlas: Atlas, observation: Observation, out: Numbers) -> None:
+    """For each need, the nearest item that it believes to be there."""
+    me = observation.me
+    for need in range(_NEED_COUNT):
+        nearest, least = 0, math.inf
+        for index in range(atlas.item_count):
+            item = atlas.items[index]
+            if _need_met_by(item.kind, me.owns[item.weapon]) == need:
+                apart = squared(item.position - me.position) + (item.z - me.z) ** 2
+                if apart < least and is_available(memory, index, observation.time):
+                    nearest, least = index, apart
+        item = atlas.items[nearest]
+        _write_place(me, least < math.inf, item.position, item.z, out, _ITEMS_AT + need * _PLACE_SIZE)
+
+
+@inlined
+def _need_met_by(kind: ItemKind, is_owned: bool) -> int:
+    if kind == ItemKind.WEAPON:
+        return NO_NEED if is_owned else 2
+    return 0 if is_health(kind) else 1 if is_armor(kind) else NO_NEED
+
+
+@inlined
+def _write_place(me: Self, known: bool, position: Vector, z: float, out: Numbers, at: int) -> None:
+    offset = (position - me.position) * me.facing.conjugate() if known else 0j
+    apart = length(offset) + TINY
+    out[at], out[at + 1], out[at + 2] = known, _clipped(offset.real / apart), _clipped(offset.imag / apart)
+    out[at + 3], out[at + 4] = _clipped(apart / FAR) if known else 1.0, _clipped((z - me.z) / HIGH) * known
+
+
+@inlined
+def _clipped(value: float) -> float:
+    return min(1.0, max(-1.0, value))

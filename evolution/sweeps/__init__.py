@@ -1,0 +1,1 @@
+"""Sweeps: one experiment under several settings, each over several seeds."""

@@ -5,6 +5,7 @@ Players go by small numbers that stay the same while they are in the match; item
 in the `Map`.
 """
 
+import cmath
 import math
 from enum import IntEnum
 from typing import Annotated
@@ -115,6 +116,13 @@ def stand_still(action: Action) -> None:
     action.fire = Fire.HOLD
     action.target = NOBODY
     action.weapon = Weapon.NONE
+
+
+@compiled
+def is_sound(action: Action) -> bool:
+    """For one that a user's code has written."""
+    is_finite = cmath.isfinite(action.goal + action.goal_z + action.forward + action.right + action.turn)
+    return is_finite and 0 <= action.weapon < WEAPON_COUNT and 0 <= action.fire <= Fire.ALTERNATE
 
 
 @compiled

@@ -1,5 +1,6 @@
 """Loading plug-ins, and those that are in use. Only a file that the user names is ever loaded."""
 
+import ast
 import contextlib
 import functools
 import inspect
@@ -113,7 +114,7 @@ def call_fitness(name: str, result: object) -> float:
     with blamed_on(plugin.file):
         value = function(result)
     if not (isinstance(value, numbers.Real) and abs(float(value)) < LARGEST_FITNESS):
-        raise _mistake_at(plugin, name, f"{name} returned {value!r:.40}. Return a finite number")
+        raise mistake_in(plugin, name, f"{name} returned {value!r:.40}. Return a finite number")
     return float(value)
 
 
@@ -123,18 +124,23 @@ def _check_names(plugins: Sequence[Plugin]) -> None:
     for plugin in plugins:
         for name in (*(word.name for word in plugin.copy.words), *plugin.copy.fitness):
             if name in owners:
-                raise _mistake_at(plugin, name, f"{owners[name]} has a {name} already. Choose another name")
+                raise mistake_in(plugin, name, f"{owners[name]} has a {name} already. Choose another name")
             owners[name] = plugin.file
         for word in plugin.copy.words:
             for name, limit in word.limits.items():
                 if limits.setdefault(name, limit) != limit:
                     cause = f"another word has a different limit called {name}. Rename one"
-                    raise _mistake_at(plugin, word.name, cause)
+                    raise mistake_in(plugin, word.name, cause)
     kinds = [word.kind for plugin in plugins for word in plugin.copy.words]
     for kind in set(kinds):
         if kinds.count(kind) > MAX_WORDS:
             raise InputError(f"{plugins[-1].file}: plug-ins may add {MAX_WORDS} {kind}s in all. Remove some.")
 
 
-def _mistake_at(plugin: Plugin, name: str, cause: str) -> InputError:
-    return mistake(plugin.file, plugin.functions[name].__code__.co_firstlineno, cause)
+def mistake_in(plugin: Plugin, function: str, cause: str) -> InputError:
+    lines = (
+        node.lineno
+        for node in ast.walk(ast.parse(plugin.copy.source))
+        if isinstance(node, ast.FunctionDef) and node.name == function
+    )
+    return mistake(plugin.file, next(lines, None), cause)

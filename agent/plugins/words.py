@@ -28,6 +28,16 @@ class Limit(Model):
     most: float
     step: Annotated[float, Field(gt=0)] = 1
 
+    def __init__(
+        self,
+        default: object = None,
+        least: object = None,
+        most: object = None,
+        step: object = 1,
+        **more: object,
+    ):
+        super().__init__(**{"default": default, "least": least, "most": most, "step": step, **more})
+
     @model_validator(mode="after")
     def _is_in_range(self) -> Self:
         if not self.least <= self.default <= self.most:

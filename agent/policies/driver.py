@@ -1,6 +1,5 @@
 """Asking a Python policy for a Mind's next action."""
 
-import cmath
 import operator
 from typing import Any, cast
 
@@ -14,12 +13,11 @@ from agent.policies.steering import STEERING_SIZES, steer
 from agent.rules.matching import CONDITION_COUNT, limits_record
 from agent.vocabulary import Behaviour
 from bridge.errors import InputError
-from bridge.game.weapons_and_items import WEAPON_COUNT, Fire
 from bridge.navigation.atlas import Atlas
 from bridge.records import is_a, new
 from bridge.support.enum_names import member_named
 from bridge.support.files import LONGEST_QUOTE
-from bridge.world import NOBODY, Action, Observation, find_player, stand_still
+from bridge.world import NOBODY, Action, Observation, find_player, is_sound, stand_still
 
 _ANSWERS = (
     f"Return an action's name, its number from 0 to {len(Behaviour) - 1}, "
@@ -99,11 +97,10 @@ def checked_steering(answer: Any) -> Any:
 
 
 def _checked(action: Action, observation: Observation) -> Action:
-    numbers = (action.goal, action.goal_z, action.forward, action.right, action.turn)
-    if not all(map(cmath.isfinite, numbers)):
-        raise ValueError("its action holds a number that is not finite")
-    if not (0 <= action.weapon < WEAPON_COUNT and 0 <= action.fire < len(Fire)):
-        raise ValueError("its action's weapon or fire is none of the game's")
+    if not is_sound(action):
+        raise ValueError(
+            "its action has a weapon or a fire that the game lacks, or a number that is not finite"
+        )
     action = cast(Action, cast(Any, action).copy())
     if find_player(observation, action.target) == NOBODY:
         action.target = NOBODY

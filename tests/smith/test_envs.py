@@ -82,7 +82,8 @@ def test_learners_fight_each_other_and_a_bot():
     assert observations["player_0"].shape == (len(VECTOR_NAMES),)
     while env.agents:
         *_, results = env.step({"player_0": 4, "player_1": 1})
-    assert results["player_0"]["lead"] > 0 > results["player_1"]["lead"]
+    assert results["player_0"]["kills"] > 0 == results["player_1"]["kills"]
+    assert results["player_1"]["lead"] <= -results["player_0"]["score"]
     assert (first.shape, first.dtype, np.array_equal(first, env.render())) == ((540, 720, 3), np.uint8, False)
 
 

@@ -305,7 +305,7 @@ def check_playable(*players: object) -> None:
 
 def parse_bot(content: dict[str, Any], source: object) -> Bot:
     """The bot in a JSON object. `source` is named in errors."""
-    check_format(content, PLUGIN_BOT_FORMAT, source)
+    check_format(content, PLUGIN_BOT_FORMAT if "plugin_words" in content else BOT_FORMAT, source)
     if "kind" not in content:
         raise InputError(f'{source}: kind: this is missing. For a rule bot, add "kind": "smith".')
     kind = str(content["kind"]).strip().lower()

@@ -10,6 +10,7 @@ import argparse
 import contextlib
 import itertools
 import math
+import signal
 import sys
 import tempfile
 import time
@@ -261,6 +262,8 @@ def main() -> int:
     options = vars(parser.parse_args())
     chosen, keep = options.pop("bridge"), options.pop("keep")
     failed = False
+    if signal.getsignal(signal.SIGHUP) is signal.SIG_IGN:  # under nohup, the runs would inherit that
+        signal.signal(signal.SIGHUP, lambda *_: None)
     with tempfile.TemporaryDirectory() as temporary:
         for bridge in [chosen] if chosen else ["direct", "pogamut"]:
             folder = (keep or Path(temporary)).absolute() / bridge

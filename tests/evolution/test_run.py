@@ -181,8 +181,8 @@ def test_of_two_runs_created_at_once_the_second_is_refused(tmp_path):
 
 def test_a_newer_store_is_refused_by_name(new_run):
     folder = new_run()
-    query(folder, "UPDATE run SET value = '4' WHERE key = 'format'")
-    with pytest.raises(InputError, match=r"run\.sqlite: format 4 is newer"):
+    query(folder, "UPDATE run SET value = '99' WHERE key = 'format'")
+    with pytest.raises(InputError, match=r"run\.sqlite: format 99 is newer"):
         summarise(folder)
 
 

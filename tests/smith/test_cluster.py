@@ -130,3 +130,15 @@ def test_a_wrong_use_is_refused(smith, options, complaint):
     outcome = smith("evolve", "--dask", *options)
     assert outcome.status == 2
     assert complaint in outcome.err
+
+
+def test_a_worker_plays_a_plugin_without_its_file(smith, cluster):
+    address, _, _ = cluster(1)
+    Path("mine.py").write_text(
+        "from smith.plugin import *\n@action\ndef run_on(action):\n    action.forward = 1\n"
+    )
+    options = (*RUN, "--plugin=mine.py", "--set=vocabulary.actions=engage,run_on")
+    assert smith("evolve", *options, "--out=far", "--dask", address).status == 0
+    assert smith("evolve", *options, "--out=near").status == 0
+    assert stored(Path("far")) == stored(Path("near"))
+    assert "run_on" in str(stored(Path("far")))

@@ -61,3 +61,16 @@ def test_bad_input_gets_a_sentence(smith, arguments, message):
     outcome = smith("ladder", *arguments.split())
     assert outcome.status == 2
     assert message in outcome.err
+
+
+def test_unlike_skills_are_shown_and_warned_of_and_can_be_made_alike(smith):
+    sharp = Path(__file__).parents[1] / "cases/skill-7.json"
+    outcome = smith("ladder", sharp, "teacher", *SHORT)
+    assert "--skill and --decision-period" in " ".join(outcome.err.split())
+    assert re.search(r" 7 +0\.25 s", outcome.out)
+    fixed = smith("ladder", "hunter:7", "hunter:1", *SHORT, "--skill=3", "--decision-period=0.25", "--json")
+    duel = smith("duel", "hunter:3", "hunter:3", *SHORT, "--json").json
+    rows = {row["bot"]: row for row in fixed.json["ladder"]}
+    assert ({row["skill"] for row in rows.values()}, "differ" in fixed.err) == ({3}, False)
+    assert rows["hunter:7"]["wins"] == duel["wins"] < 4
+    assert smith("ladder", "hunter", "idle", "--decision-period=9").status == 2

@@ -109,6 +109,17 @@ def test_between_two_remote_bots_every_count_equals_the_arenas_own(rig):
     assert len(mock.links) == 2
 
 
+def test_a_bot_counts_on_a_server_about_the_shots_that_it_fired(rig):
+    mock = rig()
+    result = mock.play(opponent=VETERAN, seconds=90.0)
+    for name, counted in (("Smith_1", result.bot), ("Smith_2", result.opponent)):
+        with mock.network.lock:
+            fired = mock.game.player_named(name).body.tally.shots
+        assert 0.7 * fired <= counted.shots <= 1.1 * fired
+        assert 0 < counted.distance < 90 * 460
+    assert result.bot.hits + result.opponent.hits > 0
+
+
 def test_a_smith_bot_reports_its_rules_use_and_decides_at_its_own_period(rig):
     bot = SmithBot(rules=(Rule(do="collect"),), decision_period=2.0)
     (decisions,) = rig().play(bot=bot, seconds=60.0).bot.rule_usage

@@ -68,7 +68,8 @@ def why_not_in_use(needed: Iterable[PluginCopy], folder: Path | None = None) -> 
                 else ""
             )
             if any(each.name == copy.name for each in in_use):
-                return f"The plug-in {copy.name!r} has changed since the run began. Give it as it was.{kept}"
+                cure = "Give it as it was, or begin anew in another folder."
+                return f"The plug-in {copy.name!r} has changed since the run began. {cure}{kept}"
             return f"This run needs the plug-in {copy.name!r} to play. Add --plugin with that file.{kept}"
     return ""
 

@@ -58,10 +58,10 @@ class Runner:
         plan = self._plan
         if not (plan.rule_base or self._store.generations_begun()):
             plan = with_rule_base(plan)  # a program may have stored it without the recording that it needs
-        search = outside or METHODS[plan.experiment.method].new_search(plan)
+        search = METHODS[plan.experiment.method].new_search(plan) if outside is None else outside
         for generation in range(self._plan.experiment.generations):
             bots = self._store.population(generation)
-            if outside or not bots:
+            if outside is not None or not bots:
                 proposed = list(search.ask())
                 self._check(generation, proposed, bots)
                 if not bots:

@@ -55,10 +55,9 @@ class VenueChoice:
 def open_venue(choice: VenueChoice, plan: Plan) -> Iterator[tuple[Venue, Site]]:
     """The venue, and what the run store remembers of it. Any compiling inside the block is announced."""
     check_playable(*plan.other_bots)
-    with compile_notice():
-        compile_plugins(_kinds_of_atlas(plan))
-        with _OPENERS[site_type(plan.experiment.engine, choice.live)](choice, plan) as opened:
-            yield opened
+    compile_plugins(_kinds_of_atlas(plan))
+    with compile_notice(), _OPENERS[site_type(plan.experiment.engine, choice.live)](choice, plan) as opened:
+        yield opened
 
 
 def _kinds_of_atlas(plan: Plan) -> set[type[Atlas]]:

@@ -13,7 +13,7 @@ import numpy as np
 from agent.memory import Memory
 from agent.plugins.declaring import declaration_of, is_fitness
 from agent.plugins.loading import Plugin, mistake_in, plugins_in_use
-from agent.plugins.mistakes import explained
+from agent.plugins.mistakes import explained, refuse_silent_mistakes
 from agent.plugins.user_code import blamed_on
 from bridge.errors import InputError
 from bridge.jit import CompileError, address_of, checked, compiled
@@ -92,9 +92,8 @@ def _compile(plugin: Plugin, name: str, atlas: type[Atlas]) -> CompiledWord:
 
 @functools.cache
 def _mark_for_compiling(plugin: Plugin) -> None:
-    for name, function in plugin.functions.items():
-        if declaration_of(function) and "random" in function.__code__.co_names:
-            raise mistake_in(plugin, name, "with `random` no round would replay. Use roll(memory.dice)")
+    refuse_silent_mistakes(plugin)
+    for function in plugin.functions.values():
         if not is_fitness(function):
             checked(function)
 
@@ -116,7 +115,7 @@ def _adapter(plugin: Plugin, name: str, wanted: list[str], *, is_action: bool) -
     source = _ADAPTER.format(
         arguments=", ".join(ARGUMENTS),
         wanted=", ".join(wanted),
-        answer="has_acted(answer)" if is_action else "answer > 0",
+        answer="has_acted(answer)" if is_action else "answer is not None and answer > 0",
         is_action=is_action,
     )
     exec(source, namespace)
@@ -137,6 +136,10 @@ def _own_layout(plugin: Plugin, name: str) -> type[Record]:
     if not (isinstance(layout, type) and issubclass(layout, Record) and layout.__annotations__):
         raise mistake_in(
             plugin, name, "write `own: NAME`, where NAME is a Record with the fields to remember"
+        )
+    if preset := [field for field in layout.__annotations__ if getattr(layout, field, 0)]:
+        raise mistake_in(
+            plugin, name, f"{layout.__name__}.{preset[0]} begins as zero, and can have no default"
         )
     with contextlib.suppress(TypeError):
         dtype = dtype_of(cast(type, layout))

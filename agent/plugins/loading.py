@@ -53,9 +53,13 @@ def load_plugin(path: str | Path) -> Plugin:
 @functools.cache  # also keeps its compiled code alive, for as long as a bot may call it
 def plugin_from(source: str, file: str) -> Plugin:
     module = run_module(source, file)
+    defined = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
+    for index, node in enumerate(defined):
+        if node.name in (earlier.name for earlier in defined[:index]):
+            raise mistake(file, node.lineno, f"{node.name} is defined twice. Rename one")
     functions: dict[str, Callable[..., Any]] = {
-        value.__name__: value
-        for value in vars(module).values()
+        value.__name__ if value.__name__.isidentifier() else name: value
+        for name, value in vars(module).items()
         if inspect.isfunction(value) and value.__module__ == module.__name__
     }
     words = tuple(filter(None, map(declaration_of, functions.values())))
@@ -121,7 +125,9 @@ def call_fitness(name: str, result: object) -> float:
 def _check_names(plugins: Sequence[Plugin]) -> None:
     owners: dict[str, str] = dict.fromkeys(_BUILT_IN, "Smith")
     limits: dict[str, Limit] = {}
-    for plugin in plugins:
+    for index, plugin in enumerate(plugins):
+        if plugin.copy.name.lower() in (earlier.copy.name.lower() for earlier in plugins[:index]):
+            raise InputError(f"{plugin.file}: another plug-in has that file name. Rename one.")
         for name in (*(word.name for word in plugin.copy.words), *plugin.copy.fitness):
             if name in owners:
                 raise mistake_in(plugin, name, f"{owners[name]} has a {name} already. Choose another name")

@@ -1,6 +1,7 @@
-"""From numba's report on a word that it cannot compile, to a line of the plug-in and a cause."""
+"""A word's mistakes, each with its line of the plug-in and its cause."""
 
 import ast
+import inspect
 import re
 
 from agent.plugins.loading import Plugin, mistake_in
@@ -25,6 +26,41 @@ _CAUSES = (
     (r"NRT|MemInfo|Only accept returning of array", _ALLOCATES),
     (r"STORE_GLOBAL", "a word cannot change a global. Give it an `own` memory"),
 )
+
+
+def refuse_silent_mistakes(plugin: Plugin) -> None:
+    """Those that numba would compile, in the words and in the helpers that they call."""
+    trees = {
+        node.name: node for node in ast.parse(plugin.copy.source).body if isinstance(node, ast.FunctionDef)
+    }
+    reached = [word.name for word in plugin.copy.words if word.name in trees]
+    for name in reached:
+        for node in (node for statement in trees[name].body for node in ast.walk(statement)):
+            if isinstance(node, ast.Name) and node.id in trees and node.id not in reached:
+                reached.append(node.id)
+            if isinstance(node, ast.Name | ast.Attribute) and _is_random(
+                node, plugin.functions[name].__globals__
+            ):
+                raise mistake(
+                    plugin.file, node.lineno, "with `random` no round would replay. Use roll(memory.dice)"
+                )
+            if isinstance(node, ast.Compare) and any(map(_is_text, (node.left, *node.comparators))):
+                raise mistake(
+                    plugin.file, node.lineno, "nothing here is text. Write as in Weapon.FLAK_CANNON"
+                )
+
+
+def _is_random(node: ast.Name | ast.Attribute, namespace: dict[str, object]) -> bool:
+    if isinstance(node, ast.Attribute):
+        return node.attr == "random"
+    value = namespace.get(node.id)
+    home = value.__name__ if inspect.ismodule(value) else type(getattr(value, "__self__", value)).__module__
+    return "random" in home.split(".")
+
+
+def _is_text(node: ast.expr) -> bool:
+    parts = node.elts if isinstance(node, ast.Tuple | ast.List) else [node]
+    return any(isinstance(part, ast.Constant) and isinstance(part.value, str) for part in parts)
 
 
 def explained(plugin: Plugin, word: str, report: str) -> InputError:

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +52,8 @@ def load_player(name: str) -> Bot:
         check_playable(bot := load_bot(name))
         return bot
     file, attribute = named[1], named[2] or USUAL_NAME
+    if (folder := str(Path(file).absolute().parent)) not in sys.path:
+        sys.path.append(folder)  # for the modules beside it. Last, so that none hides a library
     module = run_module(read_text(Path(file), MAX_SOURCE_BYTES), file)
     if not hasattr(module, attribute):
         raise InputError(f"{file}: nothing in it is called {attribute!r}. Name the policy: {file}:NAME.")

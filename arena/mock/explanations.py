@@ -9,7 +9,8 @@ from arena.mock.game import MockGame
 from arena.mock.messages.batches import inventory_id
 from arena.mock.players import MockPlayer
 from bridge.game.constants import DODGE_INTERVAL, MAX_SKILL
-from bridge.gamebots.class_names import INVENTORY_CLASSES
+from bridge.game.weapons_and_items import ItemKind
+from bridge.gamebots.class_names import INVENTORY_CLASSES, item_of
 from bridge.gamebots.codec import MAX_ARGUMENTS, Command
 from bridge.gamebots.connection import Port
 from bridge.space.geometry import TINY
@@ -39,7 +40,34 @@ _NOT_SIMULATED = {
     "SETLOCK SETPASS SPAWNACTOR STOPREC",
     Port.OBSERVER: "",
 }
-_NEEDS = {"MOVE": "FirstLocation", "DODGE": "Direction", "CHANGEWEAPON": "Id", "ADDINV": "Type"}
+# The arguments that a bot's command reads. It needs one of those before the bar.
+_ARGUMENTS = {
+    "INIT": "| Name Team Skin ClassName DesiredSkill DesiredAccuracy ShouldLeadTarget ManualSpawn AutoTrace "
+    "AutoPickupOff Jmx Location Rotation",
+    "MOVE": "FirstLocation | SecondLocation FocusTarget FocusLocation",
+    "TURNTO": "Target Rotation Location |",
+    "ROTATE": "Amount | Axis",
+    "SHOOT": "| Target Location Alt",
+    "JUMP": "| DoubleJump Delay Force",
+    "DODGE": "Direction | Double Wall FocusPoint",
+    "CHANGEWEAPON": "Id |",
+    "SETWALK": "Walk |",
+    "SETCROUCH": "Crouch |",
+    "SETNAME": "Name |",
+    "RESPAWN": "| StartLocation StartRotation",
+    "MESSAGE": "Text | Id Global FadeOut TeamIndex",
+    "GETPATH": "Target Location | Id",
+    "CHECKREACH": "Target Location | Id",
+    "TRACE": "To | Id From TraceActors",
+    "FTRACE": "To | Id From",
+    "ADDRAY": "| Id Direction Length FastTrace TraceActors FloorCorrection",
+    "REMOVERAY": "Id |",
+    "ADDINV": "Type |",
+    "GETITC": "| Type",
+    "CHATTR": "Health Adrenaline |",
+}
+_PARTS = {"x", "y", "z", "pitch", "yaw", "roll"}  # they stand in for a vector or a rotator
+_NUMBERS = {"amount", "delay", "force", "length", "speed", "skill", "health", "adrenaline", "visiontime"}
 _VECTORS = {"firstlocation", "secondlocation", "focuslocation", "location", "direction", "from", "to"}
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _VECTOR = re.compile(rf"{_NUMBER}([ ,]){_NUMBER}\1{_NUMBER}")
@@ -65,6 +93,7 @@ def reasons(
     if command.kind == "CONF" and port is not Port.OBSERVER:
         yield from _of_settings(command)
     if port is Port.BOT:
+        yield from _of_keys(command) if command.kind in _ARGUMENTS else ()
         yield from _of_a_bot(command, game, player)
     elif port is Port.CONTROL:
         yield from _of_control(command, game, maps)
@@ -93,6 +122,17 @@ def _of_arguments(line: str, command: Command) -> Iterator[str]:
     for key, value in command.arguments:
         if key.lower() in _VECTORS and value and not _VECTOR.fullmatch(value):
             yield f"{key} should be three numbers, parted by commas or by spaces. What is not becomes 0."
+        elif key.lower() in _NUMBERS and value and not re.match(rf"\s*{_NUMBER}", value):
+            yield f"{key} is not a number, so it becomes 0."
+
+
+def _of_keys(command: Command) -> Iterator[str]:
+    needed, optional = (part.split() for part in _ARGUMENTS[command.kind].split("|"))
+    known, given = {key.lower() for key in (*needed, *optional)}, [key for key, _ in command.arguments]
+    if unknown := [key for key in given if key.lower() not in known | _PARTS]:
+        yield f"{command.kind} does not read {unknown[0]}. It reads {', '.join([*needed, *optional])}."
+    elif needed and not any(map(command.has, (*needed, *_PARTS))):
+        yield f"{command.kind} needs {' or '.join(needed)}."
 
 
 def _of_settings(command: Command) -> Iterator[str]:
@@ -121,18 +161,24 @@ def _of_a_bot(command: Command, game: MockGame, player: MockPlayer | None) -> It
         yield f"{kind} is ignored once the bot has joined."
     elif kind in _OF_A_BODY and not player.body.alive:
         yield "The bot is dead, or has not spawned yet. Wait for SPW."
-    elif kind in _NEEDS and not command.has(_NEEDS[kind]):
-        yield f"{kind} needs {_NEEDS[kind]}."
+    elif kind == "ADDINV" and command.has("Type") and item_of(command.text("Type"))[0] is ItemKind.OTHER:
+        yield "The mock has no such pickup. Give a class such as XWeapons.ShockRiflePickup."
+    elif kind == "TURNTO" and command.has("Target") and not _is_known(command.text("Target"), game):
+        yield "No player, item or navigation point has that Id."
     elif kind == "JUMP" and player.body.airborne:
         yield "JUMP is ignored in the air. Ask for a double jump with {DoubleJump True}."
     elif kind == "DODGE" and game.time - player.last_dodge < DODGE_INTERVAL - TINY:
         yield f"A bot may dodge once in {DODGE_INTERVAL:g} s."
-    elif kind == "CHANGEWEAPON" and command.text("Id").lower() != "best":
+    elif kind == "CHANGEWEAPON" and command.text("Id").lower() not in ("best", ""):
         owned = [inventory_id(game, weapon) for weapon in INVENTORY_CLASSES if player.body.owns[weapon]]
         if command.text("Id") not in owned:
             yield f"The bot has no weapon of that Id. Give best, or an Id from AIN: {', '.join(owned)}."
     elif kind == "SHOOT" and command.has("Target") and game.player_with_id(command.text("Target")) is None:
         yield "No player has that Id, so Target is ignored. Give an Id from PLR, and not a name."
+
+
+def _is_known(target: str, game: MockGame) -> bool:
+    return target in game.layout.locations or game.player_with_id(target) is not None
 
 
 def _of_control(command: Command, game: MockGame, maps: Sequence[str]) -> Iterator[str]:

@@ -25,6 +25,7 @@ class Method:
     defaults: ClassVar[Settings] = {}  # where they differ from Small's experiment
     breeds_strategy: ClassVar[bool] = False
     breeds_grid: ClassVar[bool] = False
+    why_not_here: ClassVar[str] = ""  # if Smith cannot search by it alone
 
     def new_search(self, plan: "Plan") -> Search:
         raise NotImplementedError
@@ -174,12 +175,11 @@ class OutsideMethod(Method):
     """A program brings the search, so only that program can start or resume the run."""
 
     bots = "Bots from an outside optimiser"
+    why_not_here = "An outside search belongs to a Python program. Run that again, with the same folder."
     sections = ()
 
     def new_search(self, plan: "Plan") -> Search:
-        raise InputError(
-            "method: an outside search belongs to a Python program. Run that again, with the same folder."
-        )
+        raise InputError(self.why_not_here)
 
 
 METHODS: Mapping[str, Method] = MappingProxyType(

@@ -17,6 +17,7 @@ from bridge.support.renaming import retry_while_in_use
 from bridge.support.user_folders import NO_ROOM
 
 STORE_FILE = "run.sqlite"
+SWEEP_FILE = "sweep.json"  # in a folder of runs
 LOG_FILE = "log.jsonl"
 
 _LOCK_FILE = ".lock"

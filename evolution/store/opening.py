@@ -14,7 +14,7 @@ from bridge.errors import InputError
 from evolution.plan import SCHEDULE_VERSION, Plan
 from evolution.plugins import write_copies
 from evolution.rounds.sites import Site
-from evolution.store.folder import STORE_FILE, DiskFullError, connect, create_folder, write_lock
+from evolution.store.folder import STORE_FILE, SWEEP_FILE, DiskFullError, connect, create_folder, write_lock
 from evolution.store.integrity import blaming_damage
 from evolution.store.run_store import RunStore
 from evolution.store.schema import SCHEMA, STORE_FORMAT, Conditions, format_of, write_conditions, write_value
@@ -80,10 +80,10 @@ def write_run(folder: Path) -> Iterator[RunStore]:
 def existing_store(folder: Path) -> Path:
     path = folder / STORE_FILE
     if not os.path.isfile(path):  # noqa: PTH113 (unlike Path's, it never raises)
-        raise InputError(
-            f"{folder}: not a run folder (it has no {STORE_FILE}). "
-            "Check the path, or start a run with `smith evolve`."
-        )
+        cure = "Check the path, or start a run with `smith evolve`."
+        if os.path.isfile(folder / SWEEP_FILE):  # noqa: PTH113
+            cure = "It is a sweep: use `smith report`, or name one of the runs inside it."
+        raise InputError(f"{folder}: not a run folder (it has no {STORE_FILE}). {cure}")
     return path
 
 

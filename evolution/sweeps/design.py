@@ -14,9 +14,8 @@ from pydantic import Field
 from bridge.errors import InputError
 from bridge.support.files import Model, check_format, read_json, validate, write_atomically
 from evolution.settings.toml import parse_changes
-from evolution.store.folder import as_input_error, check_free
+from evolution.store.folder import SWEEP_FILE, as_input_error, check_free
 
-SWEEP_FILE = "sweep.json"
 SWEEP_FORMAT = 1
 MAX_ARMS = 200
 MAX_SEEDS = 1000
@@ -88,8 +87,17 @@ def read_sweep(folder: Path) -> Sweep:
 
 
 def write_sweep(sweep: Sweep, folder: Path) -> None:
+    """One that is there may only grow, so that none of its runs drops out of sight."""
     if not is_sweep(folder):
         check_free(folder)
+    else:
+        kept = {run.folder for run in sweep.runs(folder)}
+        for run in read_sweep(folder).runs(folder):
+            if run.folder.exists() and run.folder not in kept:
+                raise InputError(
+                    f"{folder}: the sweep here has a run of {label_of(run.settings)} with seed {run.seed}, "
+                    "which this one leaves out. Keep all its values and seeds, or give another --out."
+                )
     with as_input_error(folder):
         folder.mkdir(parents=True, exist_ok=True)
     write_atomically(folder / SWEEP_FILE, sweep.model_dump_json(indent=2) + "\n")

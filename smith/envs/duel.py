@@ -5,6 +5,7 @@ from typing import Any
 
 import gymnasium
 import numpy as np
+from gymnasium.utils import EzPickle
 from gymnasium.utils.seeding import np_random
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
@@ -13,10 +14,11 @@ from agent.bots import Bot
 from smith.envs.game import METADATA, EnvGame
 
 
-class DuelEnv(gymnasium.Env[Any, Any]):
+class DuelEnv(gymnasium.Env[Any, Any], EzPickle):
     metadata = METADATA
 
     def __init__(self, opponent: str | Bot = "hunter", **options: Any) -> None:
+        EzPickle.__init__(self, opponent, **options)
         self._game = game = EnvGame(options, 1, 1, [opponent])
         self.observation_space, self.action_space = game.observation_space(), game.action_space()
         self.render_mode, self.metadata = game.options.render_mode, self.metadata | game.metadata
@@ -35,12 +37,13 @@ class DuelEnv(gymnasium.Env[Any, Any]):
         return self._game.render(0)
 
 
-class DuelVectorEnv(VectorEnv[Any, Any, Any]):
+class DuelVectorEnv(VectorEnv[Any, Any, Any], EzPickle):
     """With `seed`, its match N plays as a DuelEnv would with `seed + N`. All end on the same step."""
 
     metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
     def __init__(self, num_envs: int = 1, opponent: str | Bot = "hunter", **options: Any) -> None:
+        EzPickle.__init__(self, num_envs, opponent, **options)
         self._game = game = EnvGame(options, num_envs, 1, [opponent])
         self.num_envs = num_envs
         self.single_observation_space, self.single_action_space = (

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from gymnasium.spaces import Space
+from gymnasium.utils import EzPickle
 from gymnasium.utils.seeding import np_random
 from pettingzoo import ParallelEnv
 
@@ -13,13 +14,16 @@ from smith.envs.game import METADATA, EnvGame
 ByAgent = dict[str, Any]
 
 
-class ArenaParallelEnv(ParallelEnv):  # type: ignore[misc]
+class ArenaParallelEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
     metadata = METADATA | {"name": "smith_arena_v0"}
 
     def __init__(
         self, map: str = "duel", players: int = 2, bots: Sequence[str | Bot] = (), **options: Any
     ) -> None:
-        self._game = game = EnvGame({"map": map, **options}, 1, players, bots)
+        EzPickle.__init__(self, map, players, bots, **options)
+        self._game = game = EnvGame(
+            {"map": map, **options}, 1, players, [bots] if isinstance(bots, str) else bots
+        )
         self.possible_agents = [f"player_{number}" for number in range(players)]
         self.agents: list[str] = []
         self.observation_spaces = {agent: game.observation_space() for agent in self.possible_agents}

@@ -15,6 +15,7 @@ from evolution.plan import Plan
 from evolution.plugins import path_of_copy
 from evolution.rounds.round import GameRules
 from evolution.rounds.sites import ArenaSite, Quake3Site, Site
+from evolution.search.methods import METHODS
 from evolution.store.run_store import GenerationFitness
 from evolution.summary import Champion, Summary, summarise
 from smith.output.night import night_figures, night_json, night_verdict
@@ -53,6 +54,8 @@ def report_run(folder: Path, *, as_json: bool) -> None:
         if (folder / REPORT_FILE).is_file():
             say(f"\nIts report, to open in a browser: {folder / REPORT_FILE}")
         _print_next_steps(summary)
+    elif reason := METHODS[summary.plan.experiment.method].why_not_here:
+        say(f"\n{reason}")
     elif not summary.running:
         say(f"\nContinue it with: {command_line('resume', folder, *plugin_options(summary.plan, folder))}")
 
@@ -156,6 +159,8 @@ def _print_next_steps(summary: Summary) -> None:
         "Evolve it further": command_line("resume", folder, "--generations", 2 * experiment.generations),
         "An experiment of your own": f"{command_line('init', folder)} > mine.toml",
     }
+    if METHODS[experiment.method].why_not_here:
+        del steps["Evolve it further"], steps["An experiment of your own"]
     if experiment.is_night:
         servers = (word for server in summary.site.servers for word in ("--server", server))
         steps["Evolve it further"] = command_line("evolve", "--from", folder, *servers, "--hours", 8)

@@ -48,8 +48,8 @@ def start_run(
     time_limit = TimeLimit(hours)
     if plan.experiment.is_night:
         check_night(plan)
-    elif plan.experiment.method == "outside":
-        METHODS["outside"].new_search(plan)  # it says why not
+    if reason := METHODS[plan.experiment.method].why_not_here:
+        raise InputError(reason)
     if out is not None:
         if os.path.isfile(out / STORE_FILE):  # noqa: PTH113 (unlike Path's, it never raises)
             check_same_experiment(out, plan.experiment)
@@ -78,6 +78,8 @@ def resume_run(
                 save_bot(store.bot(store.champion), folder / CHAMPION_FILE)
             note("This run is complete. --generations makes it longer.")
             return
+        if reason := METHODS[store.plan.experiment.method].why_not_here:
+            raise InputError(f"{folder}: {reason}")
     with _telling_how_to_resume(folder), write_run(folder) as store:
         check_plugins(store)
         if choice.live and isinstance(store.site, ArenaSite):

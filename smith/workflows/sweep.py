@@ -7,10 +7,11 @@ from typing import Any
 from bridge.errors import InputError
 from evolution.plan import Plan
 from evolution.planning import load_plan
-from evolution.run import finish_run
+from evolution.run import check_plugins, finish_run
 from evolution.settings.compare import check_same_experiment
 from evolution.settings.toml import with_changes
 from evolution.store.folder import STORE_FILE
+from evolution.store.opening import read_run
 from evolution.sweeps.design import Measure, Sweep, label_of, write_sweep
 from evolution.sweeps.results import read_results
 from smith.output.progress import showing_progress
@@ -45,6 +46,8 @@ def run_sweep(
     for run, plan in runs:
         if (run.folder / STORE_FILE).is_file():
             check_same_experiment(run.folder, plan.experiment)
+            with read_run(run.folder) as store:
+                check_plugins(store)
     write_sweep(sweep, folder)
     (folder / REPORT_FILE).unlink(missing_ok=True)
     try:

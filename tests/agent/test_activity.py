@@ -20,7 +20,7 @@ def test_a_run_for_one_pickup_counts_it_the_way_and_the_time():
     ours, theirs = play_round(PreparedMap(CORRIDOR), [runner, load_bot("idle")], 4.8, seed=1)
     assert {kind: count for kind, count in ours.pickups.items() if count} == {"health_vial": 1}
     assert 1800 < ours.distance < 2100
-    assert (ours.action_seconds, ours.shots, ours.hits) == ({"fetch_health": 4.75}, 0, 0)
+    assert (ours.action_seconds, theirs.shots, theirs.hits) == ({"fetch_health": 4.75}, 0, 0)
     assert (theirs.distance, theirs.action_seconds) == (0, {})
 
 

@@ -1,5 +1,7 @@
 """The environments, by Gymnasium's and PettingZoo's own checks and against the arena."""
 
+import pickle
+
 import gymnasium
 import numpy as np
 import pytest
@@ -73,6 +75,15 @@ def test_a_policy_is_shown_in_a_round_what_it_was_shown_in_training(observations
     play_round(PreparedMap(load_map("duel")), [bot, load_bot("idle")], 10, seed)
     assert np.array_equal(trained, shown)
     assert not np.array_equal(shown[0], shown[-1])
+
+
+def test_an_environment_can_be_sent_to_another_process():
+    for env in (
+        gymnasium.make(DUEL, map="columns"),
+        gymnasium.make_vec(DUEL, 2),
+        parallel_env(players=1, bots="idle"),
+    ):
+        assert str(pickle.loads(pickle.dumps(env)).reset(seed=1)) == str(env.reset(seed=1))
 
 
 def test_learners_fight_each_other_and_a_bot():

@@ -66,6 +66,8 @@ def test_a_sweep_that_is_killed_or_made_larger_goes_on(smith, start_smith, tmp_p
     assert figures(resumed) == figures(smith(*SWEEP, "--seeds=3", "--out=whole", "--json").json)
     assert first.stat().st_mtime_ns == written
     assert "with another experiment" in smith(*SWEEP, "--out=killed", "--map=columns").err
+    assert "leaves out" in " ".join(smith(*SWEEP, "--out=killed", "--seeds=2").err.split())
+    assert "It is a sweep" in " ".join(smith("status", "killed").err.split())
 
 
 def test_a_sweep_varies_lists_and_warns_of_unlike_judging(smith):
@@ -172,6 +174,9 @@ class HillClimber:
         limits = [self.best + self.dice.randint(-9, 9) for _ in range(3)]
         return [SmithBot(rules=rules, limits={"low_health": each}) for each in limits]
 
+    def __len__(self):
+        return self.told
+
     def tell(self, bots, fitness, usage=None):
         self.best, self.told = bots[fitness.index(max(fitness))].limits.low_health, self.told + 1
         if self.told == self.stop_at:
@@ -192,6 +197,7 @@ def test_an_outside_optimiser_drives_a_run_that_resumes(smith):
         whole.champion.bot,
         climber.best,
     )
+    assert smith("resume", "cut", "--generations=9").status == 2
     assert smith("status", "cut", "--json").json["complete"]
     with pytest.raises(InputError, match="must give 5"):
         library.evolve(out="few", search=HillClimber(), **settings | {"population": 5})

@@ -108,6 +108,15 @@ def test_a_resumed_run_needs_the_plugin_as_it_was_and_then_ends_as_if_never_stop
     assert load_bot("a") == load_bot(str(run))
 
 
+def test_a_sweep_does_not_mix_two_versions_of_a_plugin(smith):
+    options = ("--seeds=1", "--out=s", "--generations=1", "--seconds=5", *SHORT_FINAL, "--plugin=mine.py")
+    plugin_file("@fitness\ndef far(result):\n    return result.bot.distance\n")
+    assert smith("sweep", "smith", "--vary=population=4", *options).status == 0
+    plugin_file("@fitness\ndef far(result):\n    return -result.bot.distance\n")
+    assert "has changed" in smith("sweep", "smith", "--vary=population=2,4", *options).err
+    assert len(list(Path("s").glob("*/seed-1"))) == 1
+
+
 def test_words_and_fitness_join_an_experiment_unless_the_user_chose(smith):
     printed = smith("init", "elitist", "--plugin", PLUGIN).out
     assert '"enemy_visible", "enemy_far"]' in printed
@@ -169,7 +178,10 @@ class Counter(Record):
 
 @condition
 def tired(own: Counter):
-    return own.calls >= 7
+    if is_many(own.calls):
+        return True
+
+is_many, is_few = lambda calls: calls >= 7, lambda calls: calls < 7
 
 @action
 def count(own: Counter):
@@ -202,7 +214,14 @@ MISTAKES = {
     "@condition\ndef c(obs):\n    return True\n": (4, "Choose from: limits, own"),
     "@condition\ndef c():\n    pass\n": (4, "must return True or False"),
     "@action\ndef a():\n    return 'engage'\n": (4, "must return True or False"),
-    "@condition\ndef c():\n    return random.random() > 0.5\n": (4, "roll(memory.dice)"),
+    "@condition\ndef c():\n    return random.random() > 0.5\n": (5, "roll(memory.dice)"),
+    "from random import randint as r\ndef h():\n    return r(0, 1)\n@action\ndef a():\n    h()\n": (
+        5,
+        "replay",
+    ),
+    "@condition\ndef c(observation):\n    return observation.me.weapon == 'minigun'\n": (5, "Weapon.FLAK"),
+    "@action\ndef a():\n    pass\n@action\ndef a():\n    pass\n": (7, "defined twice"),
+    "class M(Record):\n    n: int = 5\n@action\ndef a(own: M):\n    pass\n": (6, "no default"),
     "@condition(x=Limit(5, 6, 9))\ndef c():\n    return True\n": (3, "not from 6 to 9"),
     "@action\ndef heal():\n    pass\n": (4, "Smith has a heal already"),
     "@action\ndef a(own):\n    pass\n": (4, "own: NAME"),

@@ -1,6 +1,7 @@
 """Python policies, in the arena and on a server."""
 
 import json
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,7 @@ HUNTER = load_bot("hunter")
 RULES = SmithBot(rules=[{"when": {"enemy_visible": True}, "do": "strafe"}, {"do": "fetch_weapon"}])
 LOOKS = """
 import json
+import sys
 seen = []
 def policy(observation):
     seen.append(observation.tolist())
@@ -131,6 +133,14 @@ def test_a_mistake_gets_a_sentence(smith, source, message):
     Path("mine.py").write_text(source)
     outcome = smith("duel", "mine.py", "idle", "--rounds=1", "--seconds=1")
     assert (outcome.status, message in " ".join(outcome.err.split())) == (2, True)
+
+
+def test_a_policy_imports_the_module_beside_it(smith, monkeypatch):
+    monkeypatch.setattr("sys.path", sys.path[:])
+    Path("sub").mkdir()
+    Path("sub/my_model.py").write_text("CHOICE = 'camp'")
+    Path("sub/mine.py").write_text("from my_model import CHOICE\npolicy = lambda _: CHOICE")
+    assert smith("duel", "sub/mine.py", "idle", "--rounds=1", "--seconds=1").status == 0
 
 
 def test_an_experiment_cannot_have_a_file_run(smith):

@@ -124,7 +124,7 @@ class BotClient:
             if self.perception.server_time > heard_until and not self._awaits_restart:
                 missed = self.perception.skipped_batches
                 spacing = self.perception.time / max(1, missed + self.decisions)
-                self.umpire.hear_batch(missed, spacing, self._clock())
+                self.umpire.hear_batch(missed, spacing, self._clock(), self.perception.time)
             commands = () if self._awaits_restart or self._counts_at_end else self._decide()
         if self._counts_at_end:
             self.umpire.hear_bell(self.decisions)

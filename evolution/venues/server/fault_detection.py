@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from bridge.gamebots.codec import Message, cast_float
 from bridge.gamebots.damaged_lines import GARBLED, matters
+from evolution.venues.server.backlog import Backlog
 from evolution.venues.server.speed_watch import SpeedWatch
 
 Clock: TypeAlias = Callable[[], float]  # real seconds
@@ -34,11 +35,13 @@ class FaultDetector:
         self._batches_in_pause = 0
         self._first_heard = self._last_heard = self._aftermath_ends = -math.inf
         self._missed = self._missed_before_lapse = 0
+        self._backlog = Backlog()
 
     def begin(self, rivals: Collection[str], now: float) -> None:
         self._watching, self._rivals = True, rivals
         self._first_heard = self._last_heard = now
         self._missed = self._missed_before_lapse = 0
+        self._backlog = Backlog()
 
     def excuse_rivals(self) -> None:
         """The time is up, so they may leave."""
@@ -71,14 +74,15 @@ class FaultDetector:
     def see_restart(self) -> None:
         self._object("somebody else restarted the match")
 
-    def hear_batch(self, missed: int, spacing: float, now: float) -> None:
+    def hear_batch(self, missed: int, spacing: float, now: float, game_time: float = 0.0) -> None:
         """`missed` counts the round's batches that were never answered, `spacing` game seconds apart."""
         if self.speed_watch:
             self.speed_watch.see_clock(now)
-        if now - self._last_heard > LAPSE:
+        if ends_a_lapse := now - self._last_heard > LAPSE:
             self._aftermath_ends, self._missed_before_lapse = now + AFTERMATH, self._missed
         self._last_heard, self._missed = now, missed
-        lost = (missed - self._missed_before_lapse) * spacing
+        self._backlog.see_batch(game_time, now, ends_a_lapse=ends_a_lapse)
+        lost = max((missed - self._missed_before_lapse) * spacing, self._backlog.game_seconds() - spacing)
         if now <= self._aftermath_ends and lost > MOST_LOST_IN_A_LAPSE:
             self._object(f"{self._name} was out of touch for {lost:.0f} game seconds")
 

@@ -1,3 +1,5 @@
+import contextlib
+
 import pytest
 
 from bridge.gamebots.codec import message
@@ -45,6 +47,16 @@ def test_a_lapse_spoils_once_its_batches_show_that_over_two_game_seconds_were_lo
     umpire.hear_batch(missed=58, spacing=PERIOD, now=63.0)
     with pytest.raises(SpoiledError, match="out of touch for 3 game seconds"):
         umpire.hear_batch(missed=62, spacing=PERIOD, now=63.1)
+
+
+@pytest.mark.parametrize(("real_gap", "spoils"), [(0.005, True), (0.15, False)])
+def test_a_lapse_spoils_if_its_batches_come_in_a_rush_though_each_is_answered(umpire, real_gap, spoils):
+    """At 20 times the game's speed. Without the rush, the server itself stood still."""
+    for batch in range(1, 20):
+        umpire.hear_batch(0, 5.0, now=0.15 * batch, game_time=5.0 * batch)
+    with pytest.raises(SpoiledError, match="out of touch") if spoils else contextlib.nullcontext():
+        for batch in range(5):
+            umpire.hear_batch(0, 5.0, now=6.0 + real_gap * batch, game_time=100.0 + 5.0 * batch)
 
 
 def test_a_quarter_of_the_batches_unanswered_spoils_unless_no_real_server_is_so_fast(umpire):

@@ -23,7 +23,7 @@ class Backlog:
         self._last = game_time, now
 
     def game_seconds(self) -> float:
-        """That have been told of since the last lapse, beyond what its pace allows. Zero if that is unknown."""
+        """Those told of since the last lapse, beyond what the pace allows. Zero if that is unknown."""
         (game_time, now), (before, ended) = self._last, self._lapse
         if math.isnan(before) or not self._real_seconds:
             return 0.0

@@ -45,6 +45,12 @@ class Control:
         self._connection.receive(0)
         return any(line.kind == "JOIN" for line in self._connection.unread)
 
+    def latest_time(self) -> float:
+        """By the server's clock, from what it has sent unasked since the last request. Zero if nothing."""
+        self._connection.receive(0)
+        beats = (line for line in reversed(self._connection.unread) if line.kind == "ALIVE")
+        return next((cast_float(line.fields.get("Time", "")) for line in beats), 0.0)
+
     def is_paused(self) -> bool:
         self._request([])
         return self._ask_game().paused

@@ -33,6 +33,7 @@ from evolution.venues.server.lineup import Lineup
 from evolution.venues.server.loadout import NO_LOADOUT, Loadout, loadout_with_walls, needs_floors
 from evolution.venues.server.native_bot import NativeOpponent, is_our_native
 from evolution.venues.server.scoring import performance_of, performance_of_others
+from evolution.venues.server.silence import SilenceWatch
 from evolution.venues.server.speed import SpeedKeeper
 
 SETTLE = 3.5  # game seconds after a round, since a restart leaves projectiles in flight
@@ -249,7 +250,9 @@ class ServerVenue(Venue):
         next_check = time.monotonic()
         with ThreadPoolExecutor(thread_name_prefix="player") as threads:
             try:
-                playing = {threads.submit(player.play, give_up) for player in prepared.players}
+                watches = {player: SilenceWatch(player.terms.decision_period) for player in prepared.players}
+                players = {threads.submit(player.play, give_up): player for player in prepared.players}
+                playing = set(players)
                 while playing:
                     if abandoned():
                         raise SpoiledError("the round was abandoned")
@@ -257,6 +260,10 @@ class ServerVenue(Venue):
                         self._check_players(prepared)
                         self._check_pause(prepared)
                         next_check = time.monotonic() + ROLL_CALL_INTERVAL
+                    for player in map(players.__getitem__, playing):
+                        times = player.perception.server_time, self._control.latest_time()
+                        if watches[player].is_out_of_touch(*times, self._clock()):
+                            raise SpoiledError(f"{player.name} was out of touch while the game ran on")
                     done, playing = wait(playing, WATCH_INTERVAL, FIRST_EXCEPTION)
                     for future in done:
                         future.result()

@@ -5,6 +5,7 @@ import pytest
 from bridge.gamebots.codec import message
 from bridge.gamebots.damaged_lines import stand_in
 from evolution.venues.server.fault_detection import FaultDetector, SpoiledError
+from evolution.venues.server.silence import SilenceWatch
 
 PERIOD = 0.25
 BATCH = message("BEG", Time=1.0)
@@ -66,3 +67,13 @@ def test_a_quarter_of_the_batches_unanswered_spoils_unless_no_real_server_is_so_
     umpire.hear_bell(answered=30)
     with pytest.raises(SpoiledError, match="left 10 of 39 batches unanswered"):
         umpire.hear_bell(answered=29)
+
+
+def test_a_bot_that_stays_behind_the_servers_clock_for_a_real_second_is_out_of_touch():
+    def verdicts(*looks):
+        watch = SilenceWatch(PERIOD)
+        return [watch.is_out_of_touch(*look) for look in looks]
+
+    assert verdicts((100, 100, 0), (100, 105, 0.1), (100, 0, 1.0), (100, 140, 1.2))[2:] == [False, True]
+    assert not any(verdicts((100, 101, 0), (100, 101, 60), (100, 106, 60.1), (105, 106, 61.2)))  # a pause
+    assert not any(verdicts(*((5 * second, 5 * second + 9, second) for second in range(9))))  # only late

@@ -221,6 +221,7 @@ class Body(Record):
     # What it found when it last looked, which spares most searches and changes no result
     wall_before_player: int  # or NO_WALL. With height, it is a distance: see `solid_between`
     wall_before_pickup: Annotated[Array[int], MAX_PICKUPS]
+    wall_before_lift: Annotated[Array[int], MAX_DEVICES]
     spots_to_look_at: Annotated[Array[int], MAX_ITEMS]  # room to work in, for a map with height
     bare_place: Vector  # within `bare_radius` of here it touches no item spot
     bare_radius: float

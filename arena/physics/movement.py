@@ -24,7 +24,7 @@ from bridge.game.constants import (
 )
 from bridge.jit import by_layout, compiled, entry_point
 from bridge.orders import Mark, Move
-from bridge.space.geometry import Vector, cross, dot, heading, length, squared, unit
+from bridge.space.geometry import Vector, cross, dot, heading, length, scaled, squared, unit
 
 ARRIVED = BODY_RADIUS
 BRAKING_FRICTION = 2 * GROUND_FRICTION
@@ -40,13 +40,13 @@ def ground_velocity(velocity: Vector, wish: Vector, top_speed: float, seconds: f
     speed = length(velocity)
     if wish == 0:
         return velocity * math.exp(-BRAKING_FRICTION * seconds) if speed > STANDSTILL else 0j
-    velocity += (wish * speed - velocity) * min(1.0, GROUND_FRICTION * seconds)
-    return _at_most(velocity + wish * (ACCELERATION * seconds), top_speed)
+    velocity += scaled(scaled(wish, speed) - velocity, min(1.0, GROUND_FRICTION * seconds))
+    return _at_most(velocity + scaled(wish, ACCELERATION * seconds), top_speed)
 
 
 @compiled
 def _at_most(velocity: Vector, speed: float) -> Vector:
-    return unit(velocity) * speed if squared(velocity) > speed**2 else velocity
+    return scaled(unit(velocity), speed) if squared(velocity) > speed**2 else velocity
 
 
 @compiled
@@ -61,7 +61,7 @@ def move(world: World, level: Level, body: Body) -> None:
     else:
         body.velocity = ground_velocity(body.velocity, wish, body.run_speed, TICK)
     if body.velocity != 0:
-        slide(world, level, body, body.velocity * TICK)
+        slide(world, level, body, scaled(body.velocity, TICK))
 
 
 @compiled

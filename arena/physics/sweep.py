@@ -11,7 +11,7 @@ from arena.state import Body, HeightLevel, ServerEventKind, World
 from bridge.game.constants import BODY_HALF_HEIGHT, BODY_HEIGHT, STEP_HEIGHT
 from bridge.jit import compiled, inlined
 from bridge.space.columns import NO_FLOOR, centre_of, column_at, span_below
-from bridge.space.geometry import Vector, length, squared, unit
+from bridge.space.geometry import Vector, length, scaled, squared, unit
 
 NO_LIFT = -1
 LONGEST_STRIDE = 0.6  # of a column's side, so that none is skipped
@@ -52,7 +52,7 @@ def sweep(world: World, level: HeightLevel, body: Body, shift: Vector) -> Vector
     """Move a body as far as it goes. Returns the normal of a wall that stopped it, or zero."""
     start = body.position
     strides = int(length(shift) / (LONGEST_STRIDE * level.walking.cell)) + 1
-    stride = shift * (1 / strides)
+    stride = scaled(shift, 1 / strides)
     along_x, along_y = complex(stride.real, 0.0), complex(0.0, stride.imag)
     major, minor = (along_x, along_y) if abs(stride.real) >= abs(stride.imag) else (along_y, along_x)
     for _ in range(strides):

@@ -31,6 +31,7 @@ from bridge.game.constants import (
 )
 from bridge.game.weapons_and_items import WEAPON_COUNT, Fire
 from bridge.jit import by_layout, compiled, entry_point, inlined
+from bridge.records import Array
 from bridge.space.columns import column_at, is_open_between, solid_between, span_below
 from bridge.space.geometry import Vector, dot, heading, length, squared
 from bridge.space.walls import NO_WALL, wall_between
@@ -171,14 +172,28 @@ def _observe_items_with_height(
             and no_door_between(world, level, body.position, eye, spot.position, spot.z)
         ):
             _list_item(observation, spot, index, is_present(world, world.pickups[index]))
-    for dropped in world.pickups[level.spot_count : level.spot_count + world.player_limit]:
-        position, z = dropped.spot.position, dropped.spot.z
+    for index in range(level.spot_count, level.spot_count + world.player_limit):
+        dropped = world.pickups[index].spot
         if (
-            is_present(world, dropped)
-            and sees_thing(level, body, position, z)
-            and no_door_between(world, level, body.position, eye, position, z)
+            is_present(world, world.pickups[index])
+            and _sees_through_columns(
+                level, body, dropped.position, dropped.z, body.wall_before_pickup, index
+            )
+            and no_door_between(world, level, body.position, eye, dropped.position, dropped.z)
         ):
-            _list_item(observation, dropped.spot, NO_ITEM, True)
+            _list_item(observation, dropped, NO_ITEM, True)
+
+
+@compiled
+def _sees_through_columns(
+    level: HeightLevel, body: Body, position: Vector, z: float, suspects: Array[int], index: int
+) -> bool:
+    """As `sees_thing`. `suspects[index]` keeps what hid this thing the last time."""
+    if not _faces_thing(body, position, z):
+        return False
+    solid = solid_between(level.sight, body.position, body.z + EYE_HEIGHT, position, z, suspects[index])
+    suspects[index] = solid
+    return not solid
 
 
 @inlined
@@ -228,7 +243,7 @@ def _observe_lifts(world: World, level: HeightLevel, body: Body, observation: Ob
         position = level.lifts[index].position
         z = level.lifts[index].bottom + world.lifts[index].raised + BODY_HALF_HEIGHT
         near = squared(position - body.position) + (z - body.z) ** 2 < LIFT_NEAR_RANGE**2
-        if near or sees_thing(level, body, position, z):
+        if near or _sees_through_columns(level, body, position, z, body.wall_before_lift, index):
             seen = observation.lifts[observation.lift_count]
             seen.position, seen.z = position, z
             observation.lift_count += 1

@@ -51,6 +51,7 @@ class Journey(Record):
     leaves_the_graph: bool  # on the way to the goal
     count: int
     path: Annotated[Array[int], MAX_PATH]
+    kinds: Annotated[Array[int], MAX_PATH]  # of the link into each node of the path
     at: int  # the waypoint's place in `path`; `count` when the goal itself is next
     leg_time: float  # when this leg began
     jump: JumpState  # on this leg
@@ -72,11 +73,11 @@ def is_committed(journey: Journey, atlas: HeightAtlas, me: Self, now: float) -> 
     """Whether it is in the middle of a leap or a ride."""
     if not journey.planned or now > journey.leg_time + LONGEST_LEG:
         return False
-    kind = _kind_into(journey, atlas, journey.at)
+    kind = _kind_into(journey, journey.at)
     if kind == LinkKind.LIFT:
         return squared(atlas.nodes[journey.path[journey.at - 1]].position - me.position) < ON_THE_LIFT**2
     return me.z_velocity != 0 and (
-        kind != LinkKind.WALK or _kind_into(journey, atlas, journey.at + 1) != LinkKind.WALK
+        kind != LinkKind.WALK or _kind_into(journey, journey.at + 1) != LinkKind.WALK
     )
 
 
@@ -87,7 +88,7 @@ def note_setback(journey: Journey, atlas: HeightAtlas, now: float) -> None:
     link = way_onto(journey.path[0]) if joining else _link_into(journey, atlas, journey.at)
     if journey.planned and link != NO_LINK:
         note_failure(journey.finder, link, now)
-        if _kind_into(journey, atlas, journey.at) == LinkKind.JUMP:
+        if _kind_into(journey, journey.at) == LinkKind.JUMP:
             journey.failed_jumps, journey.retry_until = journey.failed_jumps + 1, now + RETRY_TIME
     end_journey(journey)
 
@@ -111,6 +112,8 @@ def set_course(
     journey.leaves_the_graph = apart > OFF_THE_GRAPH
     if entry != NO_NODE:
         journey.count = find_path(journey.finder, atlas, entry, way_off, now, journey.path)
+    for at in range(1, journey.count):
+        journey.kinds[at] = atlas.exits[_link_into(journey, atlas, at)].kind
 
 
 @compiled
@@ -118,7 +121,7 @@ def follow(journey: Journey, atlas: HeightAtlas, observation: Observation, order
     me, now = observation.me, observation.time
     _advance(journey, atlas, me, now)
     at, journey.waiting = journey.at, False
-    kind, onward = _kind_into(journey, atlas, at), _kind_into(journey, atlas, at + 1)
+    kind, onward = _kind_into(journey, at), _kind_into(journey, at + 1)
     climb, period = me.z - journey.last_z, now - journey.last_time
     orders.move = Move.RUN
     orders.first, orders.first_z = _place(journey, atlas, at)
@@ -173,14 +176,14 @@ def _advance(journey: Journey, atlas: HeightAtlas, me: Self, now: float) -> None
     while ahead < min(journey.count, journey.at + LOOK_AHEAD):
         if _has_passed(journey, atlas, me, ahead, now):
             _begin_leg(journey, ahead + 1, now)
-        elif _kind_into(journey, atlas, ahead + 1) == LinkKind.JUMP:
+        elif _kind_into(journey, ahead + 1) == LinkKind.JUMP:
             return
         ahead += 1
 
 
 @compiled
 def _has_passed(journey: Journey, atlas: HeightAtlas, me: Self, at: int, now: float) -> bool:
-    node, onward = atlas.nodes[journey.path[at]], _kind_into(journey, atlas, at + 1)
+    node, onward = atlas.nodes[journey.path[at]], _kind_into(journey, at + 1)
     end, end_z = _place(journey, atlas, at + 1)
     grounded, level = me.z_velocity == 0, abs(node.z - me.z) < SAME_FLOOR
     if onward == LinkKind.JUMP:
@@ -199,7 +202,7 @@ def _has_passed(journey: Journey, atlas: HeightAtlas, me: Self, at: int, now: fl
     if onward == LinkKind.PAD:
         return me.z_velocity > 0 and me.z > node.z and beside < ON_THE_LIFT**2
     has_landed = grounded and me.z >= min(node.z, end_z) - STEP_HEIGHT
-    if not has_landed and onward == LinkKind.WALK and _kind_into(journey, atlas, at) != LinkKind.WALK:
+    if not has_landed and onward == LinkKind.WALK and _kind_into(journey, at) != LinkKind.WALK:
         return False
     return (
         beside < ON_THE_LEG**2 and min(node.z, end_z) - BELOW_THE_LEG < me.z < max(node.z, end_z) + SAME_FLOOR
@@ -216,7 +219,7 @@ def _has_strayed(journey: Journey, atlas: HeightAtlas, me: Self, now: float) -> 
     _, z = _place(journey, atlas, at)
     if _link_into(journey, atlas, at) == NO_LINK:
         return abs(z - me.z) > OFF_THE_LEG + length(_place(journey, atlas, at)[0] - me.position) / 2
-    kind = _kind_into(journey, atlas, at)
+    kind = _kind_into(journey, at)
     if kind == LinkKind.PAD or (kind == LinkKind.JUMP and journey.jump.is_made):
         return not -STEP_HEIGHT <= me.z - z <= SAME_FLOOR or now > journey.leg_time + LONGEST_LEG / 3
     if kind == LinkKind.LIFT:
@@ -251,6 +254,5 @@ def _link_into(journey: Journey, atlas: HeightAtlas, at: int) -> int:
 
 
 @compiled
-def _kind_into(journey: Journey, atlas: HeightAtlas, at: int) -> int:
-    link = _link_into(journey, atlas, at)
-    return LinkKind.WALK.value if link == NO_LINK else atlas.exits[link].kind
+def _kind_into(journey: Journey, at: int) -> int:
+    return journey.kinds[at] if 0 < at < journey.count else LinkKind.WALK.value

@@ -8,7 +8,7 @@ from bridge.jit import compiled
 from bridge.navigation.atlas import NO_LINK, NO_NODE, HeightAtlas, next_node, route_length
 from bridge.navigation.squares import NEARBY, row_of_squares
 from bridge.records import Array, Record
-from bridge.space.geometry import TINY, Vector, dot, length, squared
+from bridge.space.geometry import TINY, Vector, dot, length, scaled, squared
 
 HEIGHT_WEIGHT = 4.0
 HEIGHT_TOLERANCE = 25.0  # the ground under a link is not quite straight
@@ -32,6 +32,7 @@ class Visit(Record):
 
 class Pathfinder(Record):
     failed: Annotated[Array[FailedLink], MAX_FAILED_LINKS]
+    avoids_until: float  # no link is avoided after this
     visits: Annotated[Array[Visit], MAX_NODES]
 
 
@@ -55,7 +56,8 @@ def distance_to_link(atlas: HeightAtlas, start: int, end: int, position: Vector,
     along, climb = other.position - one.position, other.z - one.z
     share = min(1.0, max(0.0, dot(position - one.position, along) / (squared(along) + TINY)))
     rise = abs(one.z + climb * share - z) - HEIGHT_TOLERANCE - abs(climb) * share * (1 - share)
-    return math.sqrt(squared(one.position + along * share - position) + (HEIGHT_WEIGHT * max(0.0, rise)) ** 2)
+    beside = one.position + scaled(along, share) - position
+    return math.sqrt(squared(beside) + (HEIGHT_WEIGHT * max(0.0, rise)) ** 2)
 
 
 @compiled
@@ -116,6 +118,8 @@ def note_failure(finder: Pathfinder, link: int, now: float) -> None:
             chosen = failed
     known = chosen.link == link and chosen.until > now
     chosen.link, chosen.failures, chosen.until = link, chosen.failures + 1 if known else 1, now + AVOID_TIME
+    if chosen.failures >= FAILURES_TO_AVOID:
+        finder.avoids_until = max(finder.avoids_until, chosen.until)
 
 
 @compiled
@@ -146,6 +150,8 @@ def find_path(
 
 @compiled
 def _is_avoided(finder: Pathfinder, link: int, now: float) -> bool:
+    if now >= finder.avoids_until:
+        return False
     for failed in finder.failed:
         if failed.link == link and failed.failures >= FAILURES_TO_AVOID and failed.until > now:
             return True

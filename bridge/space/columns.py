@@ -19,7 +19,7 @@ from bridge.jit import compiled, entry_point, inlined
 from bridge.maps.errors import MapError
 from bridge.maps.model import PackedColumns
 from bridge.records import Array, Record
-from bridge.space.geometry import TINY, Vector, length, squared
+from bridge.space.geometry import TINY, Vector, length, scaled, squared
 
 MAX_SPANS = 8
 BLOCK = 4  # columns a side
@@ -86,7 +86,7 @@ def unpack(packed: PackedColumns | None, columns: Columns) -> Columns:
 
 @inlined
 def column_at(columns: Columns, position: Vector) -> int:
-    place = (position - columns.origin) * (1 / columns.cell)
+    place = scaled(position - columns.origin, 1 / columns.cell)
     if not (0 <= place.real < columns.width and 0 <= place.imag < columns.depth):
         return NO_COLUMN
     return int(place.imag) * columns.width + int(place.real)
@@ -153,7 +153,7 @@ def first_solid(columns: Columns, start: Vector, z: float, end: Vector, end_z: f
     It goes from block to block, and looks at the columns only of one that is not open all through.
     """
     scale, rise = 1 / columns.cell, end_z - z
-    place, travel = (start - columns.origin) * scale, (end - start) * scale
+    place, travel = scaled(start - columns.origin, scale), scaled(end - start, scale)
     x, x_step, next_x, x_share = _first_crossing(place.real / BLOCK, travel.real / BLOCK, 0.0)
     y, y_step, next_y, y_share = _first_crossing(place.imag / BLOCK, travel.imag / BLOCK, 0.0)
     share, face = 0.0, Face.LEVEL
@@ -253,7 +253,7 @@ def solid_between(columns: Columns, start: Vector, z: float, end: Vector, end_z:
     if 0 < suspect < whole:
         share = suspect / whole
         height = z + (end_z - z) * share
-        _, ceiling = span_below(columns, column_at(columns, start + (end - start) * share), height)
+        _, ceiling = span_below(columns, column_at(columns, start + scaled(end - start, share)), height)
         if height > ceiling:
             return suspect
     share, face = first_solid(columns, start, z, end, end_z)

@@ -38,10 +38,16 @@ def length(vector: Vector) -> float:
 
 
 @compiled
+def scaled(vector: Vector, factor: float) -> Vector:
+    """For inner loops. Compiled, `vector * factor` is a product of two complex numbers, which is slower."""
+    return complex(vector.real * factor, vector.imag * factor)
+
+
+@compiled
 def unit(vector: Vector) -> Vector:
     """The direction of `vector`, or zero if it has none."""
     size = math.sqrt(vector.real * vector.real + vector.imag * vector.imag)
-    return vector * (1.0 / size) if size > TINY else 0j
+    return scaled(vector, 1.0 / size) if size > TINY else 0j
 
 
 @compiled
@@ -60,7 +66,7 @@ def angle_between(start: Vector, end: Vector) -> float:
 def nearest_on_segment(point: Vector, start: Vector, end: Vector) -> Vector:
     along = end - start
     share = dot(point - start, along) / (squared(along) + TINY)
-    return start + along * min(1.0, max(0.0, share))
+    return start + scaled(along, min(1.0, max(0.0, share)))
 
 
 @compiled

@@ -22,6 +22,7 @@ from pydantic import (
 
 from agent.plugins.loading import declarations_in_use, plugin_with
 from agent.plugins.words import MAX_WORDS, Declaration, Identifier, PluginWord, by_word, word_for
+from agent.technique.parameters import USUAL_TECHNIQUE, Technique
 from agent.vocabulary import (
     CELL_SIGNS,
     MAX_GRID_RULES,
@@ -38,7 +39,7 @@ from bridge.support.enum_names import by_name, name_of
 from bridge.support.files import Model, check_format, read_json, suggest, validate, write_atomically
 
 BOT_FORMAT = 1
-PLUGIN_BOT_FORMAT = 2  # it adds `plugin_words`, and is written only for a bot that has some
+WIDER_BOT_FORMAT = 2  # it adds `technique`, `plugin_words` and more words, and only bots with those have it
 CHAMPION_FILE = "champion.json"
 HUNTER_SKILL = 5
 GRID_PERIOD = 0.1
@@ -99,6 +100,7 @@ class _StrategyBot(Model):
     kind: str
     rules: Annotated[tuple[Rule, ...], Field(min_length=1, max_length=MAX_RULES)]
     limits: Limits = Field(default_factory=Limits)
+    technique: Technique = USUAL_TECHNIQUE
     skill: Skill = HUNTER_SKILL
     decision_period: DecisionPeriod = 0.25
 
@@ -119,7 +121,7 @@ class _StrategyBot(Model):
         if not isinstance(fields, dict) or not isinstance(fields.get("rules"), list):
             return fields
         fields = (
-            {**fields, "format": BOT_FORMAT} if fields.get("format") == PLUGIN_BOT_FORMAT else dict(fields)
+            {**fields, "format": BOT_FORMAT} if fields.get("format") == WIDER_BOT_FORMAT else dict(fields)
         )
         own = _Declarations(plugin_words=fields.pop("plugin_words", ())).plugin_words
         if known := [*declarations_in_use(), *own]:
@@ -140,7 +142,15 @@ class _StrategyBot(Model):
     @model_serializer(mode="wrap")
     def _write(self, usual: SerializerFunctionWrapHandler) -> Any:
         content, words = usual(self), [word.declaration.model_dump() for word in self.plugin_words]
-        return content | {"format": PLUGIN_BOT_FORMAT, "plugin_words": words} if words else content
+        content |= {"plugin_words": words} if words else {}
+        if not content.get("technique"):
+            content.pop("technique", None)
+        has_newer_words = any(
+            rule.do > Behaviour.FETCH_AMMO or max(rule.when, default=0) > Condition.PICKUP_DUE
+            for rule in (() if words else self.rules)
+        )
+        is_wider = words or has_newer_words or "technique" in content
+        return content | {"format": WIDER_BOT_FORMAT} if is_wider else content
 
 
 class _Declarations(Model):
@@ -263,6 +273,18 @@ BotWithGrid: TypeAlias = GridBot | HybridBot
 _KINDS: dict[str, type[Bot]] = {"smith": SmithBot, "grid": GridBot, "hybrid": HybridBot, "stock": StockBot}
 
 
+def technique_of(bot: Bot) -> Technique:
+    return bot.technique if bot.strategy is not None else USUAL_TECHNIQUE
+
+
+def watches_projectiles(bot: Bot) -> bool:
+    """Whether it can have any use for them. Looking for them takes time."""
+    if bot.strategy is None:
+        return isinstance(bot, PolicyBot) and bot.observes == "record"
+    names = any(Condition.INCOMING in rule.when or rule.do is Behaviour.SHOCK_COMBO for rule in bot.rules)
+    return names or bot.technique.dodge_chance > 0 or bool(bot.plugin_words)
+
+
 def shipped_bots() -> dict[str, Path]:
     """The evolved bots that come with Smith, by name."""
     return {path.stem: path for path in sorted(Path(__file__).with_name("shipped").glob("*.json"))}
@@ -305,7 +327,7 @@ def check_playable(*players: object) -> None:
 
 def parse_bot(content: dict[str, Any], source: object) -> Bot:
     """The bot in a JSON object. `source` is named in errors."""
-    check_format(content, PLUGIN_BOT_FORMAT if "plugin_words" in content else BOT_FORMAT, source)
+    check_format(content, WIDER_BOT_FORMAT if "rules" in content else BOT_FORMAT, source)
     if "kind" not in content:
         raise InputError(f'{source}: kind: this is missing. For a rule bot, add "kind": "smith".')
     kind = str(content["kind"]).strip().lower()
@@ -316,7 +338,7 @@ def parse_bot(content: dict[str, Any], source: object) -> Bot:
 
 
 def bot_text(bot: Bot) -> str:
-    """A bot file's text, laid out for editing by hand: one rule a line."""
+    """A bot file's text, laid out for editing by hand: one rule or parameter a line."""
     return _object_text(bot.model_dump(mode="json"), "") + "\n"
 
 
@@ -326,7 +348,7 @@ def _object_text(content: dict[str, Any], indent: str) -> str:
         if key in ("rules", "plugin_words"):
             text = "[\n" + ",\n".join(f"{indent}    {json.dumps(rule)}" for rule in value) + f"\n{indent}  ]"
         else:
-            text = _object_text(value, indent + "  ") if key == "grid" else json.dumps(value)
+            text = _object_text(value, indent + "  ") if key in ("grid", "technique") else json.dumps(value)
         lines.append(f'{indent}  "{key}": {text}')
     return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
 

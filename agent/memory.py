@@ -1,20 +1,23 @@
-"""What a bot remembers of things out of view: one enemy, the score, and when each item should be back."""
+"""What a bot remembers of things out of view: an enemy, a noise, the score, and when items are due."""
 
 import math
 from enum import IntEnum
 from typing import Annotated
 
+from agent.technique.parameters import USUAL_TECHNIQUE, Technique
+from agent.technique.record import TechniqueRecord, technique_record
 from bridge.game.capacities import MAX_ITEMS
 from bridge.game.constants import ITEMS
 from bridge.game.weapons_and_items import ItemKind, Weapon
 from bridge.jit import compiled
 from bridge.navigation.atlas import Atlas
 from bridge.records import Array, Record
-from bridge.space.geometry import Vector
+from bridge.space.geometry import Vector, squared
 from bridge.support.rng import Rng
 from bridge.world import NO_ITEM, NOBODY, Event, EventKind, Observation, find_player, nearest_player
 
 RESPAWN_SLACK = 0.5  # an item this little overdue is not yet taken to have gone to someone else
+OWN_PICKUP_RANGE = 250.0
 
 
 class Enemy(Record):
@@ -22,9 +25,19 @@ class Enemy(Record):
     visible: bool
     position: Vector  # where it was last seen
     z: float
+    velocity: Vector
     seen_time: float
     weapon: Weapon
     damage_taken: int  # from this bot, since it was first noticed
+
+
+class Noise(Record):
+    """Where another player was last heard."""
+
+    position: Vector
+    z: float
+    time: float
+    visited: bool
 
 
 class TripGoal(IntEnum):
@@ -38,6 +51,8 @@ class TripGoal(IntEnum):
     WEAPON = 7
     AMMO = 8
     CAMP = 9
+    HIGH_GROUND = 10
+    BEST_ITEM = 11
     HEAL, MEND, ARM, RELOAD = NEAREST_HEALTH, BEST_HEALTH, WEAPON, AMMO  # their released names
 
 
@@ -60,7 +75,9 @@ class Footwork(Record):
 
 class Memory(Record):
     dice: Rng
+    technique: TechniqueRecord
     enemy: Enemy
+    noise: Noise
     errand: Errand
     footwork: Footwork
     rethink_time: float  # when it next looks for a better item to fetch
@@ -71,9 +88,10 @@ class Memory(Record):
     item_shunned_until: Annotated[Array[float], MAX_ITEMS]
 
 
-def clear(memory: Memory) -> None:
+def clear(memory: Memory, technique: Technique = USUAL_TECHNIQUE) -> None:
+    memory.technique = technique_record(technique)
     memory.enemy.player = NOBODY
-    memory.hurt_time = memory.weapon_change_time = -math.inf
+    memory.hurt_time = memory.weapon_change_time = memory.noise.time = -math.inf
 
 
 @compiled
@@ -81,6 +99,7 @@ def remember(memory: Memory, atlas: Atlas, observation: Observation) -> None:
     for event in observation.events[: observation.event_count]:
         _remember_event(memory, atlas, event, observation.time)
         memory.lead += _points(event, observation.me.player)
+    _remember_sounds(memory, atlas, observation)
     _remember_items(memory, observation)
     _remember_enemy(memory.enemy, observation)
 
@@ -89,14 +108,29 @@ def remember(memory: Memory, atlas: Atlas, observation: Observation) -> None:
 def _remember_event(memory: Memory, atlas: Atlas, event: Event, now: float) -> None:
     if event.what == EventKind.SPAWNED:
         memory.enemy.player, memory.errand.purpose, memory.hurt_time = NOBODY, TripGoal.NONE, -math.inf
+        memory.noise.time = -math.inf
     elif event.what == EventKind.HURT:
         memory.hurt_time = now
     elif event.what == EventKind.HIT and event.player == memory.enemy.player:
         memory.enemy.damage_taken += event.amount
     elif event.what == EventKind.PLAYER_DIED and event.player == memory.enemy.player:
-        memory.enemy.player = NOBODY
+        memory.enemy.player, memory.noise.time = NOBODY, -math.inf
     elif event.what == EventKind.PICKED_UP and 0 <= event.index < atlas.item_count:
         memory.item_due[event.index] = now + ITEMS[atlas.items[event.index].kind].respawn
+
+
+@compiled
+def _remember_sounds(memory: Memory, atlas: Atlas, observation: Observation) -> None:
+    """Nothing tells who took an item, so one that was taken close by counts as its own."""
+    me, now, noise = observation.me, observation.time, memory.noise
+    for sound in observation.sounds[: observation.sound_count]:
+        is_own = sound.player == me.player
+        if 0 <= sound.index < atlas.item_count:
+            is_own = squared(sound.position - me.position) < OWN_PICKUP_RANGE**2
+            if not is_own and squared(sound.position - me.position) < memory.technique.pickup_hearing**2:
+                memory.item_due[sound.index] = now + ITEMS[atlas.items[sound.index].kind].respawn
+        if not is_own:
+            noise.position, noise.z, noise.time, noise.visited = sound.position, sound.z, now, False
 
 
 @compiled
@@ -134,7 +168,7 @@ def _remember_enemy(enemy: Enemy, observation: Observation) -> None:
         if seen.player != enemy.player:
             enemy.player, enemy.damage_taken = seen.player, 0
         enemy.position, enemy.z, enemy.seen_time = seen.position, seen.z, observation.time
-        enemy.weapon = seen.weapon
+        enemy.velocity, enemy.weapon = seen.velocity, seen.weapon
 
 
 @compiled

@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from agent.activity import Activity, note_activity
-from agent.bots import Bot, StockBot
+from agent.bots import Bot, StockBot, technique_of
 from agent.grid.matching import load_grid_rules
 from agent.grid.perception import perceive_map
 from agent.grid.policy import GridPlayer, follow_grid_rules
@@ -102,7 +102,7 @@ def prepare_mind(mind: Mind, bot: Bot, seed: int, only_weapon: Weapon, atlas: At
         load_grid_rules(player.rule_set, GridTable.of(bot.grid.rules))
     mind.only_weapon = only_weapon
     mind.fired_rule = mind.fired_grid_rule = NO_RULE
-    clear(mind.memory)
+    clear(mind.memory, technique_of(bot))
     mind.memory.dice, mind.pilot.dice = new_rng(seed, MEMORY_STREAM), new_rng(seed, PILOT_STREAM)
 
 

@@ -25,6 +25,9 @@ class Condition(IntEnum):
     UNDER_FIRE = 8
     AHEAD = 9
     PICKUP_DUE = 10
+    ENEMY_HEARD = 11
+    INCOMING = 12
+    ABOVE_ENEMY = 13
 
 
 class Behaviour(IntEnum):
@@ -42,11 +45,18 @@ class Behaviour(IntEnum):
     FETCH_ARMOR = 9
     FETCH_WEAPON = 10
     FETCH_AMMO = 11
+    FETCH_BEST = 12
+    INVESTIGATE = 13
+    HOLD_HIGH_GROUND = 14
+    SHOCK_COMBO = 15
 
 
 # Small's vocabulary
 PAPER_CONDITIONS = (Condition.LOW_HEALTH, Condition.LOW_ARMOR, Condition.GOOD_WEAPON, Condition.ENEMY_VISIBLE)
 PAPER_BEHAVIOURS = (Behaviour.ENGAGE, Behaviour.HEAL, Behaviour.RETREAT, Behaviour.COLLECT)
+
+# A policy's features and an environment's actions have the first so many. More would need a new version.
+POLICY_CONDITIONS, POLICY_BEHAVIOURS = 11, 12
 
 
 class Stock(IntEnum):

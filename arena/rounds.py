@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from agent.activity import activity_counts
-from agent.bots import Bot, PolicyBot
+from agent.bots import Bot, PolicyBot, watches_projectiles
 from agent.mind import Character, Mind, carry_out, prepare_mind, rule_usage, take_in, think
 from agent.performance import Performance
 from agent.policies.driver import PolicyDriver
@@ -118,6 +118,7 @@ def seat_bots(world: World, stage: PreparedMap, seats: Array[Seat], bots: Sequen
     for player, bot in enumerate(bots):
         join(world, player, bot.skill)
         world.bodies[player].ignores_items = bool(bot.grid and not bot.strategy)
+        world.bodies[player].watches_projectiles = watches_projectiles(bot)
         seat = seats[player]
         prepare_mind(seat.mind, bot, stream_seed(seed, player), only_weapon, stage.atlas)
         seat.ticks_per_decision = max(1, round(bot.decision_period / TICK))

@@ -160,6 +160,15 @@ class Tally(Record):
     stuck_ticks: int  # see `arena.physics.stuck`
 
 
+class SoundMade(Record):
+    """The latest sound of one kind that a player made."""
+
+    tick: int  # zero if there was none
+    position: Vector
+    z: float
+    index: int  # of the item, for a pickup
+
+
 class Body(Record):
     # The player
     present: bool
@@ -170,6 +179,7 @@ class Body(Record):
     manual_spawn: bool
     invulnerable: bool
     ignores_items: bool  # its bot never reads the items in view, so they are not looked for
+    watches_projectiles: bool  # they are looked for only if its bot can use them
     turn_rate: float  # radians a second
     run_speed: float
     tally: Tally
@@ -192,6 +202,7 @@ class Body(Record):
     z_velocity: float
     airborne: bool
     crouch: float  # CROUCH or zero. `z` stays that of a standing body
+    dodge_time: float  # when it can next dodge
     second_jump_time: float  # zero unless one is to come
     landing_speed: float  # downwards, if it landed on this tick
     burn_time: float  # when lava can next hurt it
@@ -217,6 +228,11 @@ class Body(Record):
     target: Aim
     burst_shots: int
     last_shot_time: float
+
+    # Sounds
+    shot_sound: SoundMade
+    pickup_sound: SoundMade
+    listened_tick: int
 
     # What it found when it last looked, which spares most searches and changes no result
     wall_before_player: int  # or NO_WALL. With height, it is a distance: see `solid_between`

@@ -1,4 +1,4 @@
-"""Orders: GameBots' own weapon, move, jump, focus and shoot commands as one record.
+"""Orders: GameBots' own weapon, dodge, move, jump, focus and shoot commands as one record.
 
 A body in the arena obeys nothing else, the mock server parses lines into Orders, and the clients
 write them out as lines. The parts take effect in the order of the fields, and a zeroed record
@@ -49,6 +49,7 @@ class Aim(Record):
 
 class Orders(Record):
     weapon: Weapon  # CHANGEWEAPON, unless NONE
+    dodge: Vector  # DODGE, unless zero: a direction in which 1 is ahead and 1j to the right
     move: Move
     first: Vector
     first_z: float

@@ -10,7 +10,14 @@ import math
 from enum import IntEnum
 from typing import Annotated
 
-from bridge.game.capacities import MAX_DEVICES, MAX_EVENTS, MAX_SEEN_ITEMS, MAX_SEEN_PLAYERS
+from bridge.game.capacities import (
+    MAX_DEVICES,
+    MAX_EVENTS,
+    MAX_SEEN_ITEMS,
+    MAX_SEEN_PLAYERS,
+    MAX_SEEN_PROJECTILES,
+    MAX_SOUNDS,
+)
 from bridge.game.constants import LEDGE_RAYS
 from bridge.game.weapons_and_items import WEAPON_COUNT, Fire, ItemKind, Weapon
 from bridge.jit import compiled
@@ -62,6 +69,26 @@ class SeenLift(Record):
     z: float  # of a body that stands on it
 
 
+class SeenProjectile(Record):
+    """Nothing tells who fired it."""
+
+    weapon: Weapon
+    fire: Fire
+    position: Vector
+    z: float
+    velocity: Vector
+    z_velocity: float
+
+
+class Sound(Record):
+    """A player's shot, or the item at `index` being taken by someone. One's own are heard too."""
+
+    player: int  # or NOBODY
+    index: int  # or NO_ITEM
+    position: Vector
+    z: float
+
+
 class EventKind(IntEnum):
     SPAWNED = 0
     HURT = 1  # by `player`, who is NOBODY unless inside the narrow cone
@@ -90,12 +117,16 @@ class Observation(Record):
     lifts: Annotated[Array[SeenLift], MAX_DEVICES]
     # By ray, from ahead and round to the right: it met nothing, so the floor falls away on that side
     ledges: Annotated[Array[bool], LEDGE_RAYS]
+    projectile_count: int  # zero for a bot that has no use for them
+    projectiles: Annotated[Array[SeenProjectile], MAX_SEEN_PROJECTILES]
+    sound_count: int
+    sounds: Annotated[Array[Sound], MAX_SOUNDS]  # since the last observation
     event_count: int
     events: Annotated[Array[Event], MAX_EVENTS]  # since the last observation, oldest first
 
 
 class Action(Record):
-    """Steer, or go to a place; fire or not; perhaps select a weapon."""
+    """Steer, or go to a place; fire or not; perhaps select a weapon, jump or dodge."""
 
     travel: bool  # go to `goal` by the navigation graph, in place of steering
     goal: Vector
@@ -106,12 +137,18 @@ class Action(Record):
     fire: Fire
     target: int  # a player in view to face and shoot at; NOBODY shoots along the view
     weapon: Weapon  # NONE keeps the one in hand
+    faces_place: bool  # with no target, it faces `place` in place of turning, and shoots there
+    place: Vector
+    place_z: float
+    jump: bool  # while steering
+    dodge: Vector  # a direction on the map's axes, or zero. The game allows one a second
 
 
 @compiled
 def stand_still(action: Action) -> None:
     """Reset `action` to doing nothing."""
-    action.travel = False
+    action.travel = action.faces_place = action.jump = False
+    action.dodge = 0j
     action.forward = action.right = action.turn = 0.0
     action.fire = Fire.HOLD
     action.target = NOBODY
@@ -121,7 +158,8 @@ def stand_still(action: Action) -> None:
 @compiled
 def is_sound(action: Action) -> bool:
     """For one that a user's code has written."""
-    is_finite = cmath.isfinite(action.goal + action.goal_z + action.forward + action.right + action.turn)
+    places = action.goal + action.goal_z + action.place + action.place_z
+    is_finite = cmath.isfinite(places + action.forward + action.right + action.turn + action.dodge)
     return is_finite and 0 <= action.weapon < WEAPON_COUNT and 0 <= action.fire <= Fire.ALTERNATE
 
 
@@ -130,6 +168,13 @@ def go_to(action: Action, goal: Vector, z: float) -> None:
     action.travel = True
     action.goal = goal
     action.goal_z = z
+
+
+@compiled
+def face(action: Action, place: Vector, z: float) -> None:
+    action.faces_place = True
+    action.place = place
+    action.place_z = z
 
 
 @compiled

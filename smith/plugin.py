@@ -15,7 +15,7 @@ from bridge.navigation.atlas import Atlas
 from bridge.records import Array, Record
 from bridge.space.geometry import Vector, length
 from bridge.support.rng import roll
-from bridge.world import NOBODY, Action, EventKind, Observation, go_to
+from bridge.world import NOBODY, Action, EventKind, Observation, face, go_to
 from evolution.rounds.round import RoundResult
 
 __all__ = [
@@ -38,6 +38,7 @@ __all__ = [
     "circle_enemy",
     "condition",
     "draw_weapon",
+    "face",
     "fetch_best_item",
     "fire_at_will",
     "fitness",

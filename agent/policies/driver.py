@@ -10,8 +10,8 @@ from agent.mind import AS_IT_STANDS, Mind, carry_out, new_mind, take_in
 from agent.plugins.user_code import blamed_on
 from agent.policies.features import GRID_SIDE, GRID_WIDTH, SHAPES, Features, write_features
 from agent.policies.steering import STEERING_SIZES, steer
-from agent.rules.matching import CONDITION_COUNT, limits_record
-from agent.vocabulary import Behaviour
+from agent.rules.matching import limits_record
+from agent.vocabulary import POLICY_CONDITIONS, Behaviour
 from bridge.errors import InputError
 from bridge.navigation.atlas import Atlas
 from bridge.records import is_a, new
@@ -35,8 +35,8 @@ def new_action(**fields: object) -> Action:
 
 
 def prepare_senses(mind: Mind) -> None:
-    """So that a policy's Mind judges every built-in condition, by the usual limits, and can lay a grid."""
-    mind.rule_set.limits, mind.rule_set.tested = limits_record(Limits()), (1 << CONDITION_COUNT) - 1
+    """So that a policy's Mind judges its features' conditions, by the usual limits, and can lay a grid."""
+    mind.rule_set.limits, mind.rule_set.tested = limits_record(Limits()), (1 << POLICY_CONDITIONS) - 1
     mind.grid_player.grid.side, mind.grid_player.grid.width = GRID_SIDE, GRID_WIDTH
 
 

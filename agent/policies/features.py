@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from agent.grid.perception import perceive_map
 from agent.memory import Memory, is_armor, is_available, is_health
 from agent.mind import Mind
-from agent.rules.matching import CONDITION_COUNT, judge_situation
-from agent.vocabulary import HIDDEN, OPEN, Condition
+from agent.rules.matching import judge_situation
+from agent.vocabulary import HIDDEN, OPEN, POLICY_CONDITIONS, Condition
 from bridge.game.constants import FULL_HEALTH, LEDGE_RAYS, MAX_ARMOR, MAX_HEALTH, RUN_SPEED, WEAPONS
 from bridge.game.weapons_and_items import ALL_WEAPONS, WEAPON_COUNT, ItemKind
 from bridge.jit import compiled, entry_point, inlined
@@ -42,7 +42,7 @@ _NEEDS = ("health", "armor", "weapon")
 _PLACE = ("known", "ahead", "right", "distance", "height")
 _OWN = ("health", "armor", "ammo", "shooting", "speed_ahead", "speed_right", "speed_up")
 VECTOR_NAMES = (
-    *map(name_of, Condition),
+    *map(name_of, list(Condition)[:POLICY_CONDITIONS]),
     *_OWN,
     *(f"holds_{name_of(weapon)}" for weapon in ALL_WEAPONS),
     *(f"ledge_{ray}" for ray in range(LEDGE_RAYS)),
@@ -51,7 +51,7 @@ VECTOR_NAMES = (
     "enemy_damage",
 )
 SHAPES = {
-    Features.CONDITIONS: (CONDITION_COUNT,),
+    Features.CONDITIONS: (POLICY_CONDITIONS,),
     Features.GRID: (GRID_SIDE, GRID_SIDE),
     Features.VECTOR: (len(VECTOR_NAMES),),
 }
@@ -72,7 +72,7 @@ def write_features(features: int, mind: Mind, atlas: Atlas, observation: Observa
             out[index] = -1.0 if grid.cells[index] == HIDDEN else 0.0 if grid.cells[index] == OPEN else 1.0
         return
     situation = judge_situation(mind.rule_set, mind.memory, atlas, observation)
-    for condition in range(CONDITION_COUNT):
+    for condition in range(POLICY_CONDITIONS):
         out[condition] = situation >> condition & 1
     if features == Features.VECTOR:
         _write_self(observation, out)
@@ -82,7 +82,7 @@ def write_features(features: int, mind: Mind, atlas: Atlas, observation: Observa
 
 @compiled
 def _write_self(observation: Observation, out: Numbers) -> None:
-    me, at = observation.me, CONDITION_COUNT
+    me, at = observation.me, POLICY_CONDITIONS
     velocity = me.velocity * me.facing.conjugate()
     out[at], out[at + 1] = _clipped(me.health / MAX_HEALTH), _clipped(me.armor / MAX_ARMOR)
     out[at + 2], out[at + 3] = _clipped(me.ammo[me.weapon] / max(1, WEAPONS[me.weapon].max_ammo)), me.shooting

@@ -8,20 +8,22 @@ from collections.abc import Callable
 from agent.memory import Memory, TripGoal
 from agent.plugins.declaring import action
 from agent.rules.registry import Registry
+from agent.skills.attention import go_to_noise
 from agent.skills.basic_combat import USUAL_RANGE, draw_weapon, fight, hunter_preference, is_armed, pursue
 from agent.skills.best_item import fetch_best_item
 from agent.skills.combat import fire_at_will, hold_ground, wait_for_pickup
 from agent.skills.cover import run_for_cover
+from agent.skills.high_ground import is_above_enemy, take_high_ground
 from agent.skills.nearest_item import fetch_nearest
+from agent.skills.shock_combo import try_combo
 from agent.skills.strafing import circle_enemy
 from agent.skills.travel import roam
 from agent.vocabulary import Behaviour
 from bridge.game.weapons_and_items import Weapon
 from bridge.jit import compiled
 from bridge.navigation.atlas import Atlas
+from bridge.space.geometry import length
 from bridge.world import Action, Observation
-
-POINT_BLANK = 100.0
 
 actions: Registry[Callable[[Memory, Atlas, Observation, Action], bool]] = Registry(Behaviour)
 
@@ -72,7 +74,7 @@ def charge(memory: Memory, atlas: Atlas, observation: Observation, action: Actio
     """Fires at the enemy, and zigzags up to it."""
     if not fire_at_will(memory, observation, action):
         return pursue(memory, observation, action)
-    circle_enemy(memory, observation, POINT_BLANK, action)
+    circle_enemy(memory, observation, memory.technique.charge_range, action)
     return True
 
 
@@ -111,6 +113,36 @@ def fetch_weapon(memory: Memory, atlas: Atlas, observation: Observation, action:
 def fetch_ammo(memory: Memory, atlas: Atlas, observation: Observation, action: Action) -> bool:
     """Fetches ammunition for its weapons. It fires at an enemy in view on the way."""
     return _fetch_while_firing(TripGoal.AMMO, memory, atlas, observation, action)
+
+
+@action
+def fetch_best(memory: Memory, atlas: Atlas, observation: Observation, action: Action) -> bool:
+    """Fetches whatever item is worth most for the way. It fires at an enemy in view on the way."""
+    return _fetch_while_firing(TripGoal.BEST_ITEM, memory, atlas, observation, action)
+
+
+@action
+def investigate(memory: Memory, atlas: Atlas, observation: Observation, action: Action) -> bool:
+    """Goes to where it last heard another player. Strafes and fires at an enemy."""
+    return hold_ground(memory, observation, action) or go_to_noise(memory, observation, action)
+
+
+@action
+def hold_high_ground(memory: Memory, atlas: Atlas, observation: Observation, action: Action) -> bool:
+    """Goes to a high place and waits. It fires at an enemy, and strafes on the spot above one."""
+    me, enemy = observation.me, memory.enemy
+    if fire_at_will(memory, observation, action) and is_above_enemy(memory, me):
+        circle_enemy(memory, observation, length(enemy.position - me.position), action)
+        return True
+    return take_high_ground(memory, atlas, observation, action)
+
+
+@action
+def shock_combo(memory: Memory, atlas: Atlas, observation: Observation, action: Action) -> bool:
+    """Stands, fires a shock ball, and bursts it with the beam beside the enemy. Failing that, it strafes."""
+    if try_combo(memory, observation, action):
+        return True
+    return hold_ground(memory, observation, action) or pursue(memory, observation, action)
 
 
 @compiled

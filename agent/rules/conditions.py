@@ -9,6 +9,8 @@ from agent.plugins.declaring import condition
 from agent.plugins.words import Limit
 from agent.rules.registry import Registry
 from agent.skills.best_item import is_major, time_due
+from agent.skills.evasion import NOTHING_INCOMING, first_incoming
+from agent.skills.high_ground import is_above_enemy
 from agent.vocabulary import Condition
 from bridge.game.constants import WEAPONS
 from bridge.game.weapons_and_items import WEAPON_COUNT
@@ -18,6 +20,7 @@ from bridge.space.geometry import squared
 from bridge.world import NOBODY, Observation
 
 UNDER_FIRE_TIME = 1.0
+HEARD_TIME = 2.0
 _USUAL = Limits()
 
 
@@ -106,6 +109,24 @@ def pickup_due(limits: LimitsRecord, memory: Memory, atlas: Atlas, observation: 
         if soon and is_major(atlas.items[index].kind):
             return True
     return False
+
+
+@condition
+def enemy_heard(limits: LimitsRecord, memory: Memory, atlas: Atlas, observation: Observation) -> bool:
+    """Within the last two seconds it has heard another player shoot or take an item."""
+    return observation.time - memory.noise.time < HEARD_TIME
+
+
+@condition
+def incoming(limits: LimitsRecord, memory: Memory, atlas: Atlas, observation: Observation) -> bool:
+    """A projectile in view would harm it within a second, if it stood still."""
+    return first_incoming(observation) != NOTHING_INCOMING
+
+
+@condition
+def above_enemy(limits: LimitsRecord, memory: Memory, atlas: Atlas, observation: Observation) -> bool:
+    """It is more than a body's height above where it last saw the enemy."""
+    return is_above_enemy(memory, observation.me)
 
 
 conditions.register_declared(globals())

@@ -1,38 +1,20 @@
 """How Pogamut's HunterBot fights. `hunter` and every Smith bot share it, so only strategy sets them apart."""
 
-import math
-
 from agent.memory import Memory, TripGoal
 from agent.skills.travel import has_arrived
+from agent.technique.parameters import USUAL_TECHNIQUE
+from agent.technique.record import Preference, prefer
 from bridge.game.constants import FIRE_MODES
 from bridge.game.weapons_and_items import Fire, Weapon
 from bridge.jit import compiled
-from bridge.records import Array, Record, new, table
+from bridge.records import Array, table
 from bridge.space.geometry import length
 from bridge.support.rng import between
 from bridge.world import NOBODY, Action, Observation, Self, go_to
 
-WEAPON_CHANGE_PERIOD = 1.0
 NEAREST_STAND = 200.0
 FARTHEST_STAND = 1000.0
-USUAL_RANGE = 750.0
-PURSUIT_TIME = 7.5  # 30 decisions at the default rate
-
-
-class Preference(Record):
-    """A weapon and a fire mode to use from `nearest` up to `farthest`."""
-
-    weapon: Weapon
-    fire: Fire
-    nearest: float
-    farthest: float
-
-
-def prefer(
-    weapon: Weapon, fire: Fire = Fire.PRIMARY, nearest: float = 0, farthest: float = math.inf
-) -> Preference:
-    return new(Preference, weapon=weapon, fire=fire, nearest=nearest, farthest=farthest)
-
+USUAL_RANGE = USUAL_TECHNIQUE.usual_range
 
 HUNTER_PREFERENCES = table(
     [
@@ -81,9 +63,10 @@ def first_choice(preferences: Array[Preference], me: Self, distance: float) -> i
 
 @compiled
 def draw_weapon(memory: Memory, observation: Observation, weapon: Weapon, action: Action) -> None:
-    """Change to `weapon`, but not more than once a second."""
+    """Change to `weapon`, unless it has only just changed."""
     me, now = observation.me, observation.time
-    if weapon != me.weapon and me.owns[weapon] and now - memory.weapon_change_time >= WEAPON_CHANGE_PERIOD:
+    may_change = now - memory.weapon_change_time >= memory.technique.weapon_change_period
+    if weapon != me.weapon and me.owns[weapon] and may_change:
         action.weapon, memory.weapon_change_time = weapon, now
 
 
@@ -115,9 +98,8 @@ def fight(memory: Memory, observation: Observation, action: Action) -> None:
 def pursue(memory: Memory, observation: Observation, action: Action) -> bool:
     """Head for where the enemy was last seen. False once there, or after too long: it is then forgotten."""
     enemy = memory.enemy
-    if observation.time - enemy.seen_time > PURSUIT_TIME or has_arrived(
-        observation.me, enemy.position, enemy.z
-    ):
+    is_too_late = observation.time - enemy.seen_time > memory.technique.pursuit_time
+    if is_too_late or has_arrived(observation.me, enemy.position, enemy.z):
         enemy.player = NOBODY
     if enemy.player == NOBODY:
         return False

@@ -13,10 +13,8 @@ from bridge.navigation.atlas import NO_NODE, Atlas, nearest_node, route_length
 from bridge.space.geometry import Vector, length, squared
 from bridge.world import NOBODY, Action, Observation, Self
 
-THREAT_TIME = 7.5  # for how long an enemy out of view is still worth running from
 OPEN_DETOUR = 1.1  # a route up to this many times the straight line may be in plain view
 SURE_COVER = 400.0  # of detour beyond that
-COVER_WORTH = 4.0
 EFFORT_COST = 0.3
 LEAST_RUN = 200.0
 
@@ -25,13 +23,13 @@ LEAST_RUN = 200.0
 def run_for_cover(memory: Memory, atlas: Atlas, observation: Observation, action: Action) -> bool:
     """False if there is no enemy to run from, or nowhere to run."""
     enemy, errand, me = memory.enemy, memory.errand, observation.me
-    if enemy.player == NOBODY or observation.time - enemy.seen_time > THREAT_TIME:
+    if enemy.player == NOBODY or observation.time - enemy.seen_time > memory.technique.threat_time:
         return False
     cut_off = enemy.visible and squared(errand.position - enemy.position) < squared(
         errand.position - me.position
     )
     if errand.purpose != TripGoal.HIDE or cut_off:
-        node = _hiding_place(atlas, me, enemy.position, enemy.z)
+        node = _hiding_place(atlas, me, enemy.position, enemy.z, memory.technique.cover_worth)
         if node == NO_NODE:
             return False
         set_out(memory, observation, TripGoal.HIDE, atlas.nodes[node].position, atlas.nodes[node].z)
@@ -40,7 +38,7 @@ def run_for_cover(memory: Memory, atlas: Atlas, observation: Observation, action
 
 
 @compiled
-def _hiding_place(atlas: Atlas, me: Self, threat: Vector, threat_z: float) -> int:
+def _hiding_place(atlas: Atlas, me: Self, threat: Vector, threat_z: float, cover_worth: float) -> int:
     """A node that is probably out of the threat's sight, that leads away from it, and that is not too far."""
     here, there = nearest_node(atlas, me.position, me.z), nearest_node(atlas, threat, threat_z)
     best, best_worth = NO_NODE, -math.inf
@@ -52,7 +50,7 @@ def _hiding_place(atlas: Atlas, me: Self, threat: Vector, threat_z: float) -> in
         theirs = min(route_length(atlas, there, node), straight + mine + SURE_COVER)
         cover = min(max(theirs - OPEN_DETOUR * straight, 0.0), SURE_COVER)
         lead = theirs - mine  # negative where the way leads past the threat
-        worth = COVER_WORTH * cover + (lead if lead > 0 else COVER_WORTH * lead) - EFFORT_COST * mine
+        worth = cover_worth * cover + (lead if lead > 0 else cover_worth * lead) - EFFORT_COST * mine
         if worth > best_worth:
             best, best_worth = node, worth
     return best

@@ -7,7 +7,6 @@ from agent.skills.basic_combat import (
     first_choice,
     is_armed,
     is_loaded,
-    prefer,
     pursue,
     shoot_enemy,
 )
@@ -16,6 +15,7 @@ from agent.skills.cover import run_for_cover
 from agent.skills.nearest_item import fetch_nearest
 from agent.skills.strafing import circle_enemy
 from agent.skills.travel import carry_on, roam
+from agent.technique.record import prefer
 from bridge.game.constants import FULL_HEALTH
 from bridge.game.weapons_and_items import WEAPON_COUNT, Fire, Weapon
 from bridge.jit import compiled

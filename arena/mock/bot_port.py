@@ -152,6 +152,7 @@ class BotConnection(ClientConnection):
             *seen.projectiles,
             *(seen.nav_points if player.settings.sync_nav_points else ()),
             *(traces.cast_rays(game, player) if player.settings.auto_trace else ()),
+            *seen.sounds,
             message("END", Time=game.time),
         )
 

@@ -150,7 +150,9 @@ class ObserverConnection(ClientConnection):
     def _view(self, player: MockPlayer) -> Iterator[Message]:
         """Here players too must be inside the narrow cone."""
         game = self._game
+        listened = player.body.listened_tick
         seen = batches.look(game, player)
+        player.body.listened_tick = listened  # the player itself has yet to hear them
         for other in seen.players:
             if batches.in_cone(game, player, other.location):
                 yield batches.seen_player(other, weapon=batches.inventory_id(game, other.body.weapon))

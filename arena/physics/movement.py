@@ -22,7 +22,7 @@ from bridge.game.constants import (
     TERMINAL_SPEED,
     TICK,
 )
-from bridge.jit import by_layout, compiled, entry_point
+from bridge.jit import by_layout, compiled, entry_point, inlined
 from bridge.orders import Mark, Move
 from bridge.space.geometry import Vector, cross, dot, heading, length, scaled, squared, unit
 
@@ -153,6 +153,10 @@ def jump(world: World, player: int, speed: float) -> None:
 @entry_point
 def dodge(world: World, player: int, direction: Vector) -> None:
     """Leap in `direction`, which is on the map's axes. It does nothing in the air."""
-    body = world.bodies[player]
+    leap_aside(world.bodies[player], direction)
+
+
+@inlined
+def leap_aside(body: Body, direction: Vector) -> None:
     if not body.airborne:
         body.velocity, body.z_velocity, body.airborne = unit(direction) * DODGE_SPEED, DODGE_LIFT, True

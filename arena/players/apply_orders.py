@@ -1,12 +1,14 @@
 """A body takes its Orders, with GameBots' quirks: there is one focus, and a target is stored."""
 
+from arena.physics.movement import leap_aside
 from arena.physics.space import is_visible
 from arena.rules.weapons import change_weapon, pull_trigger
 from arena.state import Body, Level, World
-from bridge.game.constants import DOUBLE_JUMP_DELAY, EYE_HEIGHT, JUMP_SPEED
+from bridge.game.constants import DODGE_INTERVAL, DOUBLE_JUMP_DELAY, EYE_HEIGHT, JUMP_SPEED
 from bridge.game.weapons_and_items import Fire, Weapon
 from bridge.jit import compiled, entry_point
 from bridge.orders import Aim, JumpOrder, Mark, Move, Orders, Trigger
+from bridge.space.geometry import TINY
 
 
 @entry_point
@@ -16,6 +18,9 @@ def obey(world: World, level: Level, player: int, orders: Orders) -> None:
         return
     if orders.weapon != Weapon.NONE:
         change_weapon(world, body, orders.weapon)
+    if orders.dodge != 0 and world.time >= body.dodge_time - TINY:
+        body.dodge_time = world.time + DODGE_INTERVAL
+        leap_aside(body, body.facing * orders.dodge)
     _obey_move(body, orders)
     if orders.jump != JumpOrder.NONE and not body.airborne:
         body.z_velocity, body.airborne = JUMP_SPEED, True

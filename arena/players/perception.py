@@ -6,6 +6,7 @@ import numpy as np
 
 from arena.physics.doors import no_door_between
 from arena.physics.space import is_visible
+from arena.players.hearing import listen
 from arena.players.item_visibility import (
     foothold_of,
     has_line_to_spot,
@@ -14,7 +15,7 @@ from arena.players.item_visibility import (
 )
 from arena.rules.pickups import is_present
 from arena.state import Body, HeightLevel, Level, ServerEvent, ServerEventKind, Spot, World
-from bridge.game.capacities import MAX_SEEN_ITEMS
+from bridge.game.capacities import MAX_SEEN_ITEMS, MAX_SEEN_PROJECTILES
 from bridge.game.constants import (
     ALL_ROUND_RANGE,
     BODY_HALF_HEIGHT,
@@ -106,7 +107,10 @@ def observe(world: World, level: Level, player: int, observation: Observation) -
     _observe_self(body, observation.me)
     _observe_players(world, level, player, observation)
     _observe_height(world, level, body, observation)
-    observation.item_count = 0
+    listen(world, body, observation)
+    observation.item_count = observation.projectile_count = 0
+    if body.watches_projectiles:
+        _observe_projectiles(world, level, body, observation)
     if not body.ignores_items:
         _observe_items(world, level, body, observation)
     observation.event_count = 0
@@ -143,6 +147,21 @@ def _observe_players(world: World, level: Level, player: int, observation: Obser
             seen.player, seen.position, seen.z = index, other.position, other.z
             seen.velocity, seen.facing = other.velocity, other.facing
             seen.weapon, seen.firing = other.weapon, other.firing
+
+
+@compiled
+def _observe_projectiles(world: World, level: Level, body: Body, observation: Observation) -> None:
+    for shot in world.projectiles[: world.projectile_count]:
+        if (
+            observation.projectile_count < MAX_SEEN_PROJECTILES
+            and _faces_thing(body, shot.position, shot.z)
+            and is_visible(level, body.position, body.z + EYE_HEIGHT, shot.position, shot.z)
+            and no_door_between(world, level, body.position, body.z + EYE_HEIGHT, shot.position, shot.z)
+        ):
+            seen = observation.projectiles[observation.projectile_count]
+            observation.projectile_count += 1
+            seen.weapon, seen.fire, seen.position, seen.z = shot.weapon, shot.fire, shot.position, shot.z
+            seen.velocity, seen.z_velocity = shot.direction * shot.speed, shot.climb * shot.speed
 
 
 def _observe_items_past_walls(world: World, level: Level, body: Body, observation: Observation) -> None:

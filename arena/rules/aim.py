@@ -10,7 +10,7 @@ from arena.physics.movement import turn_towards
 from arena.physics.rays import Ray, ray_towards
 from arena.physics.space import floor_below
 from arena.state import Body, Level, World
-from bridge.game.constants import EYE_HEIGHT, MAX_SHOT_YAW, MAX_SKILL, RADIANS_PER_UNIT, FireFigures
+from bridge.game.constants import EYE_HEIGHT, GRAVITY, MAX_SHOT_YAW, MAX_SKILL, RADIANS_PER_UNIT, FireFigures
 from bridge.jit import compiled
 from bridge.orders import Mark
 from bridge.space.geometry import Vector, dot, heading, length, unit
@@ -49,7 +49,15 @@ def aim_shot(world: World, level: Level, body: Body, mode: FireFigures) -> Ray:
     error = _capped(between(world.dice, -bound, bound), distance, mode)
     if distance > 0:
         body.facing = turn_towards(body.facing, unit(offset) * heading(error), MAX_SHOT_YAW)
-    return ray_towards(body.position, eye_z, body.facing * distance, z - eye_z)
+    rise = _rise_of_arc(distance, z - eye_z, mode.speed) if mode.falls else z - eye_z
+    return ray_towards(body.position, eye_z, body.facing * distance, rise)
+
+
+@compiled
+def _rise_of_arc(distance: float, rise: float, speed: float) -> float:
+    """How far above the eye to aim what falls, for the lower arc. Out of reach, it goes at 45 degrees."""
+    margin = speed**4 - GRAVITY * (GRAVITY * distance**2 + 2 * rise * speed**2)
+    return (speed**2 - math.sqrt(margin)) / GRAVITY if margin > 0 else distance
 
 
 @compiled

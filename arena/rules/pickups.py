@@ -4,6 +4,7 @@ import math
 
 from arena.physics.space import floor_below, height_between
 from arena.players.events import notify
+from arena.players.hearing import make_sound
 from arena.state import Body, Level, Pickup, ServerEventKind, World
 from bridge.game.capacities import MAX_PLAYERS
 from bridge.game.constants import (
@@ -97,6 +98,7 @@ def _touch(world: World, body: Body, index: int, dropped: bool) -> None:
     if dropped:
         pickup.vanishes = world.time
     elif not stays:
+        make_sound(world, body.pickup_sound, pickup.spot.position, pickup.spot.z, index)
         pickup.appears = world.time + ITEMS[kind].respawn
 
 

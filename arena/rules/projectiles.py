@@ -1,27 +1,37 @@
-"""Projectiles in flight: hits, bounces and splash."""
+"""Projectiles in flight: hits, bounces, splash, the flak shell's shards and the shock combo."""
 
 import math
 
 from arena.physics.doors import no_door_between
-from arena.physics.rays import Impact, Ray, normal_struck, trace, trace_in_the_open
+from arena.physics.rays import Impact, Ray, normal_struck, ray_towards, trace, trace_in_the_open
 from arena.physics.space import is_visible
 from arena.rules.damage import Attack, hurt
 from arena.state import MAX_PROJECTILES, HeightLevel, Level, Projectile, World
 from bridge.game.constants import (
+    BALL_GROWING_TIME,
+    BALL_RADIUS,
     BODY_RADIUS,
+    COMBO_DAMAGE,
+    COMBO_MOMENTUM,
+    COMBO_RADIUS,
     FIRE_MODES,
+    GRAVITY,
+    NEW_BALL_RADIUS,
     SHARD_BOUNCE_SPEED_SHARE,
     SHARD_DECAY,
     SHARD_FULL_STRENGTH_TIME,
     SHARD_LEAST_DAMAGE,
     SHARD_LIFETIME,
+    SHELL_SCATTER,
+    SHELL_SHARDS,
     TICK,
     FireFigures,
 )
+from bridge.game.weapons_and_items import Fire, Weapon
 from bridge.jit import by_layout, compiled
-from bridge.space.geometry import dot, squared, unit
+from bridge.space.geometry import dot, heading, squared, unit
 from bridge.space.walls import NO_WALL, first_wall
-from bridge.support.rng import pick
+from bridge.support.rng import between, pick
 from bridge.world import NOBODY
 
 LIFETIME = 10.0
@@ -52,8 +62,33 @@ def fly_projectiles(world: World, level: Level) -> None:
         if _fly(world, level, world.projectiles[index]):
             index += 1
         else:
-            world.projectile_count -= 1
-            world.projectiles[index] = world.projectiles[world.projectile_count]
+            _remove(world, index)
+
+
+@compiled
+def _remove(world: World, index: int) -> None:
+    world.projectile_count -= 1
+    world.projectiles[index] = world.projectiles[world.projectile_count]
+
+
+@compiled
+def burst_ball(world: World, level: Level, shooter: int, beam: Ray, reach: float) -> bool:
+    """Whether a shock beam meets a shock ball, anyone's. The burst is credited to the beam's shooter."""
+    struck = -1
+    for index in range(world.projectile_count):
+        ball = world.projectiles[index]
+        offset, rise = ball.position - beam.position, ball.z - beam.z
+        along = dot(offset, beam.direction) + rise * beam.climb
+        radius = BALL_RADIUS if ball.age >= BALL_GROWING_TIME else NEW_BALL_RADIUS
+        is_met = 0 < along < reach and squared(offset) + rise**2 - along**2 < radius**2
+        if is_met and ball.weapon == Weapon.SHOCK_RIFLE:
+            struck, reach = index, along
+    if struck >= 0:
+        ball = world.projectiles[struck]
+        ball.owner, ball.damage = shooter, COMBO_DAMAGE
+        _burst(world, level, ball, NOBODY, COMBO_RADIUS, COMBO_MOMENTUM)
+        _remove(world, struck)
+    return struck >= 0
 
 
 @compiled
@@ -73,7 +108,9 @@ def _fly(world: World, level: Level, shot: Projectile) -> bool:
     if impact.victim == NOBODY and shot.bounces_left > 0:
         _bounce(level, shot, impact)
         return True
-    _burst(world, level, shot, impact.victim)
+    _burst(world, level, shot, impact.victim, mode.splash_radius, mode.momentum)
+    if mode.falls:
+        _scatter_shards(world, shot)
     return False
 
 
@@ -102,6 +139,19 @@ def _age(shot: Projectile, mode: FireFigures) -> None:
         shot.speed = min(shot.speed + mode.acceleration * TICK, mode.top_speed)
     if mode.pellets > 1 and shot.age > SHARD_FULL_STRENGTH_TIME:
         shot.damage = max(shot.damage - SHARD_DECAY * TICK, SHARD_LEAST_DAMAGE)
+    if mode.falls:
+        velocity, rise = shot.direction * shot.speed, shot.climb * shot.speed - GRAVITY * TICK
+        _, _, shot.direction, shot.climb = ray_towards(shot.position, shot.z, velocity, rise)
+        shot.speed, shot.clear_way = math.sqrt(squared(velocity) + rise**2), UNKNOWN
+
+
+@compiled
+def _scatter_shards(world: World, shell: Projectile) -> None:
+    attack = Attack(shell.owner, shell.weapon, Fire.PRIMARY.value)  # type: ignore[arg-type]
+    for _ in range(SHELL_SHARDS):
+        course = unit(shell.direction) * heading(between(world.dice, -SHELL_SCATTER, SHELL_SCATTER))
+        pitch = heading(math.asin(shell.climb) + between(world.dice, -SHELL_SCATTER, SHELL_SCATTER))
+        launch(world, attack, Ray(shell.position, shell.z, course * pitch.real, pitch.imag))
 
 
 @compiled
@@ -117,20 +167,20 @@ def _bounce(level: Level, shot: Projectile, impact: Impact) -> None:
 
 
 @compiled
-def _burst(world: World, level: Level, shot: Projectile, victim: int) -> None:
+def _burst(world: World, level: Level, shot: Projectile, victim: int, radius: float, momentum: float) -> None:
     """Without splash only the body struck is hurt. With it, all in sight are, the shooter too."""
-    mode, attack = FIRE_MODES[shot.weapon, shot.fire], Attack(shot.owner, shot.weapon, shot.fire)
+    attack = Attack(shot.owner, shot.weapon, shot.fire)
     for player in range(world.player_limit):
         body = world.bodies[player]
         share = 1.0 if player == victim else 0.0
         if (
-            mode.splash_radius > 0
+            radius > 0
             and body.alive
             and is_visible(level, shot.position, shot.z, body.position, body.z)
             and no_door_between(world, level, shot.position, shot.z, body.position, body.z)
         ):
             distance = math.sqrt(squared(body.position - shot.position) + (body.z - shot.z) ** 2)
-            share = 1 - max(0.0, distance - BODY_RADIUS) / mode.splash_radius
+            share = 1 - max(0.0, distance - BODY_RADIUS) / radius
         if share > 0:
-            push = unit(body.position - shot.position) * (mode.momentum * share)
+            push = unit(body.position - shot.position) * (momentum * share)
             hurt(world, level, player, attack, shot.damage * share, push)

@@ -4,11 +4,19 @@ import math
 
 from arena.physics.rays import Ray, ray_towards, trace
 from arena.players.events import notify
+from arena.players.hearing import sound_shot
 from arena.rules.aim import aim_shot
 from arena.rules.damage import Attack, hurt
-from arena.rules.projectiles import launch
+from arena.rules.projectiles import burst_ball, launch
 from arena.state import Body, Level, ServerEventKind, World
-from bridge.game.constants import FIRE_MODES, PUT_DOWN_TIME, SPREAD_RESET_TIME, WEAPONS, FireFigures
+from bridge.game.constants import (
+    COMBO_COST,
+    FIRE_MODES,
+    PUT_DOWN_TIME,
+    SPREAD_RESET_TIME,
+    WEAPONS,
+    FireFigures,
+)
 from bridge.game.weapons_and_items import ALL_WEAPONS, Fire, Weapon
 from bridge.jit import compiled, entry_point
 from bridge.space.geometry import TINY, heading
@@ -75,6 +83,7 @@ def _fire(world: World, level: Level, player: int, mode: FireFigures) -> None:
     body.protected_until = 0.0
     body.burst_shots = body.burst_shots + 1 if world.time - body.last_shot_time <= SPREAD_RESET_TIME else 0
     body.last_shot_time = world.time
+    sound_shot(world, body)
 
     attack = Attack(player, body.weapon, body.firing)
     aimed = aim_shot(world, level, body, mode)
@@ -84,8 +93,11 @@ def _fire(world: World, level: Level, player: int, mode: FireFigures) -> None:
             launch(world, attack, _fanned(world.dice, aimed, spread))
         return
     ray = _scattered(world.dice, aimed, spread)
-    victim = trace(world, level, ray, mode.reach, player).victim
-    if victim != NOBODY:
+    reach, victim, _ = trace(world, level, ray, mode.reach, player)
+    if body.weapon == Weapon.SHOCK_RIFLE and burst_ball(world, level, player, ray, reach):
+        cost = 0 if body.weapon == world.only_weapon else COMBO_COST
+        body.ammo[body.weapon] = max(0, body.ammo[body.weapon] - cost)
+    elif victim != NOBODY:
         # The roll makes the fraction of a point count as its chance.
         hurt(world, level, victim, attack, mode.damage + roll(world.dice), ray.direction * mode.momentum)
 

@@ -3,6 +3,8 @@
 MAX_PLAYERS = 8  # in the arena
 MAX_SEEN_PLAYERS = 32  # a real server holds more
 MAX_SEEN_ITEMS = 96
+MAX_SEEN_PROJECTILES = 32
+MAX_SOUNDS = 32
 MAX_EVENTS = 128  # between two observations
 
 MAX_MAP_NAME = 100

@@ -62,6 +62,10 @@ ALL_ROUND_RANGE = 300.0  # nearer than this, the cone is a full circle
 LIFT_NEAR_RANGE = 500.0  # a lift's centre this near is reported whichever way one faces
 SPOT_TOUCH_RANGE = 120.0  # an item spot this near is reported whatever lies between
 
+# Hearing: a sound's own radius is the game's default, and the server tells of each at most once a second
+HEARING_RANGE = 2000.0
+SOUND_PERIOD = 1.0
+
 # The rays that a bot has cast on a map with height, evenly around it and slanting down from its centre
 LEDGE_RAYS = 8
 LEDGE_RAY_REACH = 240.0  # across the floor
@@ -122,6 +126,7 @@ class FireFigures(Record):
     bounces: int  # at most
     splash_radius: float
     momentum: float
+    falls: bool  # the server aims its arc
 
 
 ITEMS = new_array(ItemFigures, len(ItemKind))
@@ -190,6 +195,8 @@ _alternate(Weapon.LINK_GUN,      9,     0.12,     600,  reach=1100)
 _primary(Weapon.MINIGUN,         7.25,  0.067,    900,  reach=10000, spread=0.08, spin_up=0.27)
 _alternate(Weapon.MINIGUN,       14.5,  0.2,      900,  reach=10000, spread=0.03, spin_up=0.15)
 _primary(Weapon.FLAK_CANNON,     13,    0.895,    600,  speed=2500, pellets=9, spread=0.066, bounces=2)
+_alternate(Weapon.FLAK_CANNON,   90,    1.11,     600,  speed=1200, splash_radius=220, momentum=75000,
+                                                        falls=True)
 _primary(Weapon.ROCKET_LAUNCHER, 90,    0.9,      600,  speed=1350, splash_radius=220, momentum=50000)
 _primary(Weapon.LIGHTNING_GUN,   70,    1.6,      850,  reach=17000)
 _primary(Weapon.SNIPER_RIFLE,    60,    1.33,     850,  reach=17000)
@@ -202,3 +209,16 @@ SHARD_DECAY = 5.0  # damage a second
 SHARD_LEAST_DAMAGE = 5.0
 SHARD_LIFETIME = 2.7
 SHARD_BOUNCE_SPEED_SHARE = 0.65
+
+# A flak shell bursts into shards, which fly on at up to this angle from its course.
+SHELL_SHARDS = 6
+SHELL_SCATTER = 16000 * RADIANS_PER_UNIT
+
+# A shock beam that hits a shock ball bursts it. The ball grows once it has flown for a while.
+COMBO_DAMAGE = 200.0
+COMBO_RADIUS = 275.0
+COMBO_MOMENTUM = 150000.0
+COMBO_COST = 3  # of ammunition, beyond the beam's
+NEW_BALL_RADIUS = 10.0
+BALL_RADIUS = 20.0
+BALL_GROWING_TIME = 0.4

@@ -2,7 +2,7 @@
 
 from types import MappingProxyType
 
-from bridge.game.weapons_and_items import ItemKind, Weapon
+from bridge.game.weapons_and_items import Fire, ItemKind, Weapon
 
 _PICKUP = "Pickup"
 
@@ -69,6 +69,22 @@ _UNFIT = frozenset(
     }
 )
 _PICKUPS = MappingProxyType({name.lower(): item for item, name in PICKUP_CLASSES.items()})
+_PROJECTILES = MappingProxyType(
+    {
+        "xweapons.bioglob": (Weapon.BIO_RIFLE, Fire.PRIMARY),
+        "xweapons.shockprojectile": (Weapon.SHOCK_RIFLE, Fire.ALTERNATE),
+        "xweapons.linkprojectile": (Weapon.LINK_GUN, Fire.PRIMARY),
+        "xweapons.flakchunk": (Weapon.FLAK_CANNON, Fire.PRIMARY),
+        "xweapons.flakshell": (Weapon.FLAK_CANNON, Fire.ALTERNATE),
+        "xweapons.rocketproj": (Weapon.ROCKET_LAUNCHER, Fire.PRIMARY),
+        "xweapons.seekingrocketproj": (Weapon.ROCKET_LAUNCHER, Fire.PRIMARY),
+    }
+)
+
+
+def projectile_of(projectile_class: str) -> tuple[Weapon, Fire]:
+    """The weapon is NONE for a class that we do not know."""
+    return _PROJECTILES.get(projectile_class.lower(), (Weapon.NONE, Fire.PRIMARY))
 
 
 def weapon_of(inventory_class: str) -> Weapon:

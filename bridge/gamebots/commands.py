@@ -25,6 +25,8 @@ def commands_for(
         weapon, trigger = weapon or inventory.best(), Trigger.RELEASE
     if weapon_id := inventory.ids.get(weapon):
         commands.append(message("CHANGEWEAPON", Id=weapon_id))
+    if orders.dodge != 0:
+        commands.append(message("DODGE", Direction=_place(orders.dodge, 0.0)))
     if route is not None and route.travel:
         commands.append(_go_to(route, orders.focus, roster))
     else:

@@ -1,11 +1,12 @@
 """A server's messages in, an `Observation` out: the same that the arena would give. No sockets here."""
 
+import math
 from collections import deque
 
-from bridge.game.capacities import MAX_DEVICES, MAX_EVENTS, MAX_SEEN_ITEMS
-from bridge.game.constants import LEDGE_RAYS
+from bridge.game.capacities import MAX_DEVICES, MAX_EVENTS, MAX_SEEN_ITEMS, MAX_SEEN_PROJECTILES, MAX_SOUNDS
+from bridge.game.constants import LEDGE_RAYS, RADIANS_PER_UNIT
 from bridge.game.weapons_and_items import Fire, ItemKind, Weapon
-from bridge.gamebots.class_names import WILDCARD_BASE, item_of, weapon_of
+from bridge.gamebots.class_names import WILDCARD_BASE, item_of, projectile_of, weapon_of
 from bridge.gamebots.codec import GarbledError, Message, facing_of, parse_bool
 from bridge.gamebots.damage_types import instigator_of, killer_of
 from bridge.gamebots.handshake import Handshake, is_fighter, skip
@@ -14,10 +15,22 @@ from bridge.gamebots.ledge_rays import LEDGE_RAY_IDS
 from bridge.gamebots.player_ids import PlayerIds
 from bridge.maps.model import Point
 from bridge.records import new
-from bridge.world import NO_ITEM, NOBODY, Event, EventKind, Observation, SeenItem, SeenLift, SeenPlayer, Self
+from bridge.world import (
+    NO_ITEM,
+    NOBODY,
+    Event,
+    EventKind,
+    Observation,
+    SeenItem,
+    SeenLift,
+    SeenPlayer,
+    SeenProjectile,
+    Self,
+    Sound,
+)
 
 _STARTING_WEAPONS = (Weapon.ASSAULT_RIFLE, Weapon.SHIELD_GUN)
-_SIGHTS = frozenset({"SLF", "PLR", "INV", "NAV", "ATR"})
+_SIGHTS = frozenset({"SLF", "PLR", "INV", "NAV", "ATR", "PRJ", "HRN", "HRP"})
 
 
 class Perception:
@@ -147,7 +160,7 @@ class Perception:
         players: dict[int, Message] = {}
         spots: dict[int, bool] = {}
         dropped: list[SeenItem] = []
-        self.observation.lift_count = 0
+        self.observation.lift_count = self.observation.projectile_count = self.observation.sound_count = 0
         self.observation.ledges[:] = [False] * LEDGE_RAYS
         for line in lines:
             try:
@@ -170,6 +183,11 @@ class Perception:
                 elif line.kind == "ATR":
                     if (ray := LEDGE_RAY_IDS.get(line.text("Id"))) is not None:
                         self.observation.ledges[ray] = not parse_bool(line.text("Result"))
+                elif line.kind == "PRJ":
+                    self._see_projectile(line)
+                elif line.kind in ("HRN", "HRP"):
+                    if saw_self:
+                        self._hear_sound(line)
                 else:
                     self._see_self(line)
                     saw_self = True
@@ -184,6 +202,28 @@ class Perception:
         if observation.lift_count < MAX_DEVICES:
             observation.lifts[observation.lift_count] = new(SeenLift, position=complex(x, y), z=z)
             observation.lift_count += 1
+
+    def _see_projectile(self, line: Message) -> None:
+        observation, (weapon, fire) = self.observation, projectile_of(line.text("Type"))
+        if observation.projectile_count < MAX_SEEN_PROJECTILES:
+            seen = observation.projectiles[observation.projectile_count]
+            _see_motion_of_projectile(seen, line)
+            seen.weapon, seen.fire = weapon, fire
+            observation.projectile_count += 1
+
+    def _hear_sound(self, line: Message) -> None:
+        """Only those of a known player or item. The line tells the place as seen from the bot."""
+        observation, source = self.observation, line.text("Source")
+        index = self._handshake.item_by_id.get(source, NO_ITEM)
+        player = self.roster.number_of(source) if source in self.roster else NOBODY
+        if (index != NO_ITEM or player != NOBODY) and observation.sound_count < MAX_SOUNDS:
+            rotation, distance = line.rotator("Rotation"), line.number("Distance")
+            pitch, me = rotation.pitch * RADIANS_PER_UNIT, observation.me
+            position = me.position + facing_of(rotation.yaw) * distance * math.cos(pitch)
+            observation.sounds[observation.sound_count] = new(
+                Sound, player=player, index=index, position=position, z=me.z + distance * math.sin(pitch)
+            )
+            observation.sound_count += 1
 
     def _see_self(self, line: Message) -> None:
         me = self.observation.me
@@ -223,6 +263,13 @@ def _see_motion(body: Self | SeenPlayer, line: Message) -> None:
     x, y, _ = line.vector("Velocity")
     body.velocity = complex(x, y)
     body.facing = facing_of(line.rotator("Rotation").yaw)
+
+
+def _see_motion_of_projectile(seen: SeenProjectile, line: Message) -> None:
+    x, y, seen.z = line.vector("Location")
+    seen.position = complex(x, y)
+    x, y, seen.z_velocity = line.vector("Velocity")
+    seen.velocity = complex(x, y)
 
 
 def _seen_item(index: int, present: bool, kind: ItemKind, weapon: Weapon, position: Point) -> SeenItem:

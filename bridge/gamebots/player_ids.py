@@ -17,6 +17,9 @@ class PlayerIds:
         for player_id in player_ids:
             self.number_of(player_id)
 
+    def __contains__(self, player_id: str) -> bool:
+        return player_id in self._numbers
+
     def number_of(self, player_id: str) -> int:
         """NOBODY for no id, and for a player beyond the most that a bot can tell apart."""
         if player_id in self._unmet:

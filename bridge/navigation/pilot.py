@@ -58,12 +58,14 @@ def give_orders(pilot: Pilot, atlas: Atlas, observation: Observation, action: Ac
             pilot.sidestep_until = 0.0
     _turn_view(pilot, observation.me, action)
     orders.weapon = action.weapon
+    orders.jump, orders.dodge = JumpOrder.NONE, 0j
     _move(pilot, atlas, observation, action, orders)
     _aim(pilot, observation, action, orders.target)
     orders.focus = orders.target
-    if action.travel and action.fire == Fire.HOLD and orders.target.mark != Mark.PLAYER:
+    has_mark = orders.target.mark == Mark.PLAYER or action.faces_place
+    if action.travel and action.fire == Fire.HOLD and not has_mark:
         orders.focus.mark = Mark.NOTHING  # look where it is going
-    pilot.steering = not action.travel and orders.target.mark != Mark.PLAYER
+    pilot.steering = not action.travel and not has_mark
     _set_trigger(action, orders)
 
 
@@ -84,6 +86,7 @@ def _move_on_one_floor(
         _travel(pilot, atlas, observation, action, orders)
     else:
         _steer(pilot, observation, action, orders)
+    _leave_the_ground(observation, action, orders)
 
 
 def _move_with_height(
@@ -91,12 +94,12 @@ def _move_with_height(
 ) -> None:
     """A leap or a ride that has begun is finished, whatever the action."""
     me, journey, now = observation.me, pilot.journey, observation.time
-    orders.jump = JumpOrder.NONE
     note_falls(pilot.falls, observation)
     for event in observation.events[: observation.event_count]:
         if event.what == EventKind.SPAWNED:
             end_journey(journey)
-    if is_committed(journey, atlas, me, now):
+    was_committed = is_committed(journey, atlas, me, now)
+    if was_committed:
         pilot.progress_time = now
         follow(journey, atlas, observation, orders)
     elif action.travel:
@@ -106,10 +109,26 @@ def _move_with_height(
         _steer(pilot, observation, action, orders)
         if orders.move == Move.RUN:
             _run_with_care(pilot, atlas, observation, orders.first, orders)
+    if not (was_committed or journey.waiting or orders.jump != JumpOrder.NONE):
+        _leave_the_ground(observation, action, orders)
     journey.last_z, journey.last_time = me.z, now
 
 
 _move = by_layout(_move_on_one_floor, HeightAtlas, _move_with_height)
+
+
+@compiled
+def _leave_the_ground(observation: Observation, action: Action, orders: Orders) -> None:
+    """Dodge or jump if the action asks, but not in the air, and not near a ledge."""
+    if (action.dodge == 0 and not action.jump) or observation.me.z_velocity != 0:
+        return
+    for is_ledge in observation.ledges:
+        if is_ledge:
+            return
+    if action.dodge != 0:
+        orders.dodge = unit(action.dodge) * observation.me.facing.conjugate()
+    elif not action.travel:
+        orders.jump = JumpOrder.SINGLE
 
 
 @compiled
@@ -223,7 +242,7 @@ def _sidestep_if_stuck(pilot: Pilot, observation: Observation, may_stand: bool) 
 
 @compiled
 def _aim(pilot: Pilot, observation: Observation, action: Action, aim: Aim) -> None:
-    """At the target if it is in view. Otherwise along the view, pitched to the nearest opponent's height."""
+    """At the target in view, or at the place. Otherwise along the view, at the nearest opponent's height."""
     me = observation.me
     seen = find_player(observation, action.target)
     if seen != NOBODY:
@@ -231,6 +250,9 @@ def _aim(pilot: Pilot, observation: Observation, action: Action, aim: Aim) -> No
         aim.position, aim.z = observation.players[seen].position, observation.players[seen].z
         return
     aim.mark, aim.player = Mark.PLACE, NOBODY
+    if action.faces_place:
+        aim.position, aim.z = action.place, action.place_z
+        return
     aim.position, aim.z = me.position + FAR_AWAY * pilot.gaze, me.z + EYE_HEIGHT
     nearest = nearest_player(observation)
     if nearest != NOBODY:

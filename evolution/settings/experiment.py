@@ -66,7 +66,7 @@ class Fitness(Model):
         return self.kill * bot.kills - self.death * bot.deaths + health - self.rule * len(bot.rule_usage)
 
 
-class Technique(Model):
+class FixedTraits(Model):
     skill: Annotated[Skill, Strict()] = Field(
         HUNTER_SKILL, description="Aim, from 1 to 7. The hunter's is 5."
     )
@@ -131,7 +131,7 @@ class Experiment(Model):
         default_factory=RuleBaseSettings, description="The recording that the first grid rules come from."
     )
     night: NightSettings = Field(default_factory=NightSettings, description="What the arena does in a night.")
-    bot: Technique = Field(default_factory=Technique, description="What does not evolve.")
+    bot: FixedTraits = Field(default_factory=FixedTraits, description="What does not evolve.")
     playoff: Playoff = Field(default_factory=Playoff, description="How the champion is chosen and judged.")
     live_playoff: LivePlayoff = Field(
         default_factory=LivePlayoff, description="The same on a server, where rounds take real time."

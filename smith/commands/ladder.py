@@ -54,7 +54,7 @@ def ladder(
     from evolution.evaluation.ladder import Entrant, play_round_robin, standings_of
     from evolution.planning import load_match
     from evolution.rounds.sites import ArenaSite
-    from evolution.settings.experiment import Technique
+    from evolution.settings.experiment import FixedTraits
     from smith.output.ladder import print_standings, standing_json, unlike_technique
     from smith.output.progress import showing_progress
     from smith.venues import VenueChoice, open_venue
@@ -65,7 +65,7 @@ def ladder(
         for key, value in (("skill", skill), ("decision_period", decision_period))
         if value is not None
     }
-    validate(Technique, fixed, "Command line")
+    validate(FixedTraits, fixed, "Command line")
     bots = {name: load_player(name).model_copy(update=fixed) for name in names}
     plan = load_match(experiment, changes, "idle")
     entrants = {name: Entrant(bot, plan.model_copy(update={"opponent": bot})) for name, bot in bots.items()}

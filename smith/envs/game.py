@@ -14,7 +14,7 @@ from agent.bots import HUNTER_SKILL, Bot, DecisionPeriod, PolicyBot, Skill, chec
 from agent.policies.driver import checked_steering
 from agent.policies.features import SHAPES, Features, Numbers
 from agent.policies.steering import STEERING_SIZES
-from agent.vocabulary import Behaviour
+from agent.vocabulary import POLICY_BEHAVIOURS
 from arena.match_batch import MatchBatch, Rewards
 from arena.rounds import PreparedMap
 from bridge.errors import InputError
@@ -103,7 +103,9 @@ class EnvGame:
         return spaces.Box(0.0 if features is Features.CONDITIONS else -1.0, 1.0, SHAPES[features], np.float32)
 
     def action_space(self) -> spaces.Space[Any]:
-        return spaces.MultiDiscrete(list(STEERING_SIZES)) if self._steers else spaces.Discrete(len(Behaviour))
+        return (
+            spaces.MultiDiscrete(list(STEERING_SIZES)) if self._steers else spaces.Discrete(POLICY_BEHAVIOURS)
+        )
 
     def reset(self, dice: Sequence[np.random.Generator]) -> Numbers:
         """Each match draws its seed from its own `dice`."""
@@ -120,7 +122,7 @@ class EnvGame:
             choices.dtype.kind in "iu" and _ACTIONS.issuperset(choices.ravel().tolist())
         ):
             raise ValueError(
-                f"an action is a whole number from 0 to {len(Behaviour) - 1}, not {actions!r:.60}"
+                f"an action is a whole number from 0 to {POLICY_BEHAVIOURS - 1}, not {actions!r:.60}"
             )
         return self._batch.step(choices)
 
@@ -143,4 +145,4 @@ class EnvGame:
         return MatchPicture(self._batch.stage)
 
 
-_ACTIONS = frozenset(range(len(Behaviour)))
+_ACTIONS = frozenset(range(POLICY_BEHAVIOURS))

@@ -1,7 +1,8 @@
 """The messages of a batch: a player's own state, and what `arena.players.perception` lets it see."""
 
+import cmath
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from arena.mock.game import MockGame
@@ -20,7 +21,7 @@ from arena.physics.doors import no_door_between
 from arena.physics.space import floor_below
 from arena.players.perception import observe, sees_thing
 from arena.state import Projectile
-from bridge.game.constants import EYE_HEIGHT, FIRE_MODES
+from bridge.game.constants import EYE_HEIGHT, FIRE_MODES, RADIANS_PER_UNIT
 from bridge.game.weapons_and_items import Fire, Weapon
 from bridge.gamebots.class_names import INVENTORY_CLASSES
 from bridge.gamebots.codec import Message, Triple, message
@@ -28,6 +29,7 @@ from bridge.world import NO_ITEM
 
 UP = (0.0, 0.0, 1.0)
 ORIGIN = (0.0, 0.0, 0.0)
+PAWN_CLASS = "GameBots2004.GBxPawn"
 
 
 class BatchMessages(NamedTuple):
@@ -35,6 +37,7 @@ class BatchMessages(NamedTuple):
     pickups: list[Message]
     nav_points: list[Message]
     projectiles: list[Message]
+    sounds: Sequence[Message] = ()
 
 
 def inventory_id(game: MockGame, weapon: Weapon) -> str:
@@ -126,7 +129,25 @@ def look(game: MockGame, player: MockPlayer) -> BatchMessages:
             _seen_pickup(weapon, pickup_class(weapon.item), weapon.ammo) for weapon in in_view
         )
     batch.projectiles.extend(_seen_projectiles(game, player))
-    return batch
+    return batch._replace(sounds=list(_heard(game, player)))
+
+
+def _heard(game: MockGame, player: MockPlayer) -> Iterator[Message]:
+    """Each tells where its source was, by a direction and a distance from where the player is now."""
+    for sound in game.view.sounds[: game.view.sound_count]:
+        if sound.index != NO_ITEM:
+            placed = game.layout.items[sound.index]
+            kind, source, class_name = "HRP", placed.id, contents(game, placed)[0]
+        elif shooter := game.player_in(sound.player):
+            kind, source, class_name = "HRN", shooter.id, PAWN_CLASS
+        else:
+            continue
+        offset, rise = sound.position - player.body.position, sound.z - player.body.z
+        pitch, yaw = (
+            round(angle / RADIANS_PER_UNIT) for angle in (math.atan2(rise, abs(offset)), cmath.phase(offset))
+        )
+        distance = math.hypot(abs(offset), rise)
+        yield message(kind, Source=source, Type=class_name, Rotation=(pitch, yaw, 0), Distance=distance)
 
 
 def _seen_pickup(pickup: PlacedItem | DroppedWeapon, class_name: str, amount: int) -> Message:

@@ -70,6 +70,7 @@ _ALTERNATE = MappingProxyType(
         **_PRIMARY,  # as in the arena, where most alternate triggers fire the primary mode
         Weapon.SHOCK_RIFLE: _mode("ShockProjFire", "ShockBall", "ShockProjectile"),
         Weapon.LINK_GUN: _mode("LinkFire", "LinkShaft"),
+        Weapon.FLAK_CANNON: _mode("FlakAltFire", "FlakShell", "FlakShell"),
         Weapon.MINIGUN: _mode("MinigunAltFire", "MinigunAlt", bullet=True),
     }
 )

@@ -9,7 +9,7 @@ from typing import Any
 import structlog
 
 from agent.activity import activity_counts
-from agent.bots import Bot, BotWithStrategy, PolicyBot, StockBot
+from agent.bots import Bot, BotWithStrategy, PolicyBot, StockBot, watches_projectiles
 from agent.mind import Mind, new_mind, rule_usage, think
 from agent.policies.driver import PolicyDriver, rehearse
 from agent.vocabulary import Stock
@@ -34,7 +34,7 @@ from evolution.venues.server.loadout import NO_LOADOUT, Loadout, SurveyedWalls, 
 POLL = 0.2  # real seconds between looks at whether to give up
 LONGEST_PAUSE = 600.0  # real seconds
 TOLERABLE_THINNING = 0.8  # of the batches that a bot asked for. A dead one gets none
-_UNUSED = frozenset({"UPD", "PLS", "PRJ", "MOV", "HRN", "HRP", "WAL", "BMP"})  # most of the traffic
+_UNUSED = frozenset({"UPD", "PLS", "MOV", "WAL", "BMP"})  # most of the traffic
 
 
 class MatchOverError(UnreachableError):
@@ -81,6 +81,7 @@ class BotClient:
         self._counts_at_end: Counts | None = None  # once the time is up
         self._bot: Bot | None = None
         self._mind: Mind | None = None
+        self._watches_projectiles = False
         self._driver: PolicyDriver | None = None
         self._weapon_supply = WeaponSupply(NO_LOADOUT.only_weapon, str(server.address))
         self._seconds = math.inf
@@ -98,6 +99,7 @@ class BotClient:
         assert self._atlas is not None, "the player has left"
         self._atlas = self._walls.laid_into(self._atlas, bot, equipment)
         self._bot, self._mind = bot, new_mind(bot, seed, equipment.only_weapon, self._atlas)
+        self._watches_projectiles = watches_projectiles(bot)
         self._driver = PolicyDriver(bot, self._mind) if isinstance(bot, PolicyBot) else None
         self.umpire.end()
         self.catch_up()
@@ -186,7 +188,7 @@ class BotClient:
 
     def _exchange(self, commands: Sequence[Message], timeout: float, longest_pause: float = 0) -> None:
         for line in self._link.exchange(commands, timeout):
-            if line.kind not in _UNUSED:
+            if line.kind not in _UNUSED and (line.kind != "PRJ" or self._watches_projectiles):
                 self._take(line)
         paused = self.umpire.paused and not self._pause_is_over
         patience = max(self.server.patience, longest_pause if paused else 0)

@@ -41,6 +41,9 @@ final class Layouts {
         new Layout("INV", Item.class, "Id Location Amount Visible Dropped Type"),
         new Layout("NAV", NavPoint.class, "Id Visible ItemSpawned"),
         new Layout("ATR", AutoTraceRay.class, "Id Result"),
+        new Layout("PRJ", IncomingProjectile.class, "Id Velocity Location Type"),
+        new Layout("HRN", HearNoise.class, "Source Type Rotation Distance"),
+        new Layout("HRP", HearPickup.class, "Source Type Rotation Distance"),
         new Layout("END", EndMessage.class, "Time"),
     };
 

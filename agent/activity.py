@@ -64,7 +64,8 @@ def activity_counts(activity: Activity, bot: Bot) -> dict[str, Any]:
     rules = bot.strategy.rules if bot.strategy else ()
     for rule, spent in zip(rules, np.asarray(activity.seconds_by_rule[: len(rules)]).tolist(), strict=True):
         if spent:
-            seconds[name_of(rule.do)] = round(seconds.get(name_of(rule.do), 0.0) + spent, 2)
+            action = name_of(rule.do)
+            seconds[action] = round(seconds.get(action, 0.0) + spent, 2)
     return {
         "shots": int(activity.shots),
         "hits": int(activity.hits),

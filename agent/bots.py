@@ -109,10 +109,18 @@ class _StrategyBot(Model):
         return Strategy(self.rules, self.limits)
 
     @property
+    def conditions(self) -> set[ConditionName]:
+        """Those that its rules ask."""
+        return set[ConditionName]().union(*[rule.when for rule in self.rules])
+
+    @property
+    def actions(self) -> set[BehaviourName]:
+        return {rule.do for rule in self.rules}
+
+    @property
     def plugin_words(self) -> list[PluginWord]:
         """Those in its rules, by name."""
-        words = (word for rule in self.rules for word in (*rule.when, rule.do))
-        return sorted({word for word in words if type(word) is PluginWord})
+        return sorted(word for word in (*self.conditions, *self.actions) if type(word) is PluginWord)
 
     @model_validator(mode="before")
     @classmethod
@@ -145,11 +153,12 @@ class _StrategyBot(Model):
         content |= {"plugin_words": words} if words else {}
         if not content.get("technique"):
             content.pop("technique", None)
-        has_newer_words = any(
-            rule.do > Behaviour.FETCH_AMMO or max(rule.when, default=0) > Condition.PICKUP_DUE
-            for rule in (() if words else self.rules)
+        is_wider = (
+            words
+            or "technique" in content
+            or max(self.actions) > Behaviour.FETCH_AMMO
+            or max(self.conditions, default=0) > Condition.PICKUP_DUE
         )
-        is_wider = words or has_newer_words or "technique" in content
         return content | {"format": WIDER_BOT_FORMAT} if is_wider else content
 
 
@@ -281,7 +290,7 @@ def watches_projectiles(bot: Bot) -> bool:
     """Whether it can have any use for them. Looking for them takes time."""
     if bot.strategy is None:
         return isinstance(bot, PolicyBot) and bot.observes == "record"
-    names = any(Condition.INCOMING in rule.when or rule.do is Behaviour.SHOCK_COMBO for rule in bot.rules)
+    names = Condition.INCOMING in bot.conditions or Behaviour.SHOCK_COMBO in bot.actions
     return names or bot.technique.dodge_chance > 0 or bool(bot.plugin_words)
 
 

@@ -46,6 +46,7 @@ class Level(Record):
     # For each cell of the walls' grid, the spots that a body in it may be able to see
     first_prospect: Annotated[Array[int], MAX_CELLS_A_SIDE**2 + 1]
     prospects: Annotated[Array[np.int16], MAX_CELLS_A_SIDE**2 * MAX_ITEMS]
+    in_plain_sight: Annotated[Array[bool], MAX_CELLS_A_SIDE**2 * MAX_ITEMS]  # by prospect: from all its cell
 
 
 class LiftRecord(Record):
@@ -169,6 +170,13 @@ class SoundMade(Record):
     index: int  # of the item, for a pickup
 
 
+class SightLine(Record):
+    start: Vector
+    z: float
+    end: Vector
+    end_z: float
+
+
 class Body(Record):
     # The player
     present: bool
@@ -236,6 +244,7 @@ class Body(Record):
 
     # What it found when it last looked, which spares most searches and changes no result
     wall_before_player: int  # or NO_WALL. With height, it is a distance: see `solid_between`
+    clear_line: SightLine  # the last that reached a player
     wall_before_pickup: Annotated[Array[int], MAX_PICKUPS]
     wall_before_lift: Annotated[Array[int], MAX_DEVICES]
     spots_to_look_at: Annotated[Array[int], MAX_ITEMS]  # room to work in, for a map with height

@@ -5,7 +5,6 @@ A situation is a set of bits, one for each condition that holds.
 
 import functools
 import itertools
-import operator
 from collections.abc import Mapping
 from typing import Annotated, Any
 
@@ -52,13 +51,15 @@ def numbers_of(bot: BotWithStrategy) -> dict[Any, int]:
 
 def build_rule_set(bot: BotWithStrategy) -> RuleSet:
     numbers = numbers_of(bot)
-    tested = [situation_of(dict.fromkeys(rule.when, True), numbers) for rule in bot.rules]
-    tested_by_any = functools.reduce(operator.or_, tested)
-    rule_set = new(RuleSet, limits=limits_record(bot.limits), tested=tested_by_any, count=len(tested))
+    bits = {condition: situation_of({condition: True}, numbers) for condition in bot.conditions}
+    tested = [sum(map(bits.__getitem__, rule.when)) for rule in bot.rules]
+    rule_set = new(RuleSet, limits=limits_record(bot.limits), tested=sum(bits.values()), count=len(tested))
     # By columns: record by record, this would hold the GIL for a tenth of the time that a round takes.
     records = np.asarray(rule_set.rules)[: len(bot.rules)]
     records["tested"] = tested
-    records["wanted"] = [situation_of(rule.when, numbers) for rule in bot.rules]
+    records["wanted"] = [
+        sum(itertools.compress(map(bits.__getitem__, rule.when), rule.when.values())) for rule in bot.rules
+    ]
     records["behaviour"] = [
         numbers[rule.do] if isinstance(rule.do, PluginWord) else int(rule.do) for rule in bot.rules
     ]

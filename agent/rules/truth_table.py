@@ -11,7 +11,7 @@ MOST_CONDITIONS = 12
 
 def conditions_of(bot: BotWithStrategy) -> tuple[ConditionName, ...]:
     """Small's four, if it asks nothing else; otherwise those that it asks."""
-    tested = {condition for rule in bot.rules for condition in rule.when}
+    tested = bot.conditions
     return PAPER_CONDITIONS if tested <= set(PAPER_CONDITIONS) else tuple(sorted(tested))
 
 

@@ -6,7 +6,7 @@ from arena.players.events import notify
 from arena.state import Body, HeightLevel, Level, ServerEventKind, World
 from bridge.game.constants import BODY_HEIGHT, BODY_RADIUS
 from bridge.jit import by_layout, compiled
-from bridge.space.geometry import Vector, dot, length, nearest_on_segment, squared, unit
+from bridge.space.geometry import Vector, dot, length, nearest_on_segment, scaled, squared, unit
 from bridge.space.walls import Walls, cell_at, clearance
 
 LONGEST_STEP = BODY_RADIUS - 1  # so that a centre never crosses a wall
@@ -18,9 +18,12 @@ BUMP_REPORT_PERIOD = 0.5
 def _slide_along_walls(world: World, level: Level, body: Body, shift: Vector) -> None:
     """Move a body, sliding it along the walls that it meets. In a wedge it stays where it was."""
     is_short = squared(shift) < (LONGEST_STEP - 1) ** 2  # as at a run; it spares waiting for the root
+    if is_short and clearance(level.walls, body.position + shift) >= BODY_RADIUS:
+        body.position += shift
+        return
     steps = 1 if is_short else int(length(shift) / LONGEST_STEP) + 1
     for _ in range(steps):
-        position = body.position + shift * (1.0 / steps)
+        position = body.position + scaled(shift, 1.0 / steps)
         for _ in range(PUSHES):
             push = push_out_of_wall(level.walls, position)
             if push == 0:

@@ -8,7 +8,7 @@ from arena.state import Body, HeightLevel, Level, World
 from bridge.game.constants import BODY_HALF_HEIGHT, BODY_RADIUS
 from bridge.jit import by_layout, compiled
 from bridge.space.columns import Face, first_solid
-from bridge.space.geometry import TINY, Vector, dot, squared
+from bridge.space.geometry import TINY, Vector, dot, scaled, squared
 from bridge.space.walls import NO_WALL, first_wall, normal_against
 from bridge.world import NOBODY
 
@@ -34,18 +34,18 @@ class Impact(NamedTuple):
 @compiled
 def ray_towards(position: Vector, z: float, offset: Vector, rise: float) -> Ray:
     scale = 1.0 / math.sqrt(squared(offset) + rise**2 + TINY)
-    return Ray(position, z, offset * scale, rise * scale)
+    return Ray(position, z, scaled(offset, scale), rise * scale)
 
 
 def _trace_to_walls(world: World, level: Level, ray: Ray, reach: float, shooter: int) -> Impact:
     reach, victim, _ = trace_in_the_open(world, level, ray, reach, shooter)
-    wall, share = first_wall(level.walls, ray.position, ray.position + ray.direction * reach)
+    wall, share = first_wall(level.walls, ray.position, ray.position + scaled(ray.direction, reach))
     return Impact(reach * share, victim if wall == NO_WALL else NOBODY, wall)
 
 
 def _trace_through_columns(world: World, level: HeightLevel, ray: Ray, reach: float, shooter: int) -> Impact:
     reach, victim, _ = _trace_to_bodies(world, ray, reach, shooter)
-    end, end_z = ray.position + ray.direction * reach, ray.z + ray.climb * reach
+    end, end_z = ray.position + scaled(ray.direction, reach), ray.z + ray.climb * reach
     share, face = first_solid(level.sight, ray.position, ray.z, end, end_z)
     before_door = share_before_door(world, level, ray.position, ray.z, end, end_z)
     if before_door < share:

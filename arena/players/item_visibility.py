@@ -18,8 +18,8 @@ from bridge.space.columns import (
     span_at,
     spans_of,
 )
-from bridge.space.geometry import Vector, length
-from bridge.space.walls import NO_WALL, Walls, cell_at, crossing, first_wall
+from bridge.space.geometry import Vector, cross, length
+from bridge.space.walls import NO_WALL, Walls, cell_at, crossing, first_wall, in_sight
 
 CORNERS = (1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j)
 MARGIN = 1.0  # around a cell, against rounding
@@ -37,6 +37,7 @@ def list_visible_spots(level: Level) -> None:
             spot = level.spots[index].position
             if length(spot - centre) < size + SPOT_TOUCH_RANGE or not _is_hidden(walls, spot, centre, size):
                 level.prospects[listed] = index
+                level.in_plain_sight[listed] = _is_in_plain_sight(walls, spot, centre, size)
                 listed += 1
         level.first_prospect[cell + 1] = listed
 
@@ -59,6 +60,21 @@ def _is_hidden(walls: Walls, spot: Vector, centre: Vector, size: float) -> bool:
         if hidden:
             return True
     return False
+
+
+@compiled
+def _is_in_plain_sight(walls: Walls, spot: Vector, centre: Vector, size: float) -> bool:
+    """No wall crosses the ray to a corner of the cell, and none begins between two of those rays."""
+    for corner in CORNERS:
+        to_corner = corner * (size / 2 + MARGIN)
+        one, other = centre + to_corner, centre + to_corner * 1j
+        if not in_sight(walls, spot, one):
+            return False
+        for wall in walls.segments[: walls.count]:
+            a, b, c = spot - wall.start, one - wall.start, other - wall.start
+            if (cross(a, b) > 0) == (cross(b, c) > 0) == (cross(c, a) > 0):
+                return False
+    return True
 
 
 def number_footholds(level: HeightLevel) -> None:

@@ -63,9 +63,7 @@ def _faces_thing(body: Body, position: Vector, z: float) -> bool:
 
 
 @compiled
-def _sees_pickup(level: Level, body: Body, spot: Spot, index: int) -> bool:
-    if not _faces_thing(body, spot.position, spot.z):
-        return False
+def _has_line_to_pickup(level: Level, body: Body, spot: Spot, index: int) -> bool:
     wall = wall_between(level.walls, body.position, spot.position, body.wall_before_pickup[index])
     body.wall_before_pickup[index] = wall
     return wall == NO_WALL
@@ -77,7 +75,12 @@ def sees_player(level: Level, body: Body, other: Body) -> bool:
     apart = length(offset)
     if apart >= PLAYER_SIGHT_RANGE or dot(body.facing, offset) < PLAYER_SIGHT_COSINE * apart:
         return False
-    return _has_line_to(level, body, other)
+    if not _has_line_to(level, body, other):
+        return False
+    if body.crouch == 0 and other.crouch == 0:
+        line = body.clear_line
+        line.start, line.z, line.end, line.end_z = body.position, body.z + EYE_HEIGHT, other.position, other.z
+    return True
 
 
 def _has_line_past_walls(level: Level, body: Body, other: Body) -> bool:
@@ -169,13 +172,18 @@ def _observe_items_past_walls(world: World, level: Level, body: Body, observatio
     for prospect in spots_visible_from(level, body.position):
         index = int(np.int64(level.prospects[prospect]))
         spot = world.pickups[index].spot
-        if squared(spot.position - body.position) < SPOT_TOUCH_RANGE**2 or _sees_pickup(
-            level, body, spot, index
+        if squared(spot.position - body.position) < SPOT_TOUCH_RANGE**2 or (
+            _faces_thing(body, spot.position, spot.z)
+            and (level.in_plain_sight[prospect] or _has_line_to_pickup(level, body, spot, index))
         ):
             _list_item(observation, spot, index, is_present(world, world.pickups[index]))
     for index in range(level.spot_count, level.spot_count + world.player_limit):
         dropped = world.pickups[index]
-        if is_present(world, dropped) and _sees_pickup(level, body, dropped.spot, index):
+        if (
+            is_present(world, dropped)
+            and _faces_thing(body, dropped.spot.position, dropped.spot.z)
+            and _has_line_to_pickup(level, body, dropped.spot, index)
+        ):
             _list_item(observation, dropped.spot, NO_ITEM, True)
 
 

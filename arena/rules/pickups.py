@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from arena.physics.space import floor_below, height_between
 from arena.players.events import notify
 from arena.players.hearing import make_sound
@@ -75,7 +77,7 @@ def _touch_among(world: World, level: Level, body: Body, indices: range) -> floa
     """Returns the distance to the nearest, whether it is present or not."""
     nearest = math.inf
     for index in indices:
-        pickup = world.pickups[index]
+        pickup = world.pickups[np.uint64(index)]
         apart = squared(pickup.spot.position - body.position)
         nearest = min(nearest, apart)
         if (

@@ -229,7 +229,7 @@ def nearest_link(atlas: Atlas, position: Vector, z: float) -> int:
     """Links run through open space, so the nearest one is nearly always on this side of any wall."""
     nearest, least = NO_LINK, math.inf
     for index in range(atlas.link_count):
-        link = atlas.links[index]
+        link = atlas.links[np.uint64(index)]
         if squared(link.middle - position) > (least + link.half_length) ** 2:
             continue
         start, end = atlas.nodes[link.start], atlas.nodes[link.end]

@@ -16,7 +16,7 @@ from bridge.game.constants import BODY_RADIUS
 from bridge.jit import compiled, entry_point
 from bridge.maps.model import Floor
 from bridge.records import Array, Record, new
-from bridge.space.geometry import TINY, Vector, cross, dot, squared, unit
+from bridge.space.geometry import TINY, Vector, cross, dot, scaled, squared, unit
 
 NO_WALL = -1
 WALL_REACH = 2 * BODY_RADIUS
@@ -98,7 +98,7 @@ def _distances(point: complex | np.ndarray, starts: np.ndarray, ends: np.ndarray
 
 @compiled
 def cell_at(walls: Walls, point: Vector) -> int:
-    place = (point - walls.origin) * walls.cells_per_unit
+    place = scaled(point - walls.origin, walls.cells_per_unit)
     column = min(max(int(place.real), 0), walls.columns - 1)
     row = min(max(int(place.imag), 0), walls.rows - 1)
     return row * walls.columns + column
@@ -111,7 +111,7 @@ def clearance(walls: Walls, point: Vector) -> float:
     columns, rows = walls.columns * PATCHES_A_CELL, walls.rows * PATCHES_A_CELL
     column = min(max(int(offset.real * scale), 0), columns - 1)
     row = min(max(int(offset.imag * scale), 0), rows - 1)
-    return float(walls.clearances[row * columns + column])
+    return float(walls.clearances[np.uint64(row * columns + column)])
 
 
 @compiled
@@ -138,17 +138,17 @@ def first_wall(walls: Walls, start: Vector, end: Vector) -> tuple[int, float]:
     ray = end - start
     if squared(ray) < clearance(walls, start) ** 2:
         return NO_WALL, 1.0
-    place, travel = (start - walls.origin) * walls.cells_per_unit, ray * walls.cells_per_unit
+    place, travel = scaled(start - walls.origin, walls.cells_per_unit), scaled(ray, walls.cells_per_unit)
     column, row = math.floor(place.real), math.floor(place.imag)
     next_column, next_row = _first_border(place.real, travel.real), _first_border(place.imag, travel.imag)
     column_share, row_share = 1 / (abs(travel.real) + TINY), 1 / (abs(travel.imag) + TINY)
     found, nearest = NO_WALL, 1.0
     while True:
         if 0 <= column < walls.columns and 0 <= row < walls.rows:
-            cell = row * walls.columns + column
-            for listing in range(walls.first_listing[cell], walls.first_listing[cell + 1]):
-                index = int(walls.listings[listing])
-                share = crossing(walls.segments[index], start, ray)
+            cell = np.uint64(row * walls.columns + column)  # an unsigned index is not checked for its sign
+            for listing in range(walls.first_listing[cell], walls.first_listing[cell + np.uint64(1)]):
+                index = int(walls.listings[np.uint64(listing)])
+                share = crossing(walls.segments[np.uint64(index)], start, ray)
                 if share < nearest:
                     found, nearest = index, share
         if not min(next_column, next_row) < nearest:

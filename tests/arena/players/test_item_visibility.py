@@ -28,3 +28,17 @@ def test_with_height_a_kept_sighting_is_that_of_a_fresh_map():
     play_round(used, bots, 300, seed=2)
     assert np.count_nonzero(used.level.sightings[:1_000_000]) > 1000
     assert play_round(used, bots, 300, seed=1) == play_round(fresh, bots, 300, seed=1)
+
+
+def test_a_spot_in_plain_sight_of_a_cell_is_seen_from_all_of_it():
+    game_map, dice = load_map("duel"), np.random.default_rng(2)
+    level = build_level(game_map)
+    places = [complex(x, y) + complex(*dice.uniform(-150, 150, 2)) for x, y, _ in game_map.nodes * 30]
+    lines = [
+        (place, level.spots[level.prospects[index]].position)
+        for place in places
+        for index in spots_visible_from(level, place)
+        if level.in_plain_sight[index]
+    ]
+    assert len(lines) > len(places)
+    assert all(in_sight(level.walls, *line) for line in lines)

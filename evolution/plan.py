@@ -82,11 +82,25 @@ class Plan(Model):
         return playoff if cycle == 2 else playoff.model_copy(update={"rounds": rounds})
 
     @property
+    def exploiter_period(self) -> int:
+        """In generations. Zero if it breeds no exploiters."""
+        return self.experiment.elitist.exploiter_period if self._is_elitist_in_the_arena else 0
+
+    @property
+    def simplifying_rounds(self) -> int:
+        """Zero if its champion is not simplified."""
+        return self.experiment.elitist.simplifying_rounds if self._is_elitist_in_the_arena else 0
+
+    @property
+    def _is_elitist_in_the_arena(self) -> bool:
+        return self.experiment.method == "elitist" and self.site_type is sites.ArenaSite
+
+    @property
     def generations_are_alike(self) -> bool:
         """Whether fitness in one can be compared with fitness in another."""
         trials = self.experiment.trials
         rotates = self.more_maps or self.more_opponents or trials.self_play or trials.hall_of_fame
-        return not (rotates or self.site_type.favours_a_side)
+        return not (rotates or self.exploiter_period or self.site_type.favours_a_side)
 
     @property
     def has_plain_trials(self) -> bool:
@@ -111,8 +125,9 @@ class Plan(Model):
 
     @property
     def judging_rounds(self) -> int:
-        """Against all the opponents together. A night judges the evening's bot too."""
-        return self.playoff.judging_rounds * (1 + len(self.more_opponents)) * (1 + self.experiment.is_night)
+        """Against every opponent on every map. A night judges the evening's bot too."""
+        pairings = (1 + len(self.more_opponents)) * (1 + len(self.more_maps))
+        return self.playoff.judging_rounds * pairings * (1 + self.experiment.is_night)
 
     @property
     def finalists(self) -> int:

@@ -99,7 +99,7 @@ def _load_plan(
     elif uses is None:
         with blame("from_run"):
             evening_bot = kept("evening_bot", "from_run") or _evening_bot(experiment)
-        experiment = _with_technique_of(evening_bot, experiment, given)
+        experiment = _with_traits_of(evening_bot, experiment, given)
         with blame("night.founders"):
             copies = kept(
                 "seed_bots", "night.founders", "method", "vocabulary.conditions", "vocabulary.actions"
@@ -184,10 +184,10 @@ def _evening_bot(experiment: Experiment) -> Bot | None:
     return load_bot(bot_location(experiment.from_run)) if experiment.from_run else None
 
 
-def _with_technique_of(bot: Bot | None, experiment: Experiment, given: Collection[str]) -> Experiment:
-    """Unless told otherwise, challengers aim and decide as the evening's bot does, so only rules can gain."""
-    technique = {"bot.skill": bot.skill, "bot.decision_period": bot.decision_period} if bot else {}
-    return with_changes(experiment, {key: value for key, value in technique.items() if key not in given})
+def _with_traits_of(bot: Bot | None, experiment: Experiment, given: Collection[str]) -> Experiment:
+    """Unless told otherwise, challengers aim and decide as the evening's bot does, so only play can gain."""
+    traits = {"bot.skill": bot.skill, "bot.decision_period": bot.decision_period} if bot else {}
+    return with_changes(experiment, {key: value for key, value in traits.items() if key not in given})
 
 
 def _seed_bots(experiment: Experiment, kept: Sequence[Bot]) -> tuple[Any, ...]:

@@ -46,7 +46,7 @@ def finish_run(
     else:
         runner = NightRunner(store, venue, arena, on_progress, budget)
     runner.search(search)
-    champion = runner.play_off()
+    champion = runner.simplify(runner.play_off())
     runner.judge(champion)
     save_bot(store.bot(champion), store.folder / CHAMPION_FILE)
     store.set_champion(champion)

@@ -1,14 +1,14 @@
-"""The run loop: the search, the play-off and the judging.
+"""The run loop: the search, the play-off, the simplifying and the judging.
 
 There is no separate code for resuming. Every step asks the store what is there and plays the rest.
 """
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-from agent.bots import Bot
+from agent.bots import Bot, SmithBot
 from bridge.errors import InputError
 from bridge.support.enum_names import name_of
 from evolution.evaluation.finalists import finalists
@@ -24,7 +24,7 @@ from evolution.store.reserved_space import ReservedSpace
 from evolution.store.run_store import Place, RunStore
 from evolution.teacher import with_rule_base
 from evolution.venues.protocol import Venue
-from evolution.venues.retry import play_until_valid
+from evolution.venues.retry import play_all, play_until_valid
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Runner:
         self._store = store
         self._plan = plan = store.plan
         self._venue = venue
-        self._schedule = Schedule(store)
+        self._schedule = Schedule(store, self._breed_exploiter)
         # The arena needs none, since it repeats a round exactly.
         self._reserved_space = ReservedSpace(store.folder) if plan.live else None
         changes = len(store.conditions.changes)
@@ -91,6 +91,23 @@ class Runner:
         )
         return max(entrants, key=lambda place: fmean(self._scores(Purpose.PLAYOFF, place)))
 
+    def simplify(self, winner: Place) -> Place:
+        """A simpler bot joins the winner's generation. Its rounds follow from the seed, and are not kept."""
+        bot = self._store.bot(winner)
+        if not (self._plan.simplifying_rounds and isinstance(bot, SmithBot)):
+            return winner
+        from evolution.search.elitist.simplification import simplified  # as a search is, when it is needed
+
+        def play(player: SmithBot, repeats: range) -> list[RoundResult]:
+            rounds = [
+                self._schedule.planned(player, Purpose.SIMPLIFYING, winner, repeat) for repeat in repeats
+            ]
+            return self._play_unstored(Purpose.SIMPLIFYING, rounds)
+
+        by_play_alone = self._plan.experiment.fitness.model_copy(update={"rule": 0.0})
+        simpler = simplified(bot, play, by_play_alone.of, self._plan.simplifying_rounds)
+        return winner if simpler == bot else self._store.add_simplified(winner.generation, simpler)
+
     def judge(self, champion: Place) -> None:
         """Rounds that had no part in choosing the champion, so that its record is not flattered."""
         self._play_final(Purpose.JUDGING, [champion], self._plan.judging_rounds, rounds_after=0)
@@ -113,6 +130,16 @@ class Runner:
         self._progress = replace(self._progress, mean_fitness=figures["mean"])
         append_to_log(self._store.folder, "generation", generation=generation, **figures)
         return fitness
+
+    def _breed_exploiter(self, target: Bot, generation: int) -> Bot:
+        from evolution.search.elitist.exploiter import breed_exploiter  # as a search is, when it is needed
+
+        play = functools.partial(self._play_unstored, Purpose.EXPLOITING)
+        return breed_exploiter(self._plan, target, generation, play)
+
+    def _play_unstored(self, purpose: Purpose, rounds: Sequence[Round]) -> list[RoundResult]:
+        self._on_progress(replace(self._progress, purpose=purpose))
+        return play_all(self._venue, rounds)
 
     def _play_final(self, purpose: Purpose, places: list[Place], repeats: int, rounds_after: int) -> None:
         rounds = self._unplayed(purpose, {place: self._store.bot(place) for place in places}, repeats)
@@ -164,7 +191,7 @@ class Runner:
     ) -> dict[tuple[Place, int], Round]:
         played = {(place, repeat) for place in bots for repeat in self._store.repeats(purpose, place)}
         return {
-            (place, repeat): self._schedule.of(bot, purpose, place, repeat).round
+            (place, repeat): self._schedule.planned(bot, purpose, place, repeat)
             for place, bot in bots.items()
             for repeat in range(repeats)
             if (place, repeat) not in played

@@ -15,6 +15,8 @@ class Purpose(IntEnum):
     DUEL = 4
     RECORDING = 5
     SCREENING = 6
+    EXPLOITING = 7
+    SIMPLIFYING = 8
 
 
 def derive_seed(

@@ -18,7 +18,7 @@ from evolution.search.elitist.mutation import tidied
 from evolution.search.elitist.search import ElitistSearch
 from evolution.seeds import Purpose, derive_seed
 from evolution.venues.protocol import Venue
-from evolution.venues.retry import play_until_valid
+from evolution.venues.retry import play_all
 
 FIRST_HEAT_ROUNDS = 2
 HEATS = 4
@@ -112,9 +112,7 @@ class Breeder:
 
     def _play(self, duels: Sequence[Duel]) -> list[RoundResult]:
         self._on_batch()
-        results: dict[int, RoundResult] = {}
-        play_until_valid(self._arena, duels, results.__setitem__)
-        return [results[index] for index in range(len(duels))]
+        return play_all(self._arena, duels)
 
 
 def unlike(chosen: Sequence[Candidate], ranked: Sequence[Candidate], count: int) -> list[Candidate]:

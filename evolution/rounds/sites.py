@@ -9,6 +9,9 @@ from bridge.support.files import Model
 from evolution.rounds.server_options import Bridge, ServerOptions
 
 _SERVER_ONLY = dict.fromkeys(("live_playoff", "game.allow_guests"), "these rounds are not played on a server")
+_ARENA_ONLY = dict.fromkeys(
+    ("elitist.exploiter_period", "elitist.simplifying_rounds"), "only the arena has the rounds for that"
+)
 
 
 class Site(Model):
@@ -79,6 +82,7 @@ class ServerSite(Site):
     place = "on a server"
     ignores: ClassVar[Mapping[str, str]] = {
         **dict.fromkeys(("map", "trials.more_maps"), "a server plays its own map"),
+        **_ARENA_ONLY,
         "playoff": "live_playoff takes its place on a server",
     }
     no_replay = (
@@ -91,6 +95,7 @@ class Quake3Site(Site):
     place = "in Quake III"
     ignores: ClassVar[Mapping[str, str]] = {
         **_SERVER_ONLY,
+        **_ARENA_ONLY,
         "trials.more_maps": "only the arena changes maps",
         "game.weapon_stay": "Quake III is played without pickups",
         "bot.skill": "in Quake III no server aims for a bot",

@@ -43,6 +43,5 @@ class Vocabulary(Model):
 
     def lacks(self, bot: BotWithStrategy) -> list[str]:
         """The bot's words that are not among these."""
-        conditions = {condition for rule in bot.rules for condition in rule.when} - set(self.conditions)
-        actions = {rule.do for rule in bot.rules} - set(self.actions)
+        conditions, actions = bot.conditions - set(self.conditions), bot.actions - set(self.actions)
         return [*map(name_of, sorted(conditions)), *map(name_of, sorted(actions))]

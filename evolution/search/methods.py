@@ -8,6 +8,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, ClassVar
 
 from agent.bots import GRID_PERIOD, TEACHER, Bot, BotWithStrategy, GridPolicy, Limits
+from agent.technique.parameters import USUAL_TECHNIQUE
 from agent.vocabulary import Behaviour, Condition
 from bridge.errors import InputError
 from evolution.search.protocol import Search
@@ -25,6 +26,7 @@ class Method:
     defaults: ClassVar[Settings] = {}  # where they differ from Small's experiment
     breeds_strategy: ClassVar[bool] = False
     breeds_grid: ClassVar[bool] = False
+    passes_on_technique: ClassVar[bool] = False  # from a seed bot to its children
     why_not_here: ClassVar[str] = ""  # if Smith cannot search by it alone
 
     def new_search(self, plan: "Plan") -> Search:
@@ -36,7 +38,7 @@ class Method:
     def check_seed(self, name: str, bot: Bot, experiment: "Experiment") -> bool:
         """Refuse a bot that cannot be in the first generation.
 
-        False if its limits, skill or period are not kept.
+        False if its limits, technique, skill or period are not kept.
         """
         if not ((self.breeds_strategy and bot.strategy) or (self.breeds_grid and bot.grid)):
             raise InputError(
@@ -53,7 +55,8 @@ class Method:
                 )
             limits = self._adopt(name, bot, experiment)
             wanted = (limits, experiment.bot.skill, experiment.bot.decision_period)
-            return (bot.limits, bot.skill, bot.decision_period) == wanted
+            keeps_technique = self.passes_on_technique or bot.technique == USUAL_TECHNIQUE
+            return keeps_technique and (bot.limits, bot.skill, bot.decision_period) == wanted
         return True
 
     def _adopt(self, name: str, bot: BotWithStrategy, experiment: "Experiment") -> Limits:
@@ -83,7 +86,7 @@ class ElitistMethod(Method):
         "playoff": {"last_generations": 3},
         "live_playoff": {"last_generations": 3},
     }
-    breeds_strategy = True
+    breeds_strategy = passes_on_technique = True
 
     def new_search(self, plan: "Plan") -> Search:
         from evolution.search.elitist.search import ElitistSearch

@@ -25,6 +25,12 @@ class Difference:
         freedom = total**2 / sum(share**2 / count for share, count in shares) if total else 1.0
         return cls(fmean(first) - fmean(second), math.sqrt(total), freedom)
 
+    @classmethod
+    def of_pairs(cls, differences: Sequence[float]) -> Self:
+        """Of two samples whose values belong together, from the difference within each pair."""
+        count = len(differences)
+        return cls(fmean(differences), math.sqrt(variance(differences) / count), count - 1)
+
     @property
     def interval(self) -> Interval:
         reach = self._reach((1 + CONFIDENCE) / 2)
@@ -35,6 +41,6 @@ class Difference:
         return self.mean > self._reach(confidence)
 
     def _reach(self, quantile: float) -> float:
-        from scipy.special import stdtrit  # only a night needs it, and it is slow to import
+        from scipy.special import stdtrit  # few commands need it, and it is slow to import
 
         return self.standard_error * float(stdtrit(self.degrees_of_freedom, quantile))

@@ -34,7 +34,8 @@ _SIGNS_OF_DAMAGE = (
     "SELECT 1 FROM rounds NATURAL LEFT JOIN participants GROUP BY purpose, generation, individual, repeat "
     "HAVING count(DISTINCT team) < 2 OR min(team) != 0",
     "SELECT 1 FROM individuals GROUP BY generation HAVING max(individual) + 1 != count(*) "
-    "OR min(individual) != 0 OR count(fitness) NOT IN (0, count(*))",
+    "OR min(individual) != 0 OR count(fitness) NOT IN (0, "
+    "(SELECT json_extract(value, '$.experiment.population') FROM run WHERE key = 'plan'))",
     "SELECT 1 FROM (SELECT max(generation) + 1 AS span, count(DISTINCT generation) AS found, "
     "min(generation) AS first FROM individuals) WHERE span != found OR first != 0",
     "SELECT 1 FROM rounds LEFT JOIN individuals USING (generation, individual) WHERE bot IS NULL "

@@ -127,11 +127,31 @@ class RunStore:
             rows = [(generation, individual, self._add_bot(bot)) for individual, bot in enumerate(bots)]
             self._database.executemany("INSERT INTO individuals VALUES (?, ?, ?, NULL, NULL)", rows)
 
+    def add_simplified(self, generation: int, bot: Bot) -> Place:
+        """A simpler form of one of its bots. It stands after the population, and has no fitness."""
+        with self._database:
+            values = {
+                "generation": generation,
+                "population": self.plan.experiment.population,
+                "bot": self._add_bot(bot),
+            }
+            (individual,) = self._database.execute(
+                "SELECT coalesce(min(individual) FILTER (WHERE individual >= :population AND bot = :bot), "
+                "count(*)) FROM individuals WHERE generation = :generation",
+                values,
+            ).fetchone()
+            self._database.execute(
+                "INSERT OR IGNORE INTO individuals VALUES (?, ?, ?, NULL, NULL)",
+                (generation, individual, values["bot"]),
+            )
+        return Place(generation, individual)
+
     def population(self, generation: int) -> list[Bot]:
         """Empty if the generation has not been bred."""
         rows = self._database.execute(
-            "SELECT content FROM individuals JOIN bots ON id = bot WHERE generation = ? ORDER BY individual",
-            (generation,),
+            "SELECT content FROM individuals JOIN bots ON id = bot WHERE generation = ? AND individual < ? "
+            "ORDER BY individual",
+            (generation, self.plan.experiment.population),
         )
         return [self._unpack(content) for (content,) in rows]
 

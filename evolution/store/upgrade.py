@@ -94,9 +94,15 @@ def _from_2(database: sqlite3.Connection) -> None:
 
 
 def _from_3(database: sqlite3.Connection) -> None:
-    """No run had a plug-in, and a round's result had fewer counts."""
+    """No run had a plug-in, and a round's result had fewer counts. Only rules and limits evolved."""
     plan = read_value(database, "plan")
     plan["plugins"], plan["experiment"]["fitness"]["function"] = [], ""
+    plan["experiment"]["elitist"] |= {
+        "evolve_technique": False,
+        "technique_step": 0.2,
+        "exploiter_period": 0,
+        "simplifying_rounds": 0,
+    }
     write_value(database, "plan", plan)
     database.execute("ALTER TABLE rounds ADD fitness REAL")
     database.execute(

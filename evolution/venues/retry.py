@@ -38,3 +38,10 @@ def play_until_valid(
             f"{spoiled.where}: a round was spoiled {MAX_ATTEMPTS} times in a row ({spoiled.fault}). "
             "Check the server and try again."
         )
+
+
+def play_all(venue: Venue, rounds: Sequence[Round]) -> list[RoundResult]:
+    """Each round's valid result, in order."""
+    results: dict[int, RoundResult] = {}
+    play_until_valid(venue, rounds, results.__setitem__)
+    return [results[index] for index in range(len(rounds))]

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -7,7 +7,11 @@ from bridge.errors import InputError
 from smith.options.common import BOT_HELP, EXPERIMENT_HELP, warn_unused
 from smith.output.terminal import JsonOption, print_json, say
 
+if TYPE_CHECKING:
+    from agent.bots import SmithBot
+
 USUAL_PICTURES, MOST_PICTURES = 6, 100
+USUAL_ROUNDS, MOST_ROUNDS = 40, 10_000
 
 
 def show(
@@ -20,30 +24,39 @@ def show(
     ] = USUAL_PICTURES,
     experiment: Annotated[
         str | None,
-        typer.Option(metavar="E", help=f"Count grid rules' use in rounds of this. {EXPERIMENT_HELP}"),
+        typer.Option(metavar="E", help=f"Try the rules in rounds of this. {EXPERIMENT_HELP}"),
     ] = None,
     as_json: JsonOption = False,
+    rounds: Annotated[
+        int,
+        typer.Option(metavar="N", min=0, max=MOST_ROUNDS, help="Rounds for a rule's worth, or 0."),
+    ] = USUAL_ROUNDS,
 ) -> None:
-    """Print a bot's rules, and what it does in each situation.
+    """Print a bot in plain words: its rules, what each is worth, its actions and its technique.
 
+    A Smith rule's worth is measured in the arena, by playing the bot without it.
     Of grid rules, the most used are drawn. For a run folder their use is counted in its judging rounds,
     and for a bot file in a few rounds in the arena.
     """
-    from agent.bots import load_bot
+    from agent.bots import SmithBot, load_bot
     from smith.output.bot import explanation, print_explanation
 
-    bot = load_bot(name)
+    bot, given_rounds = load_bot(name), None if rounds == USUAL_ROUNDS else rounds
     if bot.grid is None:
         if out is not None:
             raise InputError(f"--out {out}: only grid rules are drawn, and {name} has none. Leave it out.")
-        warn_unused(
-            f"{name} has no grid rules", experiment=experiment, top=None if top == USUAL_PICTURES else top
-        )
+        given_top = None if top == USUAL_PICTURES else top
+        if isinstance(bot, SmithBot):
+            warn_unused(f"{name} has no grid rules", top=given_top)
+            _show_smith_bot(name, bot, experiment, rounds, as_json=as_json)
+            return
+        warn_unused(f"{name} has no rules", experiment=experiment, top=given_top, rounds=given_rounds)
         if as_json:
             print_json(explanation(bot))
         else:
             print_explanation(name, bot)
         return
+    warn_unused("only a Smith bot's rules are taken out", rounds=given_rounds)
     if out is not None and out.suffix.lower() != ".png":
         raise InputError(f"--out {out}: the picture is a PNG. Give a name that ends in .png.")
 
@@ -63,3 +76,20 @@ def show(
     print_grid_explanation(bot, usage, top)
     if out is not None:
         say(f"Drew {out}")
+
+
+def _show_smith_bot(
+    name: str, bot: "SmithBot", experiment: str | None, rounds: int, *, as_json: bool
+) -> None:
+    from smith.output.bot import explanation, print_explanation
+    from smith.output.rule_worth import measure_worth, worth_as_json
+
+    if rounds == 1:
+        raise InputError("--rounds 1: an interval needs two rounds. Give 2 or more, or 0 to play none.")
+    measured = measure_worth(name, bot, experiment, rounds)
+    if as_json:
+        print_json(explanation(bot) | worth_as_json(measured))
+        return
+    print_explanation(name, bot, measured.usage, measured.worths, measured.source)
+    if measured.obstacle:
+        say(f"\nIts rules' worth was not measured. {measured.obstacle}")

@@ -1,14 +1,20 @@
 """What `smith show` says about a bot."""
 
-from collections.abc import Mapping, Sequence
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
 from agent.bots import Bot, BotWithStrategy, StockBot
+from agent.rules.overrides import overrides
 from agent.rules.truth_table import MOST_CONDITIONS, conditions_of, situations
-from agent.vocabulary import Stock
+from agent.vocabulary import Behaviour, Stock
 from bridge.support.enum_names import name_of
+from evolution.evaluation.rule_worth import RuleWorth
+from evolution.stats.scorecard import CONFIDENCE
+from smith.output.meanings import meanings
 from smith.output.tables import limit_lines, plain_table, rules_table
+from smith.output.technique import departures, print_technique
 from smith.output.terminal import say
 from smith.output.wording import counted
 
@@ -39,29 +45,60 @@ def explanation(bot: Bot) -> dict[str, Any]:
                 "do": name_of(bot.rules[index].do),
             }
             for situation, index in situations(bot)
-        ]
+        ],
+        "meanings": meanings(bot),
+        "departures": [each._asdict() for each in departures(bot.technique)],
+        "overrides": [each._asdict() for each in overrides(bot.rules)],
     }
 
 
-def print_explanation(name: str, bot: Bot, usage: Sequence[int] = ()) -> None:
-    """All but the grid rules. `usage` is how often each rule fired, where that is known."""
-    technique = f"skill {bot.skill}, deciding every {bot.decision_period:g} s"
+def print_explanation(
+    name: str, bot: Bot, usage: Sequence[int] = (), worths: Sequence[RuleWorth] = (), source: str = ""
+) -> None:
+    """All but the grid rules. `usage` is how often each rule fired. `worths` are from the rounds `source`."""
+    traits = f"skill {bot.skill}, deciding every {bot.decision_period:g} s"
     if isinstance(bot, StockBot):
-        say(f"{name}: a stock bot, {technique}.", style="bold")
+        say(f"{name}: a stock bot, {traits}.", style="bold")
         say(_STOCK_HABITS[bot.name])
         if not bot.server_aim:
             say("It does without the server's aim: it turns to its enemy and fires along its view.")
         return
     if bot.strategy is None:
         assert bot.grid is not None
-        say(f"{name}: {counted(len(bot.grid.rules), 'grid rule')}, {technique}.", style="bold")
+        say(f"{name}: {counted(len(bot.grid.rules), 'grid rule')}, {traits}.", style="bold")
         return
-    say(f"{name}: {counted(len(bot.rules), 'rule')}, {technique}.\n", style="bold")
-    say(rules_table(bot, usage))
-    say("\nThe rule that fires is the least contradicted, then most specific, then first.\n")
+    say(f"{name}: {counted(len(bot.rules), 'rule')}, {traits}.\n", style="bold")
+    say(rules_table(bot, usage, worths))
+    if worths:
+        say(
+            "\nA rule's worth is how many kills of its lead in a round the bot loses without that rule, "
+            f"with a {CONFIDENCE:.0%} interval. It was measured in {source}."
+        )
+    say("\nThe rule that fires is the least contradicted, then most specific, then first.")
+    for line in _override_lines(bot):
+        say(line, style="yellow")
+    say()
     _print_situations(bot)
     for line in limit_lines(bot):
         say(line)
+    _print_actions(bot)
+    print_technique(bot.technique)
+
+
+def _override_lines(bot: BotWithStrategy) -> Iterator[str]:
+    for later, group in itertools.groupby(sorted(overrides(bot.rules)), lambda each: each.later):
+        earlier = [str(each.earlier + 1) for each in group]
+        overridden = f"rule{'s' * (len(earlier) > 1)} {', '.join(earlier)}"
+        yield f"Warning: rule {later + 1} overrides {overridden} where both match, as it has more conditions."
+
+
+def _print_actions(bot: BotWithStrategy) -> None:
+    """A plug-in's actions are among the limit lines."""
+    texts = meanings(bot)
+    built_in = sorted(action for action in bot.actions if isinstance(action, Behaviour))
+    say("\nWhat its actions do. One that finds nothing to do roams.", style="bold")
+    for action in map(name_of, built_in):
+        say(f"{action}: {texts[action]}")
 
 
 def _print_situations(bot: BotWithStrategy) -> None:

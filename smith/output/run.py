@@ -19,7 +19,9 @@ from evolution.search.methods import METHODS
 from evolution.store.run_store import GenerationFitness
 from evolution.summary import Champion, Summary, summarise
 from smith.output.night import night_figures, night_json, night_verdict
+from smith.output.pairings import pairing_json, print_pairings
 from smith.output.tables import limit_lines, plain_table, record_lines, rules_table
+from smith.output.technique import print_technique
 from smith.output.terminal import print_json, say
 from smith.output.wording import command_line, counted, duration
 from smith.report import REPORT_FILE
@@ -87,6 +89,8 @@ def run_json(summary: Summary) -> dict[str, Any]:
         "more_records": {name: asdict(each) for name, each in champion.more_records.items()}
         if champion
         else {},
+        "pairings": list(map(pairing_json, champion.pairings)) if champion else [],
+        "worst_case": pairing_json(champion.worst_case) if champion else None,
         "changes": [change._asdict() for change in summary.changes],
         "night": night_json(summary),
         "plugins": [copy.name for copy in summary.plan.plugins],
@@ -125,7 +129,8 @@ def _history_table(generations: Sequence[GenerationFitness], take_turns: bool) -
 
 
 def _print_champion(summary: Summary, champion: Champion) -> None:
-    say(f"\nThe champion, from generation {champion.place.generation + 1}: {champion.file}", style="bold")
+    origin = f"from generation {champion.place.generation + 1}{', simplified' * champion.is_simplified}"
+    say(f"\nThe champion, {origin}: {champion.file}", style="bold")
     if champion.bot.strategy is not None:
         say()
         say(rules_table(champion.bot, champion.record.rule_usage))
@@ -133,13 +138,12 @@ def _print_champion(summary: Summary, champion: Champion) -> None:
             say()
             for line in limit_lines(champion.bot):
                 say(line)
+        print_technique(champion.bot.technique)
     say(f"\nIts record on unseen rounds {matchup(summary.plan, summary.site)}:", style="bold")
     for line in record_lines(champion.record):
         say(f"  {line}")
-    for opponent, record in champion.more_records.items():
-        say(f"\nAnd against {opponent}:", style="bold")
-        for line in record_lines(record):
-            say(f"  {line}")
+    if len(champion.pairings) > 1:
+        print_pairings(champion)
 
 
 def _print_next_steps(summary: Summary) -> None:

@@ -9,6 +9,7 @@ from agent.bots import BotWithStrategy, ConditionName, Rule
 from agent.performance import Usage
 from agent.vocabulary import Condition
 from bridge.support.enum_names import name_of
+from evolution.evaluation.rule_worth import RuleWorth
 from evolution.stats.scorecard import CONFIDENCE, Scorecard, Totals
 from smith.output.wording import as_text, counted, percentage
 
@@ -21,20 +22,24 @@ def plain_table(*headings: str, numbers: Sequence[str] = ()) -> Table:
     return table
 
 
-def rules_table(bot: BotWithStrategy, usage: Sequence[int] = ()) -> Table:
-    """`usage` is how often each rule fired, where that is known."""
+def rules_table(bot: BotWithStrategy, usage: Sequence[int] = (), worths: Sequence[RuleWorth] = ()) -> Table:
+    """`usage` is how often each rule fired, and `worths` what each is worth, where that is known."""
     decisions = sum(Usage.of(bot, usage).rules)
-    table = plain_table("Rule", "When", "Do", *(["Fired"] if decisions else []), numbers=("Rule", "Fired"))
+    measured = ["Fired"] * bool(decisions) + ["Worth"] * bool(worths)
+    table = plain_table("Rule", "When", "Do", *measured, numbers=("Rule", *measured))
     for index, rule in enumerate(bot.rules):
-        fired = [percentage(usage[index] / decisions) if usage[index] else "never"] if decisions else []
+        figures = [percentage(usage[index] / decisions) if usage[index] else "never"] if decisions else []
+        if worths:
+            kills, (_, high) = worths[index]
+            figures.append(f"{kills:+z.1f} ± {high - kills:.1f}")
         style = "dim" if decisions and not usage[index] else None
-        table.add_row(str(index + 1), conditions_text(rule), name_of(rule.do), *fired, style=style)
+        table.add_row(str(index + 1), conditions_text(rule), name_of(rule.do), *figures, style=style)
     return table
 
 
 def limit_lines(bot: BotWithStrategy) -> list[str]:
     """What its conditions mean, where a limit decides that."""
-    limits, asked = bot.limits, sorted({condition for rule in bot.rules for condition in rule.when})
+    limits, asked = bot.limits, sorted(bot.conditions)
     weapons = ", ".join(map(name_of, limits.good_weapons)) or "none"
     meanings: dict[ConditionName, str] = {
         Condition.LOW_HEALTH: f"below {limits.low_health}",

@@ -11,8 +11,9 @@ import structlog
 from bridge.support.files import write_atomically
 from evolution.search.methods import METHODS
 from evolution.stats.scorecard import CONFIDENCE
-from smith.output import night, wording
+from smith.output import night, technique, wording
 from smith.output.meanings import meanings
+from smith.output.pairings import worst_case_line
 from smith.output.run import figures_note, run_state
 from smith.output.tables import limit_lines
 from smith.output.terminal import compile_notice, note
@@ -52,6 +53,9 @@ def templates() -> jinja2.Environment:
         Axes=Axes,
         CONFIDENCE=CONFIDENCE,
         curves=curves,
+        departures=technique.departures,
+        MOST_PARAMETERS=technique.MOST_SHOWN,
+        worst_case_line=worst_case_line,
         heat_map=heat_map,
         limit_lines=limit_lines,
         meanings=meanings,

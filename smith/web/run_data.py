@@ -55,6 +55,7 @@ class Chosen:
     round: Round
     map: Map
     opponent_name: str
+    simplified: int | None = None  # the simplified champion's number, if it is of this generation
 
     @property
     def label(self) -> str:
@@ -100,9 +101,9 @@ def read_round(folder: Path, choice: Choose) -> Chosen:
         if not fitness:
             raise _beyond(folder, "generation", choice.generation, len(store.history()), "the run")
         individual = fitness.index(max(fitness)) if choice.individual is None else choice.individual
-        if individual >= len(fitness):
+        place, champion = Place(choice.generation, individual), store.champion
+        if individual >= len(fitness) and place != champion:
             raise _beyond(folder, "individual", individual, len(fitness), "a generation")
-        place = Place(choice.generation, individual)
         played = [
             (purpose, word, each) for purpose, word in _PURPOSES for each in store.rounds(purpose, place)
         ]
@@ -122,6 +123,9 @@ def read_round(folder: Path, choice: Choose) -> Chosen:
             round=planned,
             map=planned.map or plan.map,
             opponent_name=opponent_name,
+            simplified=champion.individual
+            if champion and champion.generation == place.generation and champion.individual >= len(fitness)
+            else None,
         )
 
 

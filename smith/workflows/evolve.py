@@ -5,6 +5,7 @@ import itertools
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from types import MappingProxyType
 
 from agent.bots import CHAMPION_FILE, save_bot
 from agent.plugins.loading import plugins_in_use
@@ -31,6 +32,15 @@ from smith.workflows.night import budget_for, open_arena, ready_for_night
 from smith.workflows.time_limit import TimeIsUpError, TimeLimit
 
 RUNS_FOLDER = Path("runs")
+_STAGES = MappingProxyType(
+    {
+        Purpose.BREEDING: "Breeding and screening in the arena",
+        Purpose.EXPLOITING: "Breeding an exploiter",
+        Purpose.PLAYOFF: "Play-off",
+        Purpose.SIMPLIFYING: "Simplifying the champion",
+        Purpose.JUDGING: "Judging the champion",
+    }
+)
 
 
 def start_run(
@@ -164,10 +174,8 @@ def _rounds_left(store: RunStore) -> tuple[int, float]:
 
 
 def _label(progress: Progress, generations: int) -> str:
-    if progress.purpose is Purpose.BREEDING:
-        return "Breeding and screening in the arena"
     if progress.purpose is not Purpose.SEARCH:
-        return "Play-off" if progress.purpose is Purpose.PLAYOFF else "Judging the champion"
+        return _STAGES[progress.purpose]
     fitness = "" if progress.mean_fitness is None else f", mean fitness {progress.mean_fitness:.1f}"
     return f"Generation {progress.generation + 1}/{generations}{fitness}"
 

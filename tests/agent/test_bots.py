@@ -40,7 +40,7 @@ def test_a_file_as_windows_saves_it_gives_the_same_bot(tmp_path, encoding):
         ({"rules": [{"when": {"low_health": "no"}, "do": "heal"}]}, "low_health: .*boolean, not 'no'"),
         ({"rules": []}, "rules: .*at least 1"),
         ({"skil": 3}, "unknown key 'skil'. Did you mean 'skill'"),
-        ({"format": 2, "novelty": 1}, "format 2 is newer.*Upgrade"),
+        ({"format": 3, "novelty": 1}, "format 3 is newer.*Upgrade"),
         ({"kind": "neural"}, "unknown kind of bot 'neural'"),
     ],
 )

@@ -54,6 +54,7 @@ class Way:
             reset_pickups(self.world, self.stage.level)
             self.world.dice = new_rng(0)
             self.world.lifts[0] = new(LiftState)
+            self.world.projectile_count = 0
             self.forget_the_last_scene()
             assert match.spawn_at(self.world, self.stage.level, RIVAL, complex(rival), complex(rival_facing))
             assert match.spawn_at(self.world, self.stage.level, ME, complex(position), complex(facing), z)
@@ -84,6 +85,7 @@ class ArenaWay(Way):
         self.world = match.new_world(self.stage.level, 0)
         for player in (RIVAL, ME):
             match.join(self.world, player, SKILL)
+        self.world.bodies[ME].watches_projectiles = True
 
     def forget_the_last_scene(self):
         self.world.bodies[ME].notice_count = 0

@@ -116,8 +116,8 @@ def test_report_writes_its_page_with_a_heat_map_if_rounds_replay(smith, copy_of,
 @pytest.mark.parametrize("run", COMPLETE_RUNS)
 def test_show_gives_the_champion(smith, copy_of, run):
     folder = copy_of(run)
-    assert losses(read_json(folder / "champion.json"), smith("show", run, "--json").json) == []
-    shown = smith("show", run)
+    assert losses(read_json(folder / "champion.json"), smith("show", run, "--rounds", 2, "--json").json) == []
+    shown = smith("show", run, "--rounds", 0)
     assert (shown.status, bool(shown.out)) == (0, True)
 
 

@@ -42,7 +42,7 @@ def test_a_shipped_bot_plays_by_name(smith, name):
 
 
 def test_the_shipped_champion_beats_the_veteran(smith):
-    assert smith("duel", "champion", "veteran", "--rounds", 20, "--json").json["wins"] >= 14
+    assert smith("duel", "champion", "veteran", "--rounds", 20, "--json").json["wins"] == 20
 
 
 def test_a_file_wins_over_the_shipped_bot_of_its_name(tmp_path, monkeypatch):

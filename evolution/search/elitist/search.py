@@ -1,17 +1,33 @@
-"""The elitist search: the fittest few live on, and the rest of a generation are small variations of them."""
+"""The elitist search: the fittest few live on, and the rest of a generation are small variations of them.
+
+Where the technique evolves too, every second generation has the fittest rules and varies only the technique.
+A changed rule mostly gains or loses so much that it would hide what the numbers are worth.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
 from random import Random
+from typing import TYPE_CHECKING, NamedTuple
 
-from agent.bots import BehaviourName, Bot, SmithBot, Strategy
+from agent.bots import BehaviourName, Bot, SmithBot, Strategy, technique_of
+from agent.technique.parameters import USUAL_TECHNIQUE, Technique
 from evolution.plan import Plan
 from evolution.search.elitist.mutation import Variation, tidied
 from evolution.search.protocol import UsageOf
 from evolution.seeds import Purpose, derive_seed
 
+if TYPE_CHECKING:
+    from evolution.search.elitist.technique import TechniqueSearch
+
 ANOTHER_MUTATION = 0.35  # the chance, after each
 TRIES = 20  # at a child that is new; a tiny vocabulary may have none
+
+
+class Heritage(NamedTuple):
+    """What a child takes from its parent."""
+
+    strategy: Strategy
+    technique: Technique
 
 
 class ElitistSearch:
@@ -20,19 +36,47 @@ class ElitistSearch:
         self._settings = plan.experiment.elitist
         self._founders = plan.seed_bots
         self._generation = 0
-        self._parents: list[Strategy] = []  # fittest first
+        self._parents: list[Heritage] = []  # fittest first
+        self._techniques: TechniqueSearch | None = None
 
     def ask(self) -> list[Bot]:
-        if self._generation == 0:
-            strategies = [self._adopted(bot) for bot in self._founders]
+        if self._varies_technique():
+            seed = derive_seed(self._experiment.seed, Purpose.BREEDING, self._generation)
+            fittest = self._parents[0]
+            members = [fittest._replace(technique=each) for each in self._technique_search().ask(seed)]
+        elif self._generation == 0:
+            members = [self._adopted(bot) for bot in self._founders]
         else:
-            strategies = list(self._parents) if self._settings.keep_parents else []
-        while len(strategies) < self._experiment.population:
-            strategies.append(self._new_to(strategies))
-        technique = dict(self._experiment.bot)
-        return [SmithBot(rules=each.rules, limits=each.limits, **technique) for each in strategies]
+            members = list(self._parents) if self._settings.keep_parents else []
+        while len(members) < self._experiment.population:
+            members.append(self._new_to(members))
+        traits = dict(self._experiment.bot)
+        return [
+            SmithBot(rules=rules, limits=limits, technique=technique, **traits)
+            for (rules, limits), technique in members
+        ]
 
     def tell(self, bots: Sequence[Bot], fitness: Sequence[float], usage: UsageOf | None = None) -> None:
+        if self._varies_technique():
+            search = self._technique_search()
+            search.tell(list(map(technique_of, bots)), fitness)
+            self._parents = [parent._replace(technique=search.mean) for parent in self._parents]
+        else:
+            self._choose_parents(bots, fitness, usage)
+        self._generation += 1
+
+    def _varies_technique(self) -> bool:
+        return self._settings.evolve_technique and self._generation % 2 == 1
+
+    def _technique_search(self) -> "TechniqueSearch":
+        from evolution.search.elitist.technique import TechniqueSearch  # cmaes is slow to import
+
+        if self._techniques is None:
+            start, step = self._parents[0].technique, self._settings.technique_step
+            self._techniques = TechniqueSearch(start, step, self._experiment.population)
+        return self._techniques
+
+    def _choose_parents(self, bots: Sequence[Bot], fitness: Sequence[float], usage: UsageOf | None) -> None:
         # At least half of a generation is new, however small it is.
         wanted = min(self._settings.parents, len(bots) // 2)
         habits: Counter[BehaviourName] = Counter()
@@ -41,45 +85,45 @@ class ElitistSearch:
             strategy = bots[individual].strategy
             assert strategy is not None
             counts = usage(individual) if usage else [1] * len(strategy.rules)
-            parent, habit = self._as_parent(strategy, counts), _most_used_action(strategy, counts)
+            parent = Heritage(self._pruned(strategy, counts), technique_of(bots[individual]))
+            habit = _most_used_action(strategy, counts)
             if parent not in self._parents and habits[habit] < self._settings.most_alike:
                 self._parents.append(parent)
                 habits[habit] += 1
             if len(self._parents) == wanted:
                 break
-        self._generation += 1
 
-    def _as_parent(self, strategy: Strategy, usage: Sequence[int]) -> Strategy:
+    def _pruned(self, strategy: Strategy, usage: Sequence[int]) -> Strategy:
         fired = (rule for rule, count in zip(strategy.rules, usage, strict=True) if count or not rule.when)
         return strategy._replace(rules=tuple(fired)) if self._settings.prune else strategy
 
-    def _adopted(self, bot: Bot) -> Strategy:
+    def _adopted(self, bot: Bot) -> Heritage:
         assert bot.strategy is not None
         limits = bot.limits if self._settings.evolve_limits else self._experiment.limits
-        return Strategy(tidied(bot.rules), limits)
+        return Heritage(Strategy(tidied(bot.rules), limits), bot.technique)
 
-    def _new_to(self, strategies: Sequence[Strategy]) -> Strategy:
-        dice = Random(derive_seed(self._experiment.seed, Purpose.BREEDING, self._generation, len(strategies)))
+    def _new_to(self, members: Sequence[Heritage]) -> Heritage:
+        dice = Random(derive_seed(self._experiment.seed, Purpose.BREEDING, self._generation, len(members)))
         for _ in range(TRIES):
             child = self._child(dice)
-            if child not in strategies and len(child.rules) <= self._settings.max_rules:
+            if child not in members and len(child.strategy.rules) <= self._settings.max_rules:
                 return child
         return self._random(dice)
 
-    def _child(self, dice: Random) -> Strategy:
+    def _child(self, dice: Random) -> Heritage:
         if not self._parents:
             return self._random(dice)
-        variation, child = self._variation(dice), dice.choice(self._parents)
+        variation, (strategy, technique) = self._variation(dice), dice.choice(self._parents)
         if dice.random() < self._settings.crossover_rate:
-            child = variation.crossed(child, dice.choice(self._parents))
-        child = variation.mutated(child)
+            strategy = variation.crossed(strategy, dice.choice(self._parents).strategy)
+        strategy = variation.mutated(strategy)
         while dice.random() < ANOTHER_MUTATION:
-            child = variation.mutated(child)
-        return child
+            strategy = variation.mutated(strategy)
+        return Heritage(strategy, technique)
 
-    def _random(self, dice: Random) -> Strategy:
+    def _random(self, dice: Random) -> Heritage:
         count = min(self._settings.initial_rules, self._settings.max_rules)
-        return self._variation(dice).random(count, self._experiment.limits)
+        return Heritage(self._variation(dice).random(count, self._experiment.limits), USUAL_TECHNIQUE)
 
     def _variation(self, dice: Random) -> Variation:
         return Variation(self._experiment.vocabulary, self._settings.evolve_limits, dice)

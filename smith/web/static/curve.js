@@ -39,7 +39,7 @@ export function drawCurve(canvas, run) {
   const across = x(chosen.generation);
   strokeLine(pen, [[across, area.top], [across, area.bottom]], faded(INK.text, 0.35), 1);
   pen.beginPath();
-  pen.arc(across, y(chosen.fitness[chosen.individual]), 0.27 * area.size, 0, 2 * Math.PI);
+  pen.arc(across, y(chosen.fitness[chosen.individual] ?? Math.max(...chosen.fitness)), 0.27 * area.size, 0, 2 * Math.PI);
   pen.fillStyle = INK.text;
   pen.fill();
 }

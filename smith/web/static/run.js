@@ -19,7 +19,7 @@ export class RunPanel {
       choose({ generation: target.valueAsNumber - 1 });
     });
     byId("individual").addEventListener("change", ({ target }) => {
-      choose({ generation: this.#run.chosen.generation, individual: target.selectedIndex });
+      choose({ generation: this.#run.chosen.generation, individual: Number(target.value) });
     });
     byId("round").addEventListener("change", ({ target }) => {
       const { generation, individual } = this.#run.chosen;
@@ -47,9 +47,11 @@ export class RunPanel {
   }
 }
 
-function showChoice({ generation, individual, round, fitness, rounds, replayedScore, exact }) {
+function showChoice({ generation, individual, round, fitness, simplified, rounds, replayedScore, exact }) {
   byId("generation").value = generation + 1;
-  fill("individual", individual, fitness.map((value, index) => new Option(`${index + 1} · fitness ${Number(value.toFixed(1))}`)));
+  const individuals = fitness.map((value, index) => new Option(`${index + 1} · fitness ${Number(value.toFixed(1))}`, index));
+  if (simplified !== null) individuals.push(new Option(`${simplified + 1} · simplified champion`, simplified));
+  fill("individual", Math.min(individual, fitness.length), individuals);
   fill("round", round, rounds.map(({ label, score }) => new Option(`${label} · ${scoreText(score)}`, label)));
   const [replayed, stored] = [replayedScore, rounds[round].score].map(scoreText);
   const wrong = `This replay ends ${replayed}, and differs from the stored round, which ended ${stored}.`;

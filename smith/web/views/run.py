@@ -145,6 +145,7 @@ class RunView(View):
             **chosen.place._asdict(),
             "round": chosen.index,
             "fitness": chosen.fitness,
+            "simplified": chosen.simplified,
             "rounds": [
                 {"label": each.label, "score": [each.result.bot.score, each.result.opponent.score]}
                 for each in chosen.rounds

@@ -69,7 +69,7 @@ def test_the_plan_knows_how_many_rounds_will_be_played(whole):
     summary = summarise(folder)
     assert summary.rounds == summary.plan.search_rounds == 3 * A_GENERATION
     assert len(played) == summary.plan.all_rounds
-    assert Counter(round_.seconds for round_ in played) == {300: 3 * A_GENERATION, 600: 2 * 8 + 2 * 3}
+    assert Counter(round_.seconds for round_ in played) == {300: 3 * A_GENERATION, 600: 2 * 8 + 4 * 3}
 
 
 def test_a_generation_shares_its_rounds_and_the_next_has_new_seeds(whole):
@@ -95,15 +95,16 @@ def test_a_last_heat_meets_every_opponent_on_every_map(whole):
     assert {name for (name,) in query(folder, "SELECT map FROM rounds")} == {"duel", "columns"}
 
 
-def test_the_champion_has_a_record_against_each_named_opponent_on_the_main_map(whole):
+def test_the_champion_has_a_record_against_each_named_opponent_on_each_map(whole):
     folder, played = whole
     champion = summarise(folder).champion
     assert (champion.record.rounds, champion.more_records["hunter"].rounds) == (3, 3)
     with read_run(folder) as store:
         seeds = [stored.seed for stored in store.rounds(Purpose.JUDGING, champion.place)]
     by_seed = {round_.seed: round_ for round_ in played}
-    assert [by_seed[seed].opponent for seed in seeds] == [load_bot("veteran")] * 3 + [load_bot("hunter")] * 3
-    assert {by_seed[seed].map for seed in seeds} == {None}
+    opponents = [load_bot("veteran")] * 3 + [load_bot("hunter")] * 3
+    assert [by_seed[seed].opponent for seed in seeds] == opponents * 2
+    assert [by_seed[seed].map and by_seed[seed].map.name for seed in seeds] == [None] * 6 + ["columns"] * 6
 
 
 @pytest.mark.parametrize("stop_after", [3, 12, 20, A_GENERATION + 17, 3 * A_GENERATION + 11])

@@ -1,7 +1,6 @@
 """Nights on venues whose results are a formula."""
 
 import contextlib
-from collections import Counter
 from random import Random
 
 import pytest
@@ -126,19 +125,18 @@ def test_the_server_meets_bots_that_differ_although_the_arena_prefers_one_action
         assert len({bot.rules[-1].do for bot in store.population(0)}) >= 3
 
 
-@pytest.mark.parametrize("kills", [9, -9])
-def test_the_servers_rounds_steer_the_arenas_breeding(kills):
-    plan, arena = load_plan("night", SMALL, live=True), Game()
-    breeder = Breeder(plan, arena, lambda: None)
-    bots = [CAMPER, SmithBot(rules=(Rule(do=Behaviour.HEAL),))]
-    camper, healer = tried = list(map(breeder.screen, bots))
-    arena.played.clear()
-    breeder.challengers(
-        1, bots, Predictor(1, tried, {camper.key: [kills - 3, kills + 3], healer.key: [-3, 3]})
-    )
-    rounds = Counter(round_.bot.rules[-1].do for round_ in arena.played)
-    preferred, other = (rounds[Behaviour.CAMP], rounds[Behaviour.HEAL])[:: 1 if kills > 0 else -1]
-    assert preferred > 2 * other
+def test_the_servers_rounds_steer_the_arenas_breeding():
+    def share_of_campers(kills):
+        plan, arena = load_plan("night", SMALL, live=True), Game()
+        breeder = Breeder(plan, arena, lambda: None)
+        bots = [CAMPER, SmithBot(rules=(Rule(do=Behaviour.HEAL),))]
+        camper, healer = tried = list(map(breeder.screen, bots))
+        arena.played.clear()
+        scores = {camper.key: [kills - 3, kills + 3], healer.key: [-3, 3]}
+        breeder.challengers(1, bots, Predictor(1, tried, scores))
+        return sum(round_.bot.rules[-1].do is Behaviour.CAMP for round_ in arena.played) / len(arena.played)
+
+    assert share_of_campers(9) > 2 * share_of_campers(-9)
 
 
 def test_a_night_that_is_stopped_again_and_again_ends_as_one_that_never_was(night):

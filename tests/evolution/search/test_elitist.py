@@ -26,7 +26,8 @@ THREE_RULES = SmithBot(
 
 def search_of(preset="champion", usage=None, **changes):
     """Unless `usage` says otherwise, every rule has fired."""
-    return watched(load_plan(preset, {"population": 8, "elitist.parents": 2} | changes), usage)
+    small = {"population": 8, "elitist.parents": 2, "elitist.evolve_technique": False}
+    return watched(load_plan(preset, small | changes), usage)
 
 
 def watched(plan, usage=None):

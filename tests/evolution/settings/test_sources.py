@@ -132,7 +132,7 @@ def test_a_value_that_another_preset_has_is_still_the_users_own(tmp_path):
         ("ladder hunter idle veteran --rounds 1 --seconds 1 --set generations=3", "generations, because"),
         ("record --seconds 5 --set seconds=9", "seconds, because this command takes only"),
         ("init --set elitist.parents=2", "elitist.parents, because the method is chimera"),
-        ("show hunter --top 2 --experiment grid", "--experiment, --top, because hunter has no grid rules"),
+        ("show hunter --top 2 --experiment grid", "--experiment, --top, because hunter has no rules"),
         ("map import duel --seed 4", "--seed, because a map file has its own"),
     ],
 )

@@ -1,0 +1,123 @@
+"""Evolving the technique, breeding exploiters, and simplifying the champion."""
+
+import zlib
+from statistics import fmean
+
+import pytest
+
+from agent.bots import SmithBot, save_bot
+from agent.performance import Performance
+from agent.technique.parameters import USUAL_TECHNIQUE
+from evolution.planning import load_plan
+from evolution.rounds.round import RoundResult
+from evolution.search.elitist.exploiter import breed_exploiter
+from evolution.search.elitist.search import ElitistSearch
+from evolution.search.elitist.simplification import simplified
+
+
+def search_of(**changes):
+    return ElitistSearch(load_plan("champion", {"population": 24} | changes))
+
+
+def nearness(bot):
+    return -abs(bot.technique.jump_chance - 0.7) - abs(bot.technique.usual_range - 1500) / 1900
+
+
+def generations(search, count):
+    for _ in range(count):
+        bots = search.ask()
+        search.tell(bots, list(map(nearness, bots)))
+        yield bots
+
+
+def test_rules_and_technique_vary_in_turn_and_the_numbers_find_their_best():
+    *_, tuned, bred = generations(search_of(), 41)
+    assert (len({repr(bot.rules) for bot in tuned}), len({bot.technique for bot in tuned})) == (1, 24)
+    assert len({repr(bot.rules) for bot in bred}) > 10
+    (technique,) = {bot.technique for bot in bred}
+    assert technique.jump_chance == pytest.approx(0.7, abs=0.1)
+    assert technique.usual_range == pytest.approx(1500, abs=200)
+    assert {(bot.skill, bot.decision_period) for bot in tuned} == {(5, 0.25)}
+
+
+def test_a_search_that_is_only_told_the_stored_generations_goes_on_the_same():
+    *stored, following = generations(search_of(), 6)
+    resumed = search_of()
+    for bots in stored:
+        resumed.tell(bots, list(map(nearness, bots)))
+    assert resumed.ask() == following
+
+
+def test_a_frozen_technique_is_the_default_or_the_seed_bots(tmp_path):
+    frozen = {"elitist.evolve_technique": False}
+    assert {bot.technique for bots in generations(search_of(**frozen), 4) for bot in bots} == {
+        USUAL_TECHNIQUE
+    }
+    save_bot(seed := SmithBot(rules=[{"do": "camp"}], technique={"jump_chance": 0.7}), tmp_path / "seed.json")
+    *_, last = generations(search_of(**frozen, seed_bots=[str(tmp_path / "seed.json")]), 6)
+    assert {bot.technique for bot in last} == {seed.technique}
+
+
+def test_the_smallest_population_can_evolve_a_technique():
+    *_, last = generations(search_of(population=2), 9)
+    assert last[0].technique != USUAL_TECHNIQUE
+
+
+def result_with(kills, bot):
+    return RoundResult(Performance(kills, 0, 0, 0, 0, (1,) * len(bot.rules)), Performance(), 600)
+
+
+def test_an_exploiter_meets_only_its_target_on_every_map_and_finds_its_weakness():
+    plan, target = (
+        load_plan("champion", {"trials.more_maps": ["columns"], "population": 24}),
+        SmithBot(rules=[{"do": "camp"}]),
+    )
+    met = set()
+
+    def play(rounds):
+        met.update((each.opponent == target, each.map and each.map.name) for each in rounds)
+        return [result_with(round(100 * each.bot.technique.jump_chance), each.bot) for each in rounds]
+
+    assert breed_exploiter(plan, target, 10, play).technique.jump_chance > 0.3
+    assert met == {(True, None), (True, "columns")}
+
+
+def simplest(rules, merit, **technique):
+    """Luck is worth up to 4 kills, and any change that matters draws it anew."""
+
+    def play(bot, repeats):
+        worth = merit(bot)
+        return [result_with(worth + zlib.crc32(f"{worth} {n}".encode()) % 5, bot) for n in repeats]
+
+    return simplified(SmithBot(rules=rules, technique=technique), play, lambda result: result.bot.kills, 40)
+
+
+def test_what_costs_nothing_goes_and_what_matters_stays():
+    needed = {"when": {"low_health": True}, "do": "heal"}
+
+    def merit(bot):
+        heals = any(rule.do.name == "HEAL" and 0 in rule.when for rule in bot.rules)
+        return 10 * heals + round(10 * bot.technique.jump_chance)
+
+    rules = [
+        {"when": {"low_health": True, "ahead": True}, "do": "heal"},
+        {"when": {"low_health": True, "ahead": False}, "do": "heal"},
+        {"when": {"enemy_near": True}, "do": "charge"},
+        {"do": "camp"},
+    ]
+    bot = simplest(rules, merit, jump_chance=0.5, height_worth=20)
+    assert bot == SmithBot(rules=[needed, {"do": "camp"}], technique={"jump_chance": 0.5})
+
+
+def test_small_losses_do_not_add_up():
+    words = ("ahead", "low_ammo", "low_armor", "enemy_near", "enemy_hurt", "under_fire")
+    rules = [*({"when": {word: True}, "do": "heal"} for word in words), {"do": "camp"}]
+
+    def play(bot, repeats):
+        return [
+            result_with(len(bot.rules) + (20 if n % 2 == len(bot.rules) % 2 else -20), bot) for n in repeats
+        ]
+
+    bot = simplified(SmithBot(rules=rules), play, lambda result: result.bot.kills, 40)
+    assert len(bot.rules) == 6
+    assert fmean(result.bot.kills for result in play(bot, range(40))) == 6

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Sequence
+from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
@@ -12,6 +13,10 @@ from evolution.evaluation.duel import play_duel
 from evolution.planning import load_plan
 from evolution.stats.scorecard import CONFIDENCE
 from evolution.venues.arena import ArenaVenue
+
+# Three hand-written rules, and the champion that release 044f5c3 shipped. Both have the default technique.
+THREE_RULES = str(Path(__file__).with_name("baselines") / "three-rules.json")
+RELEASED_CHAMPION = str(Path(__file__).with_name("baselines") / "released-champion.json")
 
 
 class Strength(NamedTuple):

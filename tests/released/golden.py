@@ -17,6 +17,8 @@ from bridge.maps.load import BUILT_IN_MAPS, load_map
 from tests.released.samples import read_json
 
 RESULTS = Path(__file__).with_name("golden_rounds.json")
+# The rounds that were pinned with the shipped champion of 044f5c3 go on being played with it.
+FIRST_CHAMPION = str(Path(__file__).parents[2] / "benchmarks" / "baselines" / "released-champion.json")
 SECONDS = 180
 FIGURES = ("kills", "deaths", "suicides", "damage_dealt", "damage_taken", "stuck_seconds")
 
@@ -43,19 +45,22 @@ def _doing(action):
 
 CONDITIONS = [condition.name.lower() for condition in Condition]
 ACTIONS = [action.name.lower() for action in Behaviour]
-CROWD = ("veteran:7", "hunter:1", "teacher", "champion", "chimera", "hybrid", "grid", "idle")
+CROWD = ("veteran:7", "hunter:1", "teacher", FIRST_CHAMPION, "chimera", "hybrid", "grid", "idle")
 CASES = {
     **{f"stock-{name}": Case((name, "hunter"), seed=2) for name in STOCK_NAMES},
     **{f"shipped-{name}": Case((name, "hunter"), "columns", seed=3) for name in shipped_bots()},
+    "shipped-champion": Case((FIRST_CHAMPION, "hunter"), "columns", seed=3),
+    **{f"technique-{name}": Case(("champion", "veteran:7"), name, seed=9) for name in ("duel", "gallery")},
     **{f"condition-{name}": Case((_testing(name), "hunter:2"), seed=4) for name in CONDITIONS},
+    "condition-above_enemy": Case((_testing("above_enemy"), "hunter:2"), "gallery", seed=4),
     **{f"action-{name}": Case((_doing(name), "hunter"), seed=5) for name in ACTIONS},
-    **{f"map-{name}": Case(("champion", "veteran"), name, seed=6) for name in BUILT_IN_MAPS},
+    **{f"map-{name}": Case((FIRST_CHAMPION, "veteran"), name, seed=6) for name in BUILT_IN_MAPS},
     **{
         f"only-{weapon.name.lower()}": Case(("grid", "veteran"), "columns", seed=7, only_weapon=weapon)
         for weapon in Weapon
         if weapon is not Weapon.NONE
     },
-    "weapon-stay": Case(("champion", "veteran"), seed=6, weapon_stay=True),
+    "weapon-stay": Case((FIRST_CHAMPION, "veteran"), seed=6, weapon_stay=True),
     "eight-players": Case(CROWD, "foundry", seed=8),
 }
 

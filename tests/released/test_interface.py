@@ -13,6 +13,7 @@ from arena.mock.network import serving
 from arena.mock.server import MockServer
 from bridge.maps.load import load_map
 from smith.web.protocol import COMMANDS as PAGE_COMMANDS
+from tests.released.golden import FIRST_CHAMPION
 from tests.released.interface import command_losses, describe_commands, keys_of, module_losses, still_binds
 from tests.released.pages import fetch, listen
 from tests.released.samples import PROMISED, read_json
@@ -76,7 +77,9 @@ def test_a_preset_keeps_its_name(smith, preset):
 @pytest.mark.parametrize("line", KEYS["commands"])
 def test_a_command_prints_its_released_keys(smith, copy_of, line):
     copy_of("smith-run")
-    assert missing_keys(KEYS["commands"][line], smith(*shlex.split(line), "--json").json) == []
+    # The conditions that a bot asks are among the keys of `show`, so it is given the bot that was released.
+    words = ["show", FIRST_CHAMPION] if line == "show champion" else shlex.split(line)
+    assert missing_keys(KEYS["commands"][line], smith(*words, "--json").json) == []
 
 
 @pytest.mark.parametrize("line", KEYS["on a server"])

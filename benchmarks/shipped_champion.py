@@ -8,11 +8,11 @@ from pathlib import Path
 
 from agent.bots import load_bot
 from benchmarks.runs import evolve
-from benchmarks.strength import RELEASED_CHAMPION, THREE_RULES, strength
+from benchmarks.strength import THREE_RULES, strength
 from bridge.maps.load import BUILT_IN_NAMES
 
 SEED = 2026  # which bred no shipped bot
-BASELINES = (THREE_RULES, RELEASED_CHAMPION)
+BASELINES = (THREE_RULES, "first-champion")
 # The least share of rounds to win
 AGAINST_A_BASELINE, AGAINST_VETERAN, AGAINST_BETTER_AIM = 0.9, 0.8, 0.5
 MOST_FOR_A_SEARCH = 0.65  # that begins from nothing

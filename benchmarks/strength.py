@@ -14,9 +14,7 @@ from evolution.planning import load_plan
 from evolution.stats.scorecard import CONFIDENCE
 from evolution.venues.arena import ArenaVenue
 
-# Three hand-written rules, and the champion that release 044f5c3 shipped. Both have the default technique.
-THREE_RULES = str(Path(__file__).with_name("baselines") / "three-rules.json")
-RELEASED_CHAMPION = str(Path(__file__).with_name("baselines") / "released-champion.json")
+THREE_RULES = str(Path(__file__).parents[1] / "examples" / "three-rules.json")
 
 
 class Strength(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any
 
 import structlog
 
-from agent.bots import Bot, BotWithStrategy, load_bot
+from agent.bots import Bot, BotWithStrategy, SmithBot, load_bot, shipped_bots
 from agent.plugins.loading import PluginCopy, fitness_function, plugin_with, plugins_in_use
 from agent.plugins.words import PluginWord
 from bridge.errors import InputError
@@ -196,7 +196,8 @@ def _seed_bots(experiment: Experiment, kept: Sequence[Bot]) -> tuple[Any, ...]:
         bots = _population_of(experiment, kept)
         names = [f"from {experiment.from_run}"] * len(bots)
     else:
-        bots, names = kept or list(map(_load_seed_bot, experiment.seed_bots)), list(experiment.seed_bots)
+        names = list(experiment.seed_bots)
+        bots = kept or [_load_seed_bot(name, experiment) for name in names]
     if len(bots) > experiment.population:
         raise InputError(
             f"{len(bots)} seed bots do not fit in a population of {experiment.population}. "
@@ -211,8 +212,16 @@ def _seed_bots(experiment: Experiment, kept: Sequence[Bot]) -> tuple[Any, ...]:
     return tuple(bots)
 
 
-def _load_seed_bot(name: str) -> Bot:
-    bot = load_bot(bot_location(name))
+def _load_seed_bot(name: str, experiment: Experiment) -> Bot:
+    """An experiment that was written for the first shipped champion, and lacks the newer words, keeps it."""
+    bot, lacks = load_bot(bot_location(name)), experiment.vocabulary.lacks
+    if isinstance(bot, SmithBot) and lacks(bot) and bot == load_bot(str(shipped_bots()["champion"])):
+        first = load_bot(str(shipped_bots()["first-champion"]))
+        if isinstance(first, SmithBot) and not lacks(first):
+            structlog.get_logger().warning(
+                f"The vocabulary lacks {', '.join(lacks(bot))}, so first-champion is the seed bot for {name}."
+            )
+            return first
     if not (bot.strategy or bot.grid):
         raise InputError(f"The seed bot {name!r} has no rules to breed from. Name a Smith bot's file.")
     return bot

@@ -50,7 +50,7 @@ def _worth(default: float, most: float, item: str) -> Any:
 
 
 class Technique(Model):
-    # Of the ways to fire that suit the distance, it takes the highest in rank. Rank 0 is never taken.
+    # Of the ways to fire that suit the distance, it takes the highest in rank. Rank 0 is left out.
     close_flak_rank: float = _rank(12, "flak from close by")
     link_beam_rank: float = _rank(11, "the link gun's beam")
     fast_minigun_rank: float = _rank(10, "the minigun's fast fire")

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from agent.bots import Bot
+from agent.bots import Bot, watches_projectiles
 from agent.mind import Mind, new_mind, think
 from arena import match
 from arena.mock.connection import ClientConnection
@@ -141,6 +141,7 @@ class MockGame:
             spare_names = (f"Bot{number}" for number in itertools.count(1))
             name = next(spare for spare in spare_names if not self.player_named(spare))
         player = self._add("GBxBot", name, bot.skill if skill is None else skill, connection=None)
+        player.body.watches_projectiles = watches_projectiles(bot)
         mind = new_mind(bot, self._seed + next(self._object_numbers), atlas=self.stage.atlas)
         self._natives[player] = NativeController(bot, mind, max(1, round(bot.decision_period / TICK)))
         return player

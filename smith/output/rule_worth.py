@@ -8,9 +8,8 @@ from agent.bots import SmithBot, check_playable
 from bridge.errors import InputError
 from evolution.evaluation.rule_worth import RuleWorth, worth_of_rules
 from evolution.plan import Plan
-from evolution.planning import load_match
+from evolution.planning import load_plan
 from evolution.rounds.sites import ArenaSite
-from evolution.settings.unused import MATCH_SETTINGS
 from evolution.store.folder import STORE_FILE
 from evolution.store.opening import read_run
 from smith.output.progress import showing_progress
@@ -30,14 +29,13 @@ class MeasuredWorth(NamedTuple):
 
 def measure_worth(name: str, bot: SmithBot, experiment: str | None, rounds: int) -> MeasuredWorth:
     """In `experiment`, or else in the bot's own run if the arena played it, or else in the usual one."""
-    if rounds == 0 or len(bot.rules) == 1:
-        return MeasuredWorth()
-    plan = None if experiment else _plan_of_run(Path(name))
-    plan = plan or load_match(experiment or USUAL_EXPERIMENT, {}, None, uses=(*MATCH_SETTINGS, "opponent"))
+    plan = (None if experiment else _plan_of_run(Path(name))) or load_plan(experiment or USUAL_EXPERIMENT, {})
     if plan.site_type is not ArenaSite:
         raise InputError(
             f"--experiment {experiment}: rules are tried in the arena. Name one that is played there."
         )
+    if rounds == 0 or len(bot.rules) == 1:
+        return MeasuredWorth()
     try:
         check_playable(bot, plan.opponent)
     except InputError as error:

@@ -100,11 +100,15 @@ def run_json(summary: Summary) -> dict[str, Any]:
 def figures_note(summary: Summary) -> str:
     """What a reader must know of the generations' figures, where not all rounds were alike."""
     heats, older = len(summary.plan.heats) > 1, summary.reported_by_fitness
+    experiment = summary.plan.experiment
     notes = {
         "Each generation is shown by its first heat, which all its bots played.": heats and not older,
         f"Up to generation {older} all heats count, so the mean and the worst read low.": heats and older,
         "Opponents, maps or sides take turns, so the figures rise and fall with them.": (
             not summary.plan.generations_are_alike
+        ),
+        "Even generations vary only the technique, so their bots differ less.": (
+            experiment.method == "elitist" and experiment.elitist.evolve_technique
         ),
     }
     return " ".join(note for note, applies in notes.items() if applies)

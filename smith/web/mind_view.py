@@ -111,6 +111,7 @@ def _action(action: Action) -> Message:
         "forward": round(float(action.forward), 2),
         "right": round(float(action.right), 2),
         "turn": round(float(action.turn)),
+        "facesPlace": bool(action.faces_place),
         "attack": bool(action.fire != Fire.HOLD),
         "target": None if action.target == NOBODY else int(action.target),
     }

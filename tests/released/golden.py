@@ -18,7 +18,7 @@ from tests.released.samples import read_json
 
 RESULTS = Path(__file__).with_name("golden_rounds.json")
 # The rounds that were pinned with the shipped champion of 044f5c3 go on being played with it.
-FIRST_CHAMPION = str(Path(__file__).parents[2] / "benchmarks" / "baselines" / "released-champion.json")
+FIRST_CHAMPION = "first-champion"
 SECONDS = 180
 FIGURES = ("kills", "deaths", "suicides", "damage_dealt", "damage_taken", "stuck_seconds")
 

@@ -84,3 +84,10 @@ def test_actions_and_the_technique_are_put_in_words(smith):
     text = " ".join(smith("show", "bot.json").out.split())
     assert "fetch_armor: Fetches armour, a keg or double damage. It fires at an enemy in view" in text
     assert text.index("jump_chance 0.5 0 chance") < text.index("usual_range 800 750 units")
+
+
+def test_worth_is_measured_on_all_of_an_experiments_maps(smith):
+    Path("two.toml").write_text('[trials]\nmore_maps = ["columns"]\n')
+    shown = smith("show", "champion", "--experiment", "two.toml", "--rounds", 2, "--json").json
+    assert shown["worth_from"].endswith("and on columns in turn")
+    assert smith("show", write_bot([{"do": "camp"}]), "--experiment", "nonsense").status == 2

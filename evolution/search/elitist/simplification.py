@@ -7,10 +7,11 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
-from agent.bots import ConditionName, Rule, SmithBot
+from agent.bots import ConditionName, Limits, Rule, SmithBot
 from agent.technique.parameters import PARAMETERS
+from bridge.support.enum_names import name_of
 from evolution.rounds.round import RoundResult
-from evolution.search.elitist.mutation import tidied
+from evolution.search.elitist.mutation import SPANS, WEAPON_CONDITIONS, tidied
 from evolution.stats.difference import Difference
 
 BATCHES = 4
@@ -45,7 +46,9 @@ def simplified(
         tried.add(repr(removal))
         if is_no_worse(shorter := _without(bot, *removal)):
             bot = shorter
-    return _with_idle_parameters_reset(bot, play, max(LEAST_CHECKS, rounds // BATCHES))
+    return _with_idle_parameters_reset(
+        _with_idle_limits_reset(bot), play, max(LEAST_CHECKS, rounds // BATCHES)
+    )
 
 
 def _exceeds(losses: Sequence[float], standard_errors: float) -> bool:
@@ -67,6 +70,14 @@ def _without(bot: SmithBot, rule: Rule, condition: ConditionName | None) -> Smit
     rules, index = list(bot.rules), bot.rules.index(rule)
     rules[index : index + 1] = [] if condition is None else [Rule(when=when, do=rule.do)]
     return bot.model_copy(update={"rules": tidied(rules)})
+
+
+def _with_idle_limits_reset(bot: SmithBot) -> SmithBot:
+    """Those of the built-in conditions that no rule asks."""
+    idle = [name_of(condition) for condition in SPANS if condition not in bot.conditions]
+    idle += ["good_weapons"] if bot.conditions.isdisjoint(WEAPON_CONDITIONS) else []
+    limits = bot.limits.model_copy(update={name: getattr(Limits(), name) for name in idle})
+    return bot.model_copy(update={"limits": limits})
 
 
 def _with_idle_parameters_reset(bot: SmithBot, play: PlayRepeats, rounds: int) -> SmithBot:

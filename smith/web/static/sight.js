@@ -41,8 +41,9 @@ function movement({ goal, forward, right, target }) {
   return [...way(forward, "forward", "back"), ...way(right, "right", "left")].join(", ") || "no";
 }
 
-function turning({ goal, turn, target }) {
+function turning({ goal, turn, target, facesPlace }) {
   if (target !== null) return "to the enemy";
+  if (facesPlace) return "to a place";
   if (turn) return `${Math.abs(turn)}° ${turn > 0 ? "right" : "left"}`;
   return goal ? "with its path" : "no";
 }

@@ -12,6 +12,7 @@ const DEEDS = {
   engage: ALARM,
   strafe: ALARM,
   charge: ALARM,
+  shock_combo: ALARM,
   heal: HEALTH,
   fetch_health: HEALTH,
   retreat: ARMOR,
@@ -20,6 +21,7 @@ const DEEDS = {
   fetch_armor: LOOT,
   fetch_weapon: LOOT,
   fetch_ammo: LOOT,
+  fetch_best: LOOT,
 };
 const WEAPONS = {
   shield_gun: "#9fb4d0",

@@ -3,9 +3,12 @@
 import pytest
 
 from agent.bots import SmithBot, load_bot
+from arena.mock.server import MockServer
 from arena.rounds import BotMatch
+from arena.rules.pickups import give
 from arena.state import ServerEventKind
 from bridge.game.weapons_and_items import Fire, ItemKind, Weapon
+from bridge.maps.load import load_map
 from bridge.orders import Trigger
 from tests.agent.players import ARMOR, FLAK, Player
 from tests.heights import shelf
@@ -151,3 +154,14 @@ def test_high_ground_is_taken_and_held():
     match.play(20)
     assert match.world.bodies[0].z == prize[2]
     assert match.performance(0).rule_usage[0] > 40
+
+
+def test_a_bot_that_the_mock_plays_itself_sees_projectiles_too():
+    server = MockServer(load_map("columns"))
+    bot = SmithBot(rules=[{"do": "fetch_best"}], technique={"dodge_chance": 1})
+    dodger, shooter = (server.game.add_native(each, "") for each in (bot, load_bot("veteran")))
+    for _ in range(400):
+        server.tick()
+        shooter.body.owns[:] = False
+        give(server.game.world, shooter.slot, int(ItemKind.WEAPON), int(Weapon.ROCKET_LAUNCHER))
+    assert dodger.body.dodge_time > 0

@@ -1,11 +1,12 @@
 """Evolving the technique, breeding exploiters, and simplifying the champion."""
 
 import zlib
+from pathlib import Path
 from statistics import fmean
 
 import pytest
 
-from agent.bots import SmithBot, save_bot
+from agent.bots import Limits, SmithBot, load_bot, save_bot
 from agent.performance import Performance
 from agent.technique.parameters import USUAL_TECHNIQUE
 from evolution.planning import load_plan
@@ -121,3 +122,19 @@ def test_small_losses_do_not_add_up():
     bot = simplified(SmithBot(rules=rules), play, lambda result: result.bot.kills, 40)
     assert len(bot.rules) == 6
     assert fmean(result.bot.kills for result in play(bot, range(40))) == 6
+
+
+def test_a_limit_that_no_rule_asks_goes_back_to_its_default():
+    limits = {"low_health": 80, "low_armor": 5, "good_weapons": ["minigun"]}
+    bot = SmithBot(rules=[{"when": {"low_health": True}, "do": "heal"}, {"do": "camp"}], limits=limits)
+
+    def play(bot, repeats):
+        return [result_with(len(bot.rules), bot) for _ in repeats]
+
+    assert simplified(bot, play, lambda result: result.bot.kills, 8).limits == Limits(low_health=80)
+
+
+def test_a_released_experiment_that_starts_from_the_shipped_champion_still_can():
+    released = str(Path(__file__).parents[2] / "released" / "044f5c3" / "champion.toml")
+    for experiment, bot in ((released, "first-champion"), ("champion", "champion")):
+        assert load_plan(experiment, {"seed_bots": ["champion"]}).seed_bots == (load_bot(bot),)

@@ -138,3 +138,13 @@ def test_a_released_experiment_that_starts_from_the_shipped_champion_still_can()
     released = str(Path(__file__).parents[2] / "released" / "044f5c3" / "champion.toml")
     for experiment, bot in ((released, "first-champion"), ("champion", "champion")):
         assert load_plan(experiment, {"seed_bots": ["champion"]}).seed_bots == (load_bot(bot),)
+
+
+@pytest.mark.parametrize(("loss", "rules_left"), [(5, 1), (8, 2)])
+def test_a_rule_stays_if_the_loss_exceeds_its_standard_error(loss, rules_left):
+    def play(bot, repeats):
+        """The standard error is 6.4."""
+        return [result_with(0 if len(bot.rules) == 2 else (-1) ** n * 40 - loss, bot) for n in repeats]
+
+    bot = SmithBot(rules=[{"when": {"ahead": True}, "do": "heal"}, {"do": "camp"}])
+    assert len(simplified(bot, play, lambda result: result.bot.kills, 40).rules) == rules_left

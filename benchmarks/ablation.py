@@ -16,6 +16,7 @@ import numpy as np
 from scipy import linalg, stats
 
 from agent.bots import SmithBot
+from agent.vocabulary import Behaviour, Condition
 from benchmarks.runs import evolve
 from benchmarks.strength import Estimate, strength
 from evolution.evaluation.successive_halving import rounds_in
@@ -30,6 +31,12 @@ SMALL = {
     "playoff.finalists": 8,
     "playoff.rounds": 8,
     "playoff.judging_rounds": 1,
+    # Only the rules and their limits evolve, in the words of `first-champion`.
+    "elitist.evolve_technique": False,
+    "elitist.simplifying_rounds": 0,
+    "elitist.max_rules": 12,
+    "vocabulary.conditions": [each for each in Condition if each <= Condition.PICKUP_DUE],
+    "vocabulary.actions": [each for each in Behaviour if each <= Behaviour.FETCH_AMMO],
 }
 
 # Each part's setting, and its values for off and on.

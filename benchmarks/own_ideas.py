@@ -40,7 +40,7 @@ from agent.rules import actions as built_in_actions, conditions as built_in_cond
 from agent.rules.matching import limits_record
 from bridge.records import table
 from smith.plugin import action, condition
-LIMITS = table([limits_record(load_bot("champion").limits)])
+LIMITS = table([limits_record(load_bot("first-champion").limits)])
 """
 
 
@@ -83,7 +83,7 @@ def rounds_time(stage: PreparedMap, bot: Bot) -> tuple[float, object]:
 
 
 def plugin_rows(folder: str) -> Iterator[Row]:
-    champion, file = load_bot("champion").model_dump(mode="json"), Path(folder, "wrapped.py")
+    champion, file = load_bot("first-champion").model_dump(mode="json"), Path(folder, "wrapped.py")
     asked, done = (
         {name for rule in champion["rules"] for name in rule["when"]},
         {rule["do"] for rule in champion["rules"]},
@@ -97,7 +97,7 @@ def plugin_rows(folder: str) -> Iterator[Row]:
     ]
     play = functools.partial(rounds_time, PreparedMap(load_map("duel")))
     with using(load_plugin(file)):
-        bots = load_bot("champion"), SmithBot.model_validate(champion | {"rules": rules})
+        bots = load_bot("first-champion"), SmithBot.model_validate(champion | {"rules": rules})
         (plain, expected), (wrapped, played) = (
             min(times, key=lambda each: each[0])
             for times in zip(*([play(bot) for bot in bots] for _ in range(TRIALS + 1)), strict=True)

@@ -64,7 +64,7 @@ def measure(name: str, rounds: int) -> dict[str, Any]:
     missed, places = places_missed(stage)
     stock = [load_bot("hunter"), load_bot("veteran")]
     played = [play_round(stage, stock, SECONDS, seed) for seed in range(rounds)]
-    smith = [load_bot("champion"), load_bot("hunter")]
+    smith = [load_bot("first-champion"), load_bot("hunter")]
     started = time.process_time()
     for seed in range(rounds):
         play_round(stage, smith, SECONDS, seed)

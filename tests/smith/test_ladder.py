@@ -1,3 +1,4 @@
+import os
 import re
 from pathlib import Path
 
@@ -33,6 +34,7 @@ def test_draws_leave_bots_level_and_narrow_the_interval(smith):
     assert 1500 < many["interval"][1] < few["interval"][1]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows allows no such name for a file")
 def test_names_stay_text_in_both_tables(smith):
     name = "[bold]:smile:\x1b[2J"
     Path(name).write_text(IDLE)

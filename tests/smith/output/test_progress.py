@@ -19,6 +19,6 @@ def test_a_terminal_gets_a_bar(smith, monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
     outcome = smith("duel", "idle", "idle", "--rounds", 3, "--seconds", 1, "--json")
-    assert "━" in outcome.err
+    assert "━" * 10 in outcome.err or "-" * 10 in outcome.err  # as on an old Windows console
     assert "left" in outcome.err
     assert outcome.json["rounds"] == 3

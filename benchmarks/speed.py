@@ -101,7 +101,7 @@ def command_cost(folder: str, *arguments: str) -> tuple[float, float]:
 
 
 def pace_rows(folder: str) -> Iterator[Row]:
-    for preset, tics, needed in (("smith", 9, 100), ("grid", 4, 40)):
+    for preset, tics, needed in (("smith", 9, 200), ("grid", 4, 55)):
         paces = [(doom_pace(tics, folder), evolution_pace(preset, 1)) for _ in range(TRIALS)]
         doom, ours = map(max, zip(*paces, strict=True))
         yield Row(f"ViZDoom at {tics} tics a decision, game seconds a second", doom)

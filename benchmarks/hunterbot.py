@@ -22,7 +22,7 @@ from bridge.pogamut import HUNTER_BOT, Client, Pogamut, PogamutLink, find_instal
 from evolution.rounds.opponents import External
 from evolution.rounds.round import Duel, GameRules, Round, RoundResult
 from evolution.stats.scorecard import Scorecard, wilson_interval
-from evolution.venues.retry import play_until_valid
+from evolution.venues.retry import play_all
 from evolution.venues.server.bot_client import warm_up
 from evolution.venues.server.venue import ServerVenue
 from smith.output.tables import record_lines
@@ -33,9 +33,7 @@ ENOUGH_KILLS = 200
 
 
 def play(venue: ServerVenue, round_: Round) -> RoundResult:
-    results: list[RoundResult] = []
-    play_until_valid(venue, [round_], lambda _, result: results.append(result))
-    return results[0]
+    return play_all(venue, [round_])[0]
 
 
 def describe(hunter: Client, result: RoundResult) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from evolution.rounds.round import Round, RoundResult
+
 
 class Heat(NamedTuple):
     entrants: int
@@ -40,3 +42,29 @@ def race(heats: Sequence[Heat], play: Callable[[list[int], int], Mapping[int, li
         for heat in heats
     }
     return [fmean(own) + (par[heats[-1].rounds] - par[len(own)]) for _, own in sorted(scores.items())]
+
+
+def race_in_memory(
+    heats: Sequence[Heat],
+    round_of: Callable[[int, int], Round],
+    play: Callable[[Sequence[Round]], list[RoundResult]],
+    score: Callable[[int, RoundResult], float],
+) -> tuple[list[float], list[list[int]]]:
+    """Every individual's fitness and rule usage, from rounds that are not stored.
+
+    `round_of` is given an individual and a repeat, and `score` an individual and one of its results.
+    """
+    played: list[list[RoundResult]] = [[] for _ in range(heats[0].entrants)]
+
+    def play_heat(entrants: list[int], rounds: int) -> dict[int, list[float]]:
+        wanted = [(each, repeat) for each in entrants for repeat in range(len(played[each]), rounds)]
+        for (each, _), result in zip(wanted, play([round_of(*key) for key in wanted]), strict=True):
+            played[each].append(result)
+        return {each: [score(each, result) for result in played[each]] for each in entrants}
+
+    return race(heats, play_heat), list(map(usage_in, played))
+
+
+def usage_in(results: Sequence[RoundResult]) -> list[int]:
+    """How often each of the bot's rules fired in these rounds."""
+    return list(map(sum, zip(*(result.bot.rule_usage for result in results), strict=True)))

@@ -10,10 +10,10 @@ from statistics import fmean
 
 from agent.bots import Bot
 from agent.vocabulary import MAX_RULES
-from evolution.evaluation.successive_halving import heats_of, race
+from evolution.evaluation.successive_halving import heats_of, race_in_memory, usage_in
 from evolution.night.prediction import Candidate, Predictor, action_shares, key_of
 from evolution.plan import Plan
-from evolution.rounds.round import Duel, RoundResult
+from evolution.rounds.round import Duel, Round, RoundResult
 from evolution.search.elitist.mutation import tidied
 from evolution.search.elitist.search import ElitistSearch
 from evolution.seeds import Purpose, derive_seed
@@ -46,7 +46,7 @@ class Breeder:
             results = self._play([self._duel(bot, partner, seed) for partner in partners for seed in seeds])
             scores = list(map(self._plan.experiment.fitness.of, results))
             fitness = tuple(fmean(scores[first : first + each]) for first in range(0, len(scores), each))
-            self._screened[key] = Candidate(bot, fitness, action_shares(bot, _usage(results)))
+            self._screened[key] = Candidate(bot, fitness, action_shares(bot, usage_in(results)))
         return self._screened[key]
 
     def challengers(self, generation: int, parents: Sequence[Bot], predictor: Predictor) -> list[Candidate]:
@@ -75,20 +75,15 @@ class Breeder:
         weights = [max(LEAST_WEIGHT, weight) for weight in predictor.partner_weights]
         partners = dice.choices(self._plan.sparring_partners, weights, k=heats[-1].rounds)
         seeds = [dice.getrandbits(63) for _ in partners]
-        played: list[list[RoundResult]] = [[] for _ in bots]
 
-        def play_heat(entrants: list[int], rounds: int) -> dict[int, list[float]]:
-            wanted = [(each, repeat) for each in entrants for repeat in range(len(played[each]), rounds)]
-            duels = [self._duel(bots[each], partners[repeat], seeds[repeat]) for each, repeat in wanted]
-            for (each, _), result in zip(wanted, self._play(duels), strict=True):
-                played[each].append(result)
-            return {each: [score(bots[each], result) for result in played[each]] for each in entrants}
+        def round_of(each: int, repeat: int) -> Duel:
+            return self._duel(bots[each], partners[repeat], seeds[repeat])
 
-        def score(bot: Bot, result: RoundResult) -> float:
-            worth = predictor.worth_of(action_shares(bot, result.bot.rule_usage))
+        def score(each: int, result: RoundResult) -> float:
+            worth = predictor.worth_of(action_shares(bots[each], result.bot.rule_usage))
             return sum(weights) * self._plan.experiment.fitness.of(result) + worth
 
-        return race(heats, play_heat), list(map(_usage, played))
+        return race_in_memory(heats, round_of, self._play, score)
 
     def _arena_plan(self, generation: int, parents: Sequence[Bot]) -> Plan:
         """The elitist search's. A parent from another search may be longer than this one's limit."""
@@ -110,7 +105,7 @@ class Breeder:
         experiment = self._plan.experiment
         return Duel(bot, partner, experiment.seconds, experiment.game, seed, swapped=seed % 2 == 1)
 
-    def _play(self, duels: Sequence[Duel]) -> list[RoundResult]:
+    def _play(self, duels: Sequence[Round]) -> list[RoundResult]:
         self._on_batch()
         return play_all(self._arena, duels)
 
@@ -128,10 +123,6 @@ def unlike(chosen: Sequence[Candidate], ranked: Sequence[Candidate], count: int)
             ):
                 filled.append(candidate)
     return filled
-
-
-def _usage(results: Sequence[RoundResult]) -> list[int]:
-    return list(map(sum, zip(*(result.bot.rule_usage for result in results), strict=True)))
 
 
 def _pruned(bot: Bot, usage: Sequence[int], plan: Plan) -> Bot:

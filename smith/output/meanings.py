@@ -14,11 +14,11 @@ def meanings(bot: Bot) -> dict[str, str]:
     """Of the words in its rules, by name, conditions first."""
     if bot.strategy is None:
         return {}
-    rules, limits = bot.strategy
+    limits = bot.limits
     weapons = ", ".join(name_of(weapon).replace("_", " ") for weapon in limits.good_weapons) or "none"
     built_in = {name: str(value) for name, value in limits} | {"good_weapons": weapons}
     of_plugins = {name: f"{value:g}" for name, value in limits.plugin}
-    asked, done = {each for rule in rules for each in rule.when}, {rule.do for rule in rules}
+    asked, done = bot.conditions, bot.actions
     texts = {
         name_of(word): _declaration(word).meaning(of_plugins if isinstance(word, PluginWord) else built_in)
         for word in (*sorted(asked), *sorted(done))

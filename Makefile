@@ -7,8 +7,9 @@ BIN := $(VENV)/bin
 run: $(VENV)/product-installed
 	$(BIN)/smith evolve champion
 
+# The tests start many processes. Each would otherwise start BLAS threads, and might read all source anew.
 test: $(VENV)/dev-installed
-	$(BIN)/python -m pytest --numprocesses 3 --dist worksteal
+	OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --numprocesses 3 --dist worksteal
 
 check: $(VENV)/dev-installed
 	$(BIN)/ruff check

@@ -34,7 +34,7 @@ from bridge.navigation.pilot import Pilot, give_orders
 from bridge.orders import Orders
 from bridge.records import Record, is_a, new
 from bridge.space.geometry import angle_between
-from bridge.support.rng import new_rng
+from bridge.support.rng import seed_dice
 from bridge.world import NOBODY, Action, Observation, Self, stand_still
 
 MEMORY_STREAM, PILOT_STREAM = range(2)
@@ -103,7 +103,8 @@ def prepare_mind(mind: Mind, bot: Bot, seed: int, only_weapon: Weapon, atlas: At
     mind.only_weapon = only_weapon
     mind.fired_rule = mind.fired_grid_rule = NO_RULE
     clear(mind.memory, technique_of(bot))
-    mind.memory.dice, mind.pilot.dice = new_rng(seed, MEMORY_STREAM), new_rng(seed, PILOT_STREAM)
+    seed_dice(mind.memory.dice, seed, MEMORY_STREAM)
+    seed_dice(mind.pilot.dice, seed, PILOT_STREAM)
 
 
 def rule_usage(mind: Mind) -> tuple[int, ...]:
@@ -157,9 +158,10 @@ def _give_orders(mind: Mind, atlas: Atlas, observation: Observation) -> None:
 def _follow_rules(mind: Mind, atlas: Atlas, observation: Observation) -> None:
     behaviour, calls = Behaviour.ENGAGE, mind.plugin_calls
     if mind.rule_set.count > 0:
-        mind.situation = judge_situation(mind.rule_set, mind.memory, atlas, observation)
-        mind.situation |= judge_plugin_conditions(calls, mind.memory, atlas, observation, mind.action)
-        mind.fired_rule = best_rule(mind.rule_set, mind.situation)
+        situation = judge_situation(mind.rule_set, mind.memory, atlas, observation)
+        situation |= judge_plugin_conditions(calls, mind.memory, atlas, observation, mind.action)
+        if situation != mind.situation or mind.fired_rule == NO_RULE:
+            mind.situation, mind.fired_rule = situation, best_rule(mind.rule_set, situation)
         mind.rule_set.rules[mind.fired_rule].usage += 1
         behaviour = mind.rule_set.rules[mind.fired_rule].behaviour
     if _grid_takes_over(mind, behaviour, atlas, observation):

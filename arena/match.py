@@ -14,15 +14,23 @@ from bridge.game.constants import RUN_SPEED, TICK, TURN_RATE
 from bridge.game.weapons_and_items import Weapon
 from bridge.jit import compiled, entry_point
 from bridge.records import new, wipe
-from bridge.support.rng import new_rng, pick
+from bridge.support.rng import pick, seed_dice
 
 __all__ = ["join", "kill", "leave", "new_world", "restart", "spawn", "spawn_at", "spawn_the_dead", "step"]
 
 
 def new_world(level: Level, seed: int, weapon_stay: bool = False, only_weapon: Weapon = Weapon.NONE) -> World:
-    world = new(World, dice=new_rng(seed), weapon_stay=weapon_stay, only_weapon=only_weapon, last_start=-1)
-    reset_pickups(world, level)
+    world = new(World)
+    prepare_world(world, level, seed, weapon_stay, only_weapon)
     return world
+
+
+def prepare_world(world: World, level: Level, seed: int, weapon_stay: bool, only_weapon: Weapon) -> None:
+    """Begin a match in a World that is new or wiped."""
+    seed_dice(world.dice, seed)
+    world.last_start = -1
+    world.weapon_stay, world.only_weapon = weapon_stay, only_weapon
+    reset_pickups(world, level)
 
 
 def join(world: World, player: int, skill: float, native: bool = False) -> None:

@@ -11,7 +11,7 @@ from agent.mind import Character, Mind, carry_out, prepare_mind, rule_usage, tak
 from agent.performance import Performance
 from agent.policies.driver import PolicyDriver
 from arena.level import build_level
-from arena.match import join, new_world, spawn_the_dead, step
+from arena.match import join, prepare_world, spawn_the_dead, step
 from arena.players.apply_orders import obey
 from arena.players.perception import observe
 from arena.state import Level, World
@@ -50,6 +50,18 @@ class PreparedMap:
         self.level = build_level(game_map)
         self.atlas = build_atlas(game_map)
         self._spare_seats: deque[Seats] = deque()
+        self._spare_worlds: deque[World] = deque()
+
+    def take_world(self) -> World:
+        try:
+            return self._spare_worlds.pop()
+        except IndexError:
+            return new(World)
+
+    def return_world(self, world: World) -> None:
+        for record in (*world.bodies[: world.player_limit], world):
+            wipe(record)
+        self._spare_worlds.append(world)
 
     def take_seats(self) -> Seats:
         """Used ones if there are any: fresh memory costs a grid round a tenth of its time."""
@@ -78,8 +90,8 @@ class BotMatch:
         if not 2 <= len(bots) <= MAX_PLAYERS:
             raise InputError(f"The arena holds 2 to {MAX_PLAYERS} players, not {len(bots)}.")
         self.stage = stage
-        self.world = new_world(stage.level, seed, weapon_stay, only_weapon)
-        self.seats = stage.take_seats()
+        self.world, self.seats = stage.take_world(), stage.take_seats()
+        prepare_world(self.world, stage.level, seed, weapon_stay, only_weapon)
         self._bots = bots
         seat_bots(self.world, stage, self.seats.by_player, bots, seed)
         self._drivers = [
@@ -100,9 +112,10 @@ class BotMatch:
                     driver.choose(atlas, seat.observation)
 
     def close(self) -> None:
-        """Pass the seats on to a later match. It is optional, and nothing may use them afterwards."""
+        """Pass the world and the seats on to a later match. It is optional. Nothing may use them after it."""
         self.stage.return_seats(self.seats, self.world.player_limit)
-        del self.seats
+        self.stage.return_world(self.world)
+        del self.seats, self.world
 
     def performance(self, player: int) -> Performance:
         tally = self.world.bodies[player].tally

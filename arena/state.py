@@ -20,6 +20,8 @@ from bridge.support.rng import Rng
 
 MAX_PROJECTILES = 256
 MAX_SIGHTINGS = 1 << 25
+MAX_PROSPECTS = MAX_CELLS_A_SIDE**2 * MAX_ITEMS
+MAX_BLOCKERS = 1 << 22
 MAX_PICKUPS = MAX_ITEMS + MAX_PLAYERS
 
 
@@ -45,8 +47,11 @@ class Level(Record):
     spots: Annotated[Array[Spot], MAX_ITEMS]
     # For each cell of the walls' grid, the spots that a body in it may be able to see
     first_prospect: Annotated[Array[int], MAX_CELLS_A_SIDE**2 + 1]
-    prospects: Annotated[Array[np.int16], MAX_CELLS_A_SIDE**2 * MAX_ITEMS]
-    in_plain_sight: Annotated[Array[bool], MAX_CELLS_A_SIDE**2 * MAX_ITEMS]  # by prospect: from all its cell
+    prospects: Annotated[Array[np.int16], MAX_PROSPECTS]
+    # For each prospect, the walls that can hide its spot from some place in its cell
+    first_blocker: Annotated[Array[np.int32], MAX_PROSPECTS + 1]
+    blockers: Annotated[Array[np.int16], MAX_BLOCKERS]
+    has_blockers_listed: Annotated[Array[bool], MAX_PROSPECTS]  # not if they are too many
 
 
 class LiftRecord(Record):
@@ -247,9 +252,11 @@ class Body(Record):
     clear_line: SightLine  # the last that reached a player
     wall_before_pickup: Annotated[Array[int], MAX_PICKUPS]
     wall_before_lift: Annotated[Array[int], MAX_DEVICES]
-    spots_to_look_at: Annotated[Array[int], MAX_ITEMS]  # room to work in, for a map with height
-    bare_place: Vector  # within `bare_radius` of here it touches no item spot
+    spots_to_look_at: Annotated[Array[int], MAX_ITEMS]  # room to work in
+    bare_place: Vector  # within `bare_radius` of here it can touch no item spot but the near ones
     bare_radius: float
+    near_spot_count: int
+    near_spots: Annotated[Array[np.int16], MAX_ITEMS]
 
     # News not yet delivered. Whoever delivers it sets the count to zero.
     notice_count: int

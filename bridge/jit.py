@@ -100,10 +100,13 @@ def _call_at(_: object, address: Any, records: Any) -> Any:
 call_at: Callable[[int, tuple[Record, ...]], bool] = intrinsic(_call_at)
 
 
-def by_layout(usual: Function, layout: type[Record], special: Callable[..., Any]) -> Function:
+def by_layout(
+    usual: Function, layout: type[Record], special: Callable[..., Any], inline: bool = False
+) -> Function:
     """A compiled function that is `special` if an argument is a `layout`, and otherwise `usual`.
 
-    Compiled code chooses as it is compiled, so it neither holds nor compiles the other one.
+    Compiled code chooses as it is compiled, so it neither holds nor compiles the other one. With `inline`
+    the chosen one is `inlined`.
     """
     record_type = numba.from_dtype(dtype_of(cast(type, layout)))
 
@@ -114,7 +117,7 @@ def by_layout(usual: Function, layout: type[Record], special: Callable[..., Any]
     def choose(*types: Any) -> Callable[..., Any]:
         return special if record_type in types else usual
 
-    overload(either, jit_options=_OPTIONS, strict=False)(choose)
+    overload(either, jit_options=_OPTIONS | {"forceinline": inline}, strict=False)(choose)
     return cast(Function, functools.wraps(usual)(either))
 
 

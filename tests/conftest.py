@@ -1,4 +1,4 @@
-import contextlib
+import gc
 import json
 import os
 import signal
@@ -27,28 +27,11 @@ def pytest_sessionstart(session):
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGINT, signal.default_int_handler)
     if session.config.getoption("numprocesses", None):
-        compile_the_game()
+        subprocess.run([sys.executable, "-m", "tests.compiling"], cwd=CHECKOUT, check=True)
 
 
-def compile_the_game():
-    """Once, before the test processes start, or each of them would."""
-    from agent.bots import load_bot
-    from arena.mock.warm_up import warm_up
-    from arena.players.recorder import record_frames
-    from arena.rounds import BotMatch, PreparedMap
-    from bridge.game.weapons_and_items import Weapon
-    from bridge.maps.load import load_map
-    from evolution.venues.quake3.match import Match, Quake3Map
-
-    stage = PreparedMap(load_map("columns"))
-    record_frames(BotMatch(stage, [load_bot("idle")] * 2, seed=0), seconds=1)
-    warm_up(stage)
-    with_height = PreparedMap(load_map("gallery"))
-    BotMatch(with_height, [load_bot("idle")] * 2, seed=0).play(1)
-    warm_up(with_height)
-    with contextlib.suppress(UnreachableError):
-        find_quake3()
-        Match(Quake3Map(stage.map), [load_bot("idle")], Weapon.LINK_GUN, seed=0).warm_up()
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection of garbage goes through all that has been imported
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ import numpy as np
 from agent.grid.perception import Grid
 from agent.grid.table import GridTable
 from agent.vocabulary import MAX_GRID_RULES, MAX_GRID_SIZE, MAX_GRID_WEIGHTS
-from bridge.jit import compiled, entry_point
+from bridge.jit import compiled, entry_point, inlined
 from bridge.records import Array, Record
 
 TERMS_AT_ONCE = 4
@@ -121,7 +121,7 @@ def _list_changes(grid: Grid, changes: Array[np.int32]) -> int:
     return count
 
 
-@compiled
+@inlined
 def _add_terms(rule_set: GridRuleSet, grid: Grid, changes: Array[np.int32]) -> None:
     """The terms of the first TERMS_AT_ONCE changes, in one pass over the scores."""
     scores = rule_set.scores
@@ -135,7 +135,7 @@ def _add_terms(rule_set: GridRuleSet, grid: Grid, changes: Array[np.int32]) -> N
         )
 
 
-@compiled
+@inlined
 def _term(rule_set: GridRuleSet, grid: Grid, changes: Array[np.int32]) -> tuple[float, Array[float]]:
     """The factor and the tail sums of the first change. With none left, the factor is zero."""
     cell, drop = 0, 0.0

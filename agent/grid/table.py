@@ -3,7 +3,6 @@
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from pydantic_core import SchemaValidator, core_schema
@@ -30,7 +29,9 @@ class GridTable:
         return int(self.grids.shape[1])
 
     @classmethod
-    def of(cls, rules: Sequence[GridRule]) -> Self:
+    def of(cls, rules: Sequence[GridRule]) -> "GridTable":
+        if isinstance(rules, _RulesOfTable):
+            return rules.table
         side = rules[0].grid.index(" ")
         cells = "".join(rule.grid for rule in rules).encode().translate(_TO_VALUES, b" ")
         return cls(
@@ -47,8 +48,9 @@ class GridTable:
     def rules(self) -> tuple[GridRule, ...]:
         rows = np.full((*self.grids.shape[:2], self.side + 1), ord(" "), np.uint8)
         rows[:, :, :-1] = self.grids
-        rows[:, -1, -1] = ord("\n")
-        grids = rows.tobytes().translate(_TO_SIGNS).decode().split("\n")[:-1]
+        text = rows.tobytes().translate(_TO_SIGNS).decode()
+        step = self.side * (self.side + 1)
+        grids = [text[start : start + step - 1] for start in range(0, len(text), step)]
         columns = (
             self.forward.astype(int),
             self.right.astype(int),
@@ -56,13 +58,25 @@ class GridTable:
             self.attack.astype(bool),
         )
         commands = (column.tolist() for column in columns)
-        rules: tuple[GridRule, ...] = _rule_maker().validate_python(
-            [
-                {"grid": grid, "forward": forward, "right": right, "turn": turn, "attack": attack}
-                for grid, forward, right, turn, attack in zip(grids, *commands, strict=True)
-            ]
-        )
+        fields = [
+            {"grid": grid, "forward": forward, "right": right, "turn": turn, "attack": attack}
+            for grid, forward, right, turn, attack in zip(grids, *commands, strict=True)
+        ]
+        rules = _RulesOfTable(_rule_maker().validate_python(fields))
+        rules.table = GridTable(_read_only(self.grids), *map(_read_only, columns))
         return rules
+
+
+class _RulesOfTable(tuple[GridRule, ...]):
+    """Rules that keep their table, so that a bred bot's text is not read back for each of its rounds."""
+
+    table: GridTable
+
+
+def _read_only(column: np.ndarray) -> np.ndarray:
+    copy = column.copy()
+    copy.flags.writeable = False
+    return copy
 
 
 @functools.cache

@@ -145,6 +145,8 @@ class Technique(Model):
 
     @model_serializer(mode="wrap")
     def _write(self, usual: SerializerFunctionWrapHandler) -> Any:
+        if self is USUAL_TECHNIQUE:
+            return {}
         return {name: value for name, value in usual(self).items() if value != PARAMETERS[name].default}
 
 

@@ -15,13 +15,18 @@ PUSHES = 4
 BUMP_REPORT_PERIOD = 0.5
 
 
-def _slide_along_walls(world: World, level: Level, body: Body, shift: Vector) -> None:
-    """Move a body, sliding it along the walls that it meets. In a wedge it stays where it was."""
+def _slide_on_one_floor(world: World, level: Level, body: Body, shift: Vector) -> None:
     is_short = squared(shift) < (LONGEST_STEP - 1) ** 2  # as at a run; it spares waiting for the root
     if is_short and clearance(level.walls, body.position + shift) >= BODY_RADIUS:
         body.position += shift
-        return
-    steps = 1 if is_short else int(length(shift) / LONGEST_STEP) + 1
+    else:
+        steps = 1 if is_short else int(length(shift) / LONGEST_STEP) + 1
+        _slide_along_walls(world, level, body, shift, steps)
+
+
+@compiled
+def _slide_along_walls(world: World, level: Level, body: Body, shift: Vector, steps: int) -> None:
+    """Move a body, sliding it along the walls that it meets. In a wedge it stays where it was."""
     for _ in range(steps):
         position = body.position + scaled(shift, 1.0 / steps)
         for _ in range(PUSHES):
@@ -39,7 +44,7 @@ def _slide_through_columns(world: World, level: HeightLevel, body: Body, shift: 
         _strike_wall(world, body, normal)
 
 
-slide = by_layout(_slide_along_walls, HeightLevel, _slide_through_columns)
+slide = by_layout(_slide_on_one_floor, HeightLevel, _slide_through_columns, inline=True)
 
 
 @compiled

@@ -21,6 +21,7 @@ from bridge.game.constants import (
     KNOCK_BACK_LIFT,
     TERMINAL_SPEED,
     TICK,
+    TURN_RATE,
 )
 from bridge.jit import by_layout, compiled, entry_point, inlined
 from bridge.orders import Mark, Move
@@ -29,6 +30,8 @@ from bridge.space.geometry import Vector, cross, dot, heading, length, scaled, s
 ARRIVED = BODY_RADIUS
 BRAKING_FRICTION = 2 * GROUND_FRICTION
 STANDSTILL = 10.0
+USUAL_TURN = TURN_RATE * TICK
+USUAL_HEADING = heading(USUAL_TURN)
 
 
 @entry_point
@@ -49,7 +52,7 @@ def _at_most(velocity: Vector, speed: float) -> Vector:
     return scaled(unit(velocity), speed) if squared(velocity) > speed**2 else velocity
 
 
-@compiled
+@inlined
 def move(world: World, level: Level, body: Body) -> None:
     """One tick of running or flying."""
     body.last_course = body.velocity
@@ -64,7 +67,7 @@ def move(world: World, level: Level, body: Body) -> None:
         slide(world, level, body, scaled(body.velocity, TICK))
 
 
-@compiled
+@inlined
 def _wish(body: Body) -> Vector:
     """The direction in which its orders take it now."""
     if body.move == Move.RUN_AHEAD:
@@ -112,7 +115,7 @@ def _fall_to(body: Body, floor: float) -> None:
         notify(body, ServerEventKind.LANDED)
 
 
-@compiled
+@inlined
 def turn(world: World, body: Body) -> None:
     """One tick of turning towards the focus, or without one towards the destination."""
     if body.focus.mark == Mark.PLAYER:
@@ -125,14 +128,15 @@ def turn(world: World, body: Body) -> None:
         body.facing = turn_towards(body.facing, wanted, body.turn_rate * TICK)
 
 
-@compiled
+@inlined
 def turn_towards(facing: Vector, wanted: Vector, most: float) -> Vector:
     """`wanted`, or the nearest direction to it within `most` radians of `facing`."""
     cosine = dot(facing, wanted)
     # Three terms of the series for cos(most) are near enough, and spare most calls the trigonometry.
     if cosine >= 1 - most**2 / 2 + most**4 / 24 or most >= math.pi:
         return wanted
-    return unit(facing * heading(most if cross(facing, wanted) >= 0 else -most))
+    right = USUAL_HEADING if most == USUAL_TURN else heading(most)
+    return unit(facing * (right if cross(facing, wanted) >= 0 else right.conjugate()))
 
 
 @compiled

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from arena.physics.doors import share_before_door
 from arena.state import Body, HeightLevel, Level, World
 from bridge.game.constants import BODY_HALF_HEIGHT, BODY_RADIUS
-from bridge.jit import by_layout, compiled
+from bridge.jit import by_layout, compiled, inlined
 from bridge.space.columns import Face, first_solid
 from bridge.space.geometry import TINY, Vector, dot, scaled, squared
 from bridge.space.walls import NO_WALL, first_wall, normal_against
@@ -72,7 +72,7 @@ def _normal_of_face(level: HeightLevel, wall: int, direction: Vector) -> Vector:
 normal_struck = by_layout(_normal_of_wall, HeightLevel, _normal_of_face)
 
 
-@compiled
+@inlined
 def trace_in_the_open(world: World, level: Level, ray: Ray, reach: float, shooter: int) -> Impact:
     """On a flat map, as if there were no walls."""
     if ray.climb < 0:
@@ -80,7 +80,7 @@ def trace_in_the_open(world: World, level: Level, ray: Ray, reach: float, shoote
     return _trace_to_bodies(world, ray, reach, shooter)
 
 
-@compiled
+@inlined
 def _trace_to_bodies(world: World, ray: Ray, reach: float, shooter: int) -> Impact:
     victim = NOBODY
     for player in range(world.player_limit):

@@ -1,4 +1,4 @@
-"""Which item spots a body need not look for from where it stands, worked out once for a map.
+"""Which item spots a body may see from where it stands, and past which walls, worked out once for a map.
 
 With height, a body that stands looks from the middle of its column. Each such line is traced when it is
 first asked for and then kept. Threads may share a Level, since they can only write the same answer.
@@ -6,7 +6,7 @@ first asked for and then kept. Threads may share a Level, since they can only wr
 
 import numpy as np
 
-from arena.state import MAX_SIGHTINGS, Body, HeightLevel, Level
+from arena.state import MAX_BLOCKERS, MAX_SIGHTINGS, Body, HeightLevel, Level
 from bridge.game.constants import BODY_HALF_HEIGHT, EYE_HEIGHT, SPOT_TOUCH_RANGE
 from bridge.jit import compiled, entry_point, inlined
 from bridge.space.columns import (
@@ -18,11 +18,12 @@ from bridge.space.columns import (
     span_at,
     spans_of,
 )
-from bridge.space.geometry import Vector, cross, length
-from bridge.space.walls import NO_WALL, Walls, cell_at, crossing, first_wall, in_sight
+from bridge.space.geometry import Vector, dot, length
+from bridge.space.walls import NO_WALL, Wall, Walls, cell_at, crossing, first_wall
 
 CORNERS = (1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j)
 MARGIN = 1.0  # around a cell, against rounding
+MOST_BLOCKERS = 12  # with more, a search along the line is quicker
 UNTRACED, HIDDEN, VISIBLE = range(3)
 NO_FOOTHOLD = -1
 
@@ -37,7 +38,7 @@ def list_visible_spots(level: Level) -> None:
             spot = level.spots[index].position
             if length(spot - centre) < size + SPOT_TOUCH_RANGE or not _is_hidden(walls, spot, centre, size):
                 level.prospects[listed] = index
-                level.in_plain_sight[listed] = _is_in_plain_sight(walls, spot, centre, size)
+                level.has_blockers_listed[listed] = _list_blockers(level, listed, spot, centre, size)
                 listed += 1
         level.first_prospect[cell + 1] = listed
 
@@ -63,18 +64,48 @@ def _is_hidden(walls: Walls, spot: Vector, centre: Vector, size: float) -> bool:
 
 
 @compiled
-def _is_in_plain_sight(walls: Walls, spot: Vector, centre: Vector, size: float) -> bool:
-    """No wall crosses the ray to a corner of the cell, and none begins between two of those rays."""
-    for corner in CORNERS:
-        to_corner = corner * (size / 2 + MARGIN)
-        one, other = centre + to_corner, centre + to_corner * 1j
-        if not in_sight(walls, spot, one):
-            return False
-        for wall in walls.segments[: walls.count]:
-            a, b, c = spot - wall.start, one - wall.start, other - wall.start
-            if (cross(a, b) > 0) == (cross(b, c) > 0) == (cross(c, a) > 0):
+def _list_blockers(level: Level, prospect: int, spot: Vector, centre: Vector, size: float) -> bool:
+    first = end = level.first_blocker[prospect + 1] = int(level.first_blocker[prospect])
+    for index in range(level.walls.count):
+        if _may_block(level.walls.segments[index], spot, centre, size / 2 + MARGIN):
+            if end in (first + MOST_BLOCKERS, MAX_BLOCKERS):
                 return False
+            level.blockers[end] = index
+            end += 1
+    level.first_blocker[prospect + 1] = end
     return True
+
+
+@compiled
+def _may_block(wall: Wall, spot: Vector, centre: Vector, half_side: float) -> bool:
+    """The lines from a cell to a spot fill a convex shape. A wall is clear of it if some axis parts them."""
+    start, end, tip = wall.start - centre, wall.end - centre, spot - centre
+    for edge in (1 + 0j, 1j, end - start):
+        if _are_parted(edge * 1j, start, end, tip, half_side):
+            return False
+    for corner in CORNERS:
+        if _are_parted((corner * half_side - tip) * 1j, start, end, tip, half_side):
+            return False
+    return True
+
+
+@compiled
+def _are_parted(axis: Vector, start: Vector, end: Vector, tip: Vector, half_side: float) -> bool:
+    """Along `axis`: a wall from a square around zero, and from the point `tip`."""
+    span = abs(axis.real) + abs(axis.imag)
+    low, high = min(-half_side * span, dot(axis, tip)), max(half_side * span, dot(axis, tip))
+    one, other = dot(axis, start), dot(axis, end)
+    return min(one, other) > high + MARGIN * span or max(one, other) < low - MARGIN * span
+
+
+@inlined
+def is_blocked(level: Level, prospect: int, position: Vector, spot: Vector) -> bool:
+    """Whether one of the prospect's listed blockers hides the spot from this position in its cell."""
+    for listing in range(level.first_blocker[prospect], level.first_blocker[prospect + 1]):
+        wall = level.walls.segments[np.uint64(level.blockers[np.uint64(listing)])]
+        if crossing(wall, position, spot - position) < 1:
+            return True
+    return False
 
 
 def number_footholds(level: HeightLevel) -> None:

@@ -10,6 +10,7 @@ from arena.players.hearing import listen
 from arena.players.item_visibility import (
     foothold_of,
     has_line_to_spot,
+    is_blocked,
     may_have_line_to_spot,
     spots_visible_from,
 )
@@ -59,7 +60,7 @@ def sees_thing(level: Level, body: Body, position: Vector, z: float) -> bool:
 
 @compiled
 def _faces_thing(body: Body, position: Vector, z: float) -> bool:
-    return in_cone(body, position, z) and squared(position - body.position) < ITEM_SIGHT_RANGE**2
+    return in_cone(body, position, z) & (squared(position - body.position) < ITEM_SIGHT_RANGE**2)
 
 
 @compiled
@@ -124,7 +125,7 @@ def observe(world: World, level: Level, player: int, observation: Observation) -
     body.notice_count = 0
 
 
-@compiled
+@inlined
 def _observe_self(body: Body, me: Self) -> None:
     me.position, me.z, me.velocity, me.facing = body.position, body.z, body.velocity, body.facing
     me.z_velocity = body.z_velocity
@@ -134,7 +135,7 @@ def _observe_self(body: Body, me: Self) -> None:
         me.owns[weapon], me.ammo[weapon] = body.owns[weapon], body.ammo[weapon]
 
 
-@compiled
+@inlined
 def _observe_players(world: World, level: Level, player: int, observation: Observation) -> None:
     body, observation.player_count = world.bodies[player], 0
     for index in range(world.player_limit):
@@ -169,14 +170,15 @@ def _observe_projectiles(world: World, level: Level, body: Body, observation: Ob
 
 def _observe_items_past_walls(world: World, level: Level, body: Body, observation: Observation) -> None:
     """An item spot is reported full or empty; a dropped weapon only while it lies there."""
-    for prospect in spots_visible_from(level, body.position):
-        index = int(np.int64(level.prospects[prospect]))
-        spot = world.pickups[index].spot
+    for prospect in body.spots_to_look_at[: _list_prospects_in_view(level, body)]:
+        index = int(np.int64(level.prospects[np.uint64(prospect)]))
+        spot = level.spots[np.uint64(index)]
         if squared(spot.position - body.position) < SPOT_TOUCH_RANGE**2 or (
-            _faces_thing(body, spot.position, spot.z)
-            and (level.in_plain_sight[prospect] or _has_line_to_pickup(level, body, spot, index))
+            not is_blocked(level, prospect, body.position, spot.position)
+            if level.has_blockers_listed[np.uint64(prospect)]
+            else _has_line_to_pickup(level, body, spot, index)
         ):
-            _list_item(observation, spot, index, is_present(world, world.pickups[index]))
+            _list_item(observation, spot, index, is_present(world, world.pickups[np.uint64(index)]))
     for index in range(level.spot_count, level.spot_count + world.player_limit):
         dropped = world.pickups[index]
         if (
@@ -185,6 +187,18 @@ def _observe_items_past_walls(world: World, level: Level, body: Body, observatio
             and _has_line_to_pickup(level, body, dropped.spot, index)
         ):
             _list_item(observation, dropped.spot, NO_ITEM, True)
+
+
+@inlined
+def _list_prospects_in_view(level: Level, body: Body) -> int:
+    """Those in touch, or in view but for the walls. A branch here could not be predicted."""
+    count = 0
+    for prospect in spots_visible_from(level, body.position):
+        spot = level.spots[np.uint64(level.prospects[np.uint64(prospect)])]
+        body.spots_to_look_at[np.uint64(count)] = prospect
+        in_touch = squared(spot.position - body.position) < SPOT_TOUCH_RANGE**2
+        count += in_touch | _faces_thing(body, spot.position, spot.z)
+    return count
 
 
 def _observe_items_with_height(
@@ -276,7 +290,7 @@ def _observe_lifts(world: World, level: HeightLevel, body: Body, observation: Ob
             observation.lift_count += 1
 
 
-@compiled
+@inlined
 def _list_item(observation: Observation, spot: Spot, index: int, present: bool) -> None:
     if observation.item_count < MAX_SEEN_ITEMS:
         seen = observation.items[observation.item_count]

@@ -21,17 +21,18 @@ from bridge.game.constants import (
     WEAPONS,
 )
 from bridge.game.weapons_and_items import ItemKind, Weapon
-from bridge.jit import compiled, entry_point
+from bridge.jit import compiled, entry_point, inlined
 from bridge.space.geometry import squared
 from bridge.world import NO_ITEM
 
 TOUCH = BODY_RADIUS + PICKUP_RADIUS
+BARE_RADIUS = 200.0
 TOUCH_HEIGHT = BODY_HALF_HEIGHT + PICKUP_HALF_HEIGHT
 
 
 @compiled
 def is_present(world: World, pickup: Pickup) -> bool:
-    return pickup.appears <= world.time < pickup.vanishes
+    return (pickup.appears <= world.time) & (world.time < pickup.vanishes)
 
 
 @entry_point
@@ -63,30 +64,36 @@ def drop_weapon(world: World, level: Level, player: int) -> None:
     pickup.appears, pickup.vanishes = world.time, world.time + DROPPED_WEAPON_LIFETIME
 
 
-@compiled
+@inlined
 def touch_pickups(world: World, level: Level, body: Body) -> None:
-    """The item spots are searched again only once it has left the bare ground where it last searched."""
+    """All item spots are searched only once it is BARE_RADIUS from where it last searched."""
     if squared(body.position - body.bare_place) >= body.bare_radius**2:
-        nearest = _touch_among(world, level, body, range(level.spot_count))
-        body.bare_place, body.bare_radius = body.position, max(0.0, nearest - TOUCH - 1)
-    _touch_among(world, level, body, range(level.spot_count, level.spot_count + world.player_limit))
+        _list_near_spots(level, body)
+    for place in range(body.near_spot_count):
+        _touch_if_in_reach(world, level, body, int(np.int64(body.near_spots[place])))
+    for index in range(level.spot_count, level.spot_count + world.player_limit):
+        _touch_if_in_reach(world, level, body, index)
 
 
 @compiled
-def _touch_among(world: World, level: Level, body: Body, indices: range) -> float:
-    """Returns the distance to the nearest, whether it is present or not."""
-    nearest = math.inf
-    for index in indices:
-        pickup = world.pickups[np.uint64(index)]
-        apart = squared(pickup.spot.position - body.position)
-        nearest = min(nearest, apart)
-        if (
-            apart < TOUCH**2
-            and is_present(world, pickup)
-            and height_between(level, body.z, pickup.spot.z) < TOUCH_HEIGHT
-        ):
-            _touch(world, body, index, index >= level.spot_count)
-    return math.sqrt(nearest)
+def _list_near_spots(level: Level, body: Body) -> None:
+    """Every spot is written and only a near one is kept, which is quicker than a branch."""
+    here, count = body.position, 0
+    for index in range(level.spot_count):
+        body.near_spots[np.uint64(count)] = index
+        count += squared(level.spots[index].position - here) < (BARE_RADIUS + TOUCH + 1) ** 2
+    body.bare_place, body.bare_radius, body.near_spot_count = here, BARE_RADIUS, count
+
+
+@inlined
+def _touch_if_in_reach(world: World, level: Level, body: Body, index: int) -> None:
+    pickup = world.pickups[np.uint64(index)]
+    if (
+        squared(pickup.spot.position - body.position) < TOUCH**2
+        and is_present(world, pickup)
+        and height_between(level, body.z, pickup.spot.z) < TOUCH_HEIGHT
+    ):
+        _touch(world, body, index, index >= level.spot_count)
 
 
 @compiled

@@ -28,7 +28,7 @@ from bridge.game.constants import (
     FireFigures,
 )
 from bridge.game.weapons_and_items import Fire, Weapon
-from bridge.jit import by_layout, compiled
+from bridge.jit import by_layout, compiled, inlined
 from bridge.space.geometry import dot, heading, squared, unit
 from bridge.space.walls import NO_WALL, first_wall
 from bridge.support.rng import between, pick
@@ -91,7 +91,7 @@ def burst_ball(world: World, level: Level, shooter: int, beam: Ray, reach: float
     return struck >= 0
 
 
-@compiled
+@inlined
 def _fly(world: World, level: Level, shot: Projectile) -> bool:
     """One tick of flight. False when the projectile is spent."""
     mode = FIRE_MODES[shot.weapon, shot.fire]
@@ -129,10 +129,10 @@ def _next_impact_with_height(world: World, level: HeightLevel, shot: Projectile,
     return trace(world, level, Ray(shot.position, shot.z, shot.direction, shot.climb), reach, shot.owner)
 
 
-_next_impact = by_layout(_next_impact_on_one_floor, HeightLevel, _next_impact_with_height)
+_next_impact = by_layout(_next_impact_on_one_floor, HeightLevel, _next_impact_with_height, inline=True)
 
 
-@compiled
+@inlined
 def _age(shot: Projectile, mode: FireFigures) -> None:
     shot.age += TICK
     if mode.acceleration > 0:

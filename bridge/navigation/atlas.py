@@ -11,9 +11,10 @@ import numpy as np
 
 from bridge.game.capacities import MAX_ITEMS, MAX_LINKS, MAX_NODES
 from bridge.game.weapons_and_items import ItemKind, Weapon
-from bridge.jit import by_layout, compiled
+from bridge.jit import by_layout, compiled, inlined
 from bridge.maps.model import LinkKind, Map
 from bridge.navigation.flight import DEEPEST_DROP
+from bridge.navigation.link_squares import NEAR_LINK, LinkSquares, list_links, listings_near
 from bridge.navigation.squares import NEARBY, Squares, row_of_squares, sort_into_squares
 from bridge.records import Array, Record, new
 from bridge.space.columns import Columns, unpack
@@ -65,6 +66,7 @@ class Atlas(Record):
     nodes: Annotated[Array[Node], MAX_NODES]
     link_count: int
     links: Annotated[Array[Link], MAX_LINKS]
+    link_squares: LinkSquares
     item_count: int
     items: Annotated[Array[KnownItem], MAX_ITEMS]
     floors: Floors
@@ -120,6 +122,9 @@ def build_atlas(game_map: Map) -> Atlas:
         sort_into_squares(cast(HeightAtlas, atlas).squares, points)
         _add_exits(cast(HeightAtlas, atlas), sorted(links), kinds, costs)
         _mark_reachable(cast(HeightAtlas, atlas))
+    elif links:
+        kept = np.asarray(atlas.links[: atlas.link_count])
+        list_links(atlas.link_squares, points[np.column_stack([kept["start"], kept["end"]]), :2])
     return atlas
 
 
@@ -227,18 +232,33 @@ nearest_node = by_layout(_nearest_of_all, HeightAtlas, _nearest_in_squares)
 @compiled
 def nearest_link(atlas: Atlas, position: Vector, z: float) -> int:
     """Links run through open space, so the nearest one is nearly always on this side of any wall."""
+    nearest, least = NO_LINK, NEAR_LINK
+    for listing in listings_near(atlas.link_squares, position):
+        index = int(np.int64(atlas.link_squares.listings[np.uint64(listing)]))
+        apart = _distance_to_link(atlas, atlas.links[np.uint64(index)], position, z)
+        if apart < least:
+            nearest, least = index, apart
+    return nearest if nearest != NO_LINK else _nearest_link_of_all(atlas, position, z)
+
+
+@compiled
+def _nearest_link_of_all(atlas: Atlas, position: Vector, z: float) -> int:
     nearest, least = NO_LINK, math.inf
     for index in range(atlas.link_count):
         link = atlas.links[np.uint64(index)]
-        if squared(link.middle - position) > (least + link.half_length) ** 2:
-            continue
-        start, end = atlas.nodes[link.start], atlas.nodes[link.end]
-        rise = max(min(start.z, end.z) - z, z - max(start.z, end.z), 0.0)
-        level = squared(nearest_on_segment(position, start.position, end.position) - position)
-        apart = math.sqrt(level + (HEIGHT_WEIGHT * rise) ** 2)
-        if apart < least:
-            nearest, least = index, apart
+        if squared(link.middle - position) <= (least + link.half_length) ** 2:
+            apart = _distance_to_link(atlas, link, position, z)
+            if apart < least:
+                nearest, least = index, apart
     return nearest
+
+
+@inlined
+def _distance_to_link(atlas: Atlas, link: Link, position: Vector, z: float) -> float:
+    start, end = atlas.nodes[link.start], atlas.nodes[link.end]
+    rise = max(min(start.z, end.z) - z, z - max(start.z, end.z), 0.0)
+    level = squared(nearest_on_segment(position, start.position, end.position) - position)
+    return math.sqrt(level + (HEIGHT_WEIGHT * rise) ** 2)
 
 
 def _any_node(atlas: Atlas, node: int) -> bool:

@@ -5,7 +5,7 @@ GameBots has no "steer": a step is a MOVE to a point ahead, and a turn is a focu
 
 import math
 
-from bridge.game.constants import EYE_HEIGHT, STEP_HEIGHT
+from bridge.game.constants import DODGE_INTERVAL, EYE_HEIGHT, STEP_HEIGHT
 from bridge.game.weapons_and_items import Fire
 from bridge.jit import by_layout, compiled, entry_point
 from bridge.navigation.atlas import NO_NODE, Atlas, HeightAtlas
@@ -15,7 +15,7 @@ from bridge.navigation.ledges import Falls, leads_off_a_ledge, note_falls, safe_
 from bridge.navigation.route import Route, advance, after_waypoint, leads_to, plan
 from bridge.orders import Aim, JumpOrder, Mark, Move, Orders, Trigger
 from bridge.records import Record
-from bridge.space.geometry import TO_THE_RIGHT, Vector, angle_between, heading, length, squared, unit
+from bridge.space.geometry import TINY, TO_THE_RIGHT, Vector, angle_between, heading, length, squared, unit
 from bridge.support.rng import Rng, between, roll
 from bridge.world import NOBODY, Action, EventKind, Observation, Self, find_player, nearest_player
 
@@ -48,6 +48,7 @@ class Pilot(Record):
     falls: Falls
     setbacks: int
     setback_time: float
+    dodge_time: float  # when the game next takes a dodge
 
 
 @entry_point
@@ -86,7 +87,7 @@ def _move_on_one_floor(
         _travel(pilot, atlas, observation, action, orders)
     else:
         _steer(pilot, observation, action, orders)
-    _leave_the_ground(observation, action, orders)
+    _leave_the_ground(pilot, observation, action, orders)
 
 
 def _move_with_height(
@@ -110,7 +111,7 @@ def _move_with_height(
         if orders.move == Move.RUN:
             _run_with_care(pilot, atlas, observation, orders.first, orders)
     if not (was_committed or journey.waiting or orders.jump != JumpOrder.NONE):
-        _leave_the_ground(observation, action, orders)
+        _leave_the_ground(pilot, observation, action, orders)
     journey.last_z, journey.last_time = me.z, now
 
 
@@ -118,16 +119,17 @@ _move = by_layout(_move_on_one_floor, HeightAtlas, _move_with_height)
 
 
 @compiled
-def _leave_the_ground(observation: Observation, action: Action, orders: Orders) -> None:
-    """Dodge or jump if the action asks, but not in the air, and not near a ledge."""
+def _leave_the_ground(pilot: Pilot, observation: Observation, action: Action, orders: Orders) -> None:
+    """Dodge or jump if the action asks, but not in the air, near a ledge or too soon after a dodge."""
     if (action.dodge == 0 and not action.jump) or observation.me.z_velocity != 0:
         return
     for is_ledge in observation.ledges:
         if is_ledge:
             return
-    if action.dodge != 0:
+    if action.dodge != 0 and observation.time >= pilot.dodge_time - TINY:
+        pilot.dodge_time = observation.time + DODGE_INTERVAL
         orders.dodge = unit(action.dodge) * observation.me.facing.conjugate()
-    elif not action.travel:
+    elif action.dodge == 0 and not action.travel:
         orders.jump = JumpOrder.SINGLE
 
 

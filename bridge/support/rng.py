@@ -23,6 +23,10 @@ def new_rng(seed: int, *stream: int) -> Rng:
     return new(Rng, state=stream_seed(seed, *stream))
 
 
+def seed_dice(dice: Rng, seed: int, *stream: int) -> None:
+    dice.state = np.uint64(stream_seed(seed, *stream))
+
+
 @compiled
 def roll(dice: Rng) -> float:
     """Uniform from 0 up to 1."""

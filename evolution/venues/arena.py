@@ -18,6 +18,7 @@ from evolution.venues.protocol import Venue
 
 # Enough that no worker waits for the caller, and few enough that a long batch takes no memory.
 _QUEUED_PER_WORKER = 8
+_PLAYED_TOGETHER = 10
 _SILENCE_SECONDS = 2.0
 
 
@@ -43,6 +44,17 @@ def play_in_arena(stage: PreparedMap, round_: Round) -> RoundResult:
     with contextlib.closing(start_match(stage, round_)) as match:
         match.play(round_.seconds)
         return result_of(match, round_)
+
+
+def _play_together(staged: Sequence[tuple[PreparedMap, Round]]) -> list[RoundResult]:
+    """Each step for all before the next, so that Python finds its code in the processor's cache."""
+    matches = [(start_match(stage, round_), round_) for stage, round_ in staged]
+    for match, round_ in matches:
+        match.play(round_.seconds)
+    results = [result_of(match, round_) for match, round_ in matches]
+    for match, _ in matches:
+        match.close()
+    return results
 
 
 def _has_policy(round_: Round) -> bool:
@@ -95,10 +107,10 @@ class ArenaVenue(Venue):
 
     def play(self, rounds: Sequence[Round]) -> Generator[tuple[int, RoundResult], None, None]:
         # A policy's object may be shared. With one worker, a thread would cost a tenth of a short round.
-        if self._workers == 1 or any(map(_has_policy, rounds)):
-            return (
-                (index, play_in_arena(self._stage_of(each.map), each)) for index, each in enumerate(rounds)
-            )
+        if any(map(_has_policy, rounds)):
+            return self._play_here(rounds, 1)
+        if self._workers == 1:
+            return self._play_here(rounds, _PLAYED_TOGETHER)
 
         def submit(round_: Round) -> Future[RoundResult]:
             return self._pool.submit(play_in_arena, self._stage_of(round_.map), round_)
@@ -107,6 +119,13 @@ class ArenaVenue(Venue):
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
+
+    def _play_here(
+        self, rounds: Sequence[Round], together: int
+    ) -> Generator[tuple[int, RoundResult], None, None]:
+        for first in range(0, len(rounds), together):
+            staged = [(self._stage_of(each.map), each) for each in rounds[first : first + together]]
+            yield from enumerate(_play_together(staged), first)
 
     def _stage_of(self, game_map: Map | None) -> PreparedMap:
         if game_map is None:

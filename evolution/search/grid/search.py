@@ -67,10 +67,10 @@ class GridSearch:
         return self._bred_bot(self._policy(table), (one, other), dice)
 
     def _first_bot(self, grid: GridPolicy, seed_bot: Bot | None, dice: np.random.Generator) -> Bot:
-        return GridBot(grid=grid, **dict(self._experiment.bot))
+        return GridBot.model_construct(grid=grid, **dict(self._experiment.bot))
 
     def _bred_bot(self, grid: GridPolicy, parents: Sequence[Parent], dice: np.random.Generator) -> Bot:
-        return GridBot(grid=grid, **dict(self._experiment.bot))
+        return GridBot.model_construct(grid=grid, **dict(self._experiment.bot))
 
     def _policy(self, table: GridTable) -> GridPolicy:
         settings = self._experiment.grid

@@ -77,7 +77,8 @@ def test_smiths_own_client_sends_nothing_wrong(smith):
     with running_mock("gallery", speed=20) as mock:
         server = ("--server", mock.address, "--bridge=direct")
         assert smith("duel", "champion", "native:4", *server, "--rounds=1", "--seconds=30").status == 0
-    in_flight = ("The bot is dead", "JUMP is ignored in the air")  # when the line arrived
+    # These depend on when a line arrives, which its sender cannot know.
+    in_flight = ("The bot is dead", "JUMP is ignored in the air", "A bot may dodge once")
     assert [each for each in mock.dropped if not each.reason.startswith(in_flight)] == []
 
 

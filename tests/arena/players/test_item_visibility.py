@@ -1,8 +1,9 @@
 import numpy as np
+import pytest
 
 from agent.bots import load_bot
 from arena.level import build_level
-from arena.players.item_visibility import spots_visible_from
+from arena.players.item_visibility import is_blocked, spots_visible_from
 from arena.rounds import PreparedMap, play_round
 from bridge.game.constants import SPOT_TOUCH_RANGE
 from bridge.maps.load import load_map
@@ -30,15 +31,17 @@ def test_with_height_a_kept_sighting_is_that_of_a_fresh_map():
     assert play_round(used, bots, 300, seed=1) == play_round(fresh, bots, 300, seed=1)
 
 
-def test_a_spot_in_plain_sight_of_a_cell_is_seen_from_all_of_it():
-    game_map, dice = load_map("duel"), np.random.default_rng(2)
+@pytest.mark.parametrize("name", ["duel", "foundry"])
+def test_the_listed_blockers_hide_a_spot_exactly_when_any_wall_does(name):
+    game_map, dice = load_map(name), np.random.default_rng(2)
     level = build_level(game_map)
-    places = [complex(x, y) + complex(*dice.uniform(-150, 150, 2)) for x, y, _ in game_map.nodes * 30]
+    places = [complex(x, y) + complex(*dice.uniform(-150, 150, 2)) for x, y, _ in game_map.nodes * 10]
     lines = [
-        (place, level.spots[level.prospects[index]].position)
+        (prospect, place, level.spots[level.prospects[prospect]].position)
         for place in places
-        for index in spots_visible_from(level, place)
-        if level.in_plain_sight[index]
+        for prospect in spots_visible_from(level, place)
+        if level.has_blockers_listed[prospect]
     ]
-    assert len(lines) > len(places)
-    assert all(in_sight(level.walls, *line) for line in lines)
+    hidden = [not in_sight(level.walls, place, spot) for _, place, spot in lines]
+    assert 0.1 < np.mean(hidden) < 0.9
+    assert [is_blocked(level, *line) for line in lines] == hidden

@@ -69,3 +69,11 @@ def test_routes_respect_one_way_links():
     atlas = build_atlas(Map(name="loop", nodes=nodes, links=[(0, 1), (1, 2), (2, 0)]))
     assert (next_node(atlas, 0, 2), next_node(atlas, 2, 1), next_node(atlas, 0, 3)) == (1, 0, NO_NODE)
     assert (route_length(atlas, 0, 2), route_length(atlas, 0, 3)) == (200, math.inf)
+
+
+def test_it_orders_a_dodge_only_when_the_game_would_take_one():
+    driver, ordered = Driver(1000 + 1000j), []
+    for decision in range(9):
+        driver.act(dodge=1j if decision % 8 < 4 else -1j)
+        ordered.append(driver.orders.dodge != 0)
+    assert ordered == [True, False, False, False, True, False, False, False, True]

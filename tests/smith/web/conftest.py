@@ -26,7 +26,8 @@ PATIENCE = 120_000  # ms: room for a loaded machine
 
 
 @pytest.fixture(scope="module")
-def browser():
+def shared_page():
+    """One for a whole file, since the browser starts a process for each."""
     path = next(filter(None, map(shutil.which, BROWSERS)), None)
     if path is None:
         pytest.skip("needs Chromium or Chrome on the PATH")
@@ -36,7 +37,10 @@ def browser():
         sync_api.sync_playwright() as playwright,
         contextlib.closing(playwright.chromium.launch(executable_path=path, args=QUIET.split())) as opened,
     ):
-        yield opened
+        page = opened.new_page()
+        page.set_default_timeout(PATIENCE)
+        page.add_init_script(SLOW_SCREEN)
+        yield page
 
 
 class Tab:
@@ -48,14 +52,21 @@ class Tab:
         self.requests = []
         self.frames = []
         self._stack = stack
-        page.set_default_timeout(PATIENCE)
-        page.add_init_script(SLOW_SCREEN)
-        page.on(
-            "console", lambda line: line.type in ("error", "warning") and self.complaints.append(line.text)
-        )
-        page.on("pageerror", lambda error: self.complaints.append(error.stack))
-        page.on("request", lambda request: self.requests.append(request.url))
-        page.on("websocket", lambda socket: socket.on("framereceived", self._receive))
+        self._listeners = {
+            "console": self._hear_console,
+            "pageerror": lambda error: self.complaints.append(error.stack),
+            "request": lambda request: self.requests.append(request.url),
+            "websocket": lambda socket: socket.on("framereceived", self._receive),
+        }
+        page.set_viewport_size(WINDOW)
+        for event, listener in self._listeners.items():
+            page.on(event, listener)
+
+    def close(self):
+        """Leave the page to the next test."""
+        for event, listener in self._listeners.items():
+            self.page.remove_listener(event, listener)
+        self.page.goto("about:blank")
 
     def show(self, open_show):
         self.page.goto(self._stack.enter_context(serve_page(open_show)))
@@ -68,15 +79,18 @@ class Tab:
             self.page.wait_for_timeout(20)
         raise AssertionError(f"it never happened; the last frame was {self.frames[-1:]}")
 
+    def _hear_console(self, line):
+        if line.type in ("error", "warning"):
+            self.complaints.append(line.text)
+
     def _receive(self, text):
         self.frames += [message for message in json.loads(text) if message["type"] == "frame"]
 
 
 @pytest.fixture
-def tab(browser):
+def tab(shared_page):
     """It fails the test if the console has anything to say, or if anything is fetched from elsewhere."""
-    with contextlib.ExitStack() as servers, browser.new_context(viewport=WINDOW) as context:
-        opened = Tab(context.new_page(), servers)
+    with contextlib.ExitStack() as servers, contextlib.closing(Tab(shared_page, servers)) as opened:
         yield opened
     assert opened.complaints == []
     assert [url for url in opened.requests if not url.startswith("http://127.0.0.1:")] == []

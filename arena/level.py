@@ -10,7 +10,7 @@ from bridge.maps.errors import blamed_on
 from bridge.maps.model import Height, Map
 from bridge.records import new
 from bridge.space.columns import unpack
-from bridge.space.walls import build_walls
+from bridge.space.walls import lay_walls
 
 
 def build_level(game_map: Map) -> Level:
@@ -25,7 +25,8 @@ def build_level(game_map: Map) -> Level:
         with blamed_on(f"Map {game_map.name!r}"):
             level: Level = _with_height(game_map.height)
     else:
-        level = new(Level, floor_z=game_map.floors[0].z, walls=build_walls(game_map.floors[0]))
+        level = new(Level, floor_z=game_map.floors[0].z)
+        lay_walls(level.walls, game_map.floors[0])
     level.start_count, level.spot_count = len(game_map.starts), len(game_map.items)
     for index, start in enumerate(game_map.starts):
         x, y, z = start.position

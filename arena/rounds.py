@@ -1,6 +1,5 @@
 """Whole rounds between bots, in process and at full speed."""
 
-import contextlib
 from collections import deque
 from collections.abc import Sequence
 from typing import Annotated
@@ -112,10 +111,15 @@ class BotMatch:
                     driver.choose(atlas, seat.observation)
 
     def close(self) -> None:
-        """Pass the world and the seats on to a later match. It is optional. Nothing may use them after it."""
+        """Pass the seats on to a later match. It is optional, and nothing may use them afterwards."""
         self.stage.return_seats(self.seats, self.world.player_limit)
+        del self.seats
+
+    def discard(self) -> None:
+        """As `close`, and pass the world on too."""
+        self.close()
         self.stage.return_world(self.world)
-        del self.seats, self.world
+        del self.world
 
     def performance(self, player: int) -> Performance:
         tally = self.world.bodies[player].tally
@@ -147,9 +151,11 @@ def play_round(
     only_weapon: Weapon = Weapon.NONE,
 ) -> list[Performance]:
     """The same arguments always give the same result. The GIL is released while it plays."""
-    with contextlib.closing(BotMatch(stage, bots, seed, weapon_stay, only_weapon)) as match:
-        match.play(seconds)
-        return [match.performance(player) for player in range(len(bots))]
+    match = BotMatch(stage, bots, seed, weapon_stay, only_weapon)
+    match.play(seconds)
+    performances = [match.performance(player) for player in range(len(bots))]
+    match.discard()
+    return performances
 
 
 @entry_point

@@ -45,6 +45,12 @@ class Walls(Record):
 
 
 def build_walls(floor: Floor) -> Walls:
+    walls = new(Walls)
+    lay_walls(walls, floor)
+    return walls
+
+
+def lay_walls(walls: Walls, floor: Floor) -> None:
     rings = [np.array([complex(*corner) for corner in ring]) for ring in (floor.outline, *floor.holes)]
     starts = np.concatenate(rings)
     ends = np.concatenate([np.roll(ring, -1) for ring in rings])
@@ -54,21 +60,23 @@ def build_walls(floor: Floor) -> Walls:
     size = max(LEAST_CELL_SIZE, max(extent.real, extent.imag) / (MAX_CELLS_A_SIDE - 1))
     columns, rows = int(extent.real / size) + 1, int(extent.imag / size) + 1
 
-    walls = new(Walls, count=len(starts), origin=origin, cells_per_unit=1 / size, columns=columns, rows=rows)
+    walls.count, walls.origin, walls.cells_per_unit = len(starts), origin, 1 / size
+    walls.columns, walls.rows = columns, rows
     segments = np.asarray(walls.segments[: len(starts)])
     segments["start"], segments["end"] = starts, ends
-    centres = origin + size * ((np.arange(columns) + 0.5) + 1j * (np.arange(rows)[:, None] + 0.5)).ravel()
     listed = 0
-    for cell, centre in enumerate(centres):
-        near = np.flatnonzero(_distances(centre, starts, ends) <= size * math.sqrt(0.5) + WALL_REACH)
+    for row in range(rows):
+        centres = origin + size * (np.arange(columns)[:, None] + 0.5 + 1j * (row + 0.5))
+        is_near = _distances(centres, starts, ends) <= size * math.sqrt(0.5) + WALL_REACH
+        _, near = np.nonzero(is_near)
         if listed + len(near) > MAX_LISTINGS:
             raise InputError("The map's floor has too many long walls close together. Simplify it.")
         walls.listings[listed : listed + len(near)] = near
+        next_cells = slice(row * columns + 1, (row + 1) * columns + 1)
+        walls.first_listing[next_cells] = listed + is_near.sum(axis=1).cumsum()
         listed += len(near)
-        walls.first_listing[cell + 1] = listed
     clearances = _clearances(starts - origin, ends - origin, size / PATCHES_A_CELL, columns, rows).ravel()
     walls.clearances[: len(clearances)] = clearances
-    return walls
 
 
 def _clearances(starts: np.ndarray, ends: np.ndarray, patch: float, columns: int, rows: int) -> np.ndarray:

@@ -1,6 +1,5 @@
 """Rounds in this process. Threads are enough, because a compiled round releases the GIL."""
 
-import contextlib
 import itertools
 import os
 from collections.abc import Callable, Generator, Sequence
@@ -41,9 +40,8 @@ def result_of(match: BotMatch, round_: Round) -> RoundResult:
 
 
 def play_in_arena(stage: PreparedMap, round_: Round) -> RoundResult:
-    with contextlib.closing(start_match(stage, round_)) as match:
-        match.play(round_.seconds)
-        return result_of(match, round_)
+    (result,) = _play_together([(stage, round_)])
+    return result
 
 
 def _play_together(staged: Sequence[tuple[PreparedMap, Round]]) -> list[RoundResult]:
@@ -53,7 +51,7 @@ def _play_together(staged: Sequence[tuple[PreparedMap, Round]]) -> list[RoundRes
         match.play(round_.seconds)
     results = [result_of(match, round_) for match, round_ in matches]
     for match, _ in matches:
-        match.close()
+        match.discard()
     return results
 
 

@@ -31,7 +31,7 @@ def test_a_match_played_in_stretches_is_the_same_match():
     assert [match.performance(0), match.performance(1)] == play_round(stage(), [HUNTER, VETERAN], 60, 3)
 
 
-def test_used_seats_leave_no_trace_in_the_next_round():
+def test_a_used_world_and_used_seats_leave_no_trace_in_the_next_round():
     def grid_bot(side, count):
         dice = np.random.default_rng(side)
         grids = dice.integers(2, size=(count, side, side), dtype=np.uint8)

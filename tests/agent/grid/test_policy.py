@@ -56,6 +56,15 @@ def test_a_grid_bot_survives_its_file_and_its_table(tmp_path):
     assert GridTable.of(bot.grid.rules).rules() == bot.grid.rules
 
 
+def test_the_table_that_bred_rules_keep_is_the_one_in_their_text():
+    grids, steps = np.ones((2, 3, 3), np.uint8), np.array([1, -1])
+    rules = GridTable(grids, steps, -steps, np.array([1.2345, -7.0]), np.array([0, 1])).rules()
+    grids[0, 0, 0] = steps[0] = 0
+    kept, read = GridTable.of(rules), GridTable.of(list(rules))
+    for name, column in vars(read).items():
+        assert vars(kept)[name].tolist() == column.tolist()
+
+
 @pytest.mark.parametrize(
     ("grids", "message"),
     [([".. .."], "must be odd"), (["... ... ...", ".... .. ..."], r"rules\[1\].grid: expected 3 rows of 3")],

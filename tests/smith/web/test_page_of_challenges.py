@@ -87,3 +87,14 @@ def test_the_offered_command_evolves_in_the_game_that_was_played(tab, room, star
         assert (store.plan.map, store.plan.experiment.game) == (room, GameRules())
     assert "in the game that you played (room" in page.inner_text("#lesson-text")
     page.goto("about:blank")
+
+
+def test_on_a_phone_the_result_keeps_a_usual_name_on_one_line(tab, room, terms):
+    tab.page.set_viewport_size({"width": 390, "height": 720})
+    settings = terms(PreparedMap(room), load_bot("idle"), 1.0, name="champion")
+    tab.show(functools.partial(ChallengeView, settings, PlayRecording(room, None)))
+    tab.page.click("#start")
+    names = tab.page.locator("#result td:first-child")
+    expect(names).to_have_count(2)
+    long, short = (name.bounding_box()["height"] for name in names.all())
+    assert long == pytest.approx(short, abs=2)

@@ -1,4 +1,4 @@
-"""Compiling with numba. No other module imports it.
+"""Compiling with numba. Only `bridge.support.late_linking` imports it too.
 
 Compiled code works on records (see `bridge.records`), which are passed by pointer, and allocates
 nothing, so reference counting is switched off.
@@ -28,11 +28,13 @@ from numba.extending import intrinsic, overload, register_jitable
 
 from bridge.records import Record, dtype_of, is_a
 from bridge.support.checked_cache import CheckedFiles, warn_of_no_cache
+from bridge.support.late_linking import CalleeCompiler
 from bridge.support.user_folders import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_CALLEE_OPTIONS = _OPTIONS | {"pipeline_class": CalleeCompiler}
 _ROOT = Path(__file__).parents[1]
 _GAME_PACKAGES = frozenset(_ROOT / name for name in ("bridge", "agent", "arena"))
 _UNUSED_CACHE_LIFETIME = 30 * 24 * 3600
@@ -40,12 +42,12 @@ _UNUSED_CACHE_LIFETIME = 30 * 24 * 3600
 
 def compiled(function: Function) -> Function:
     """Mark a function that compiled code calls. Called from Python, it runs as plain Python."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    return cast(Function, register_jitable(**_CALLEE_OPTIONS)(function))
 
 
 def inlined(function: Function) -> Function:
     """As `compiled`, for a function in an inner loop, where the call would cost as much as its work."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return cast(Function, register_jitable(forceinline=True, **_CALLEE_OPTIONS)(function))
 
 
 def entry_point(function: Function) -> Function:
@@ -57,7 +59,7 @@ def entry_point(function: Function) -> Function:
 
 def checked(function: Function) -> Function:
     """As `compiled`, for a user's function: an index out of range raises, and does not corrupt the game."""
-    return cast(Function, register_jitable(boundscheck=True, **_OPTIONS)(function))
+    return cast(Function, register_jitable(boundscheck=True, **_CALLEE_OPTIONS)(function))
 
 
 class CompileError(Exception):
@@ -117,7 +119,7 @@ def by_layout(
     def choose(*types: Any) -> Callable[..., Any]:
         return special if record_type in types else usual
 
-    overload(either, jit_options=_OPTIONS | {"forceinline": inline}, strict=False)(choose)
+    overload(either, jit_options=_CALLEE_OPTIONS | {"forceinline": inline}, strict=False)(choose)
     return cast(Function, functools.wraps(usual)(either))
 
 

@@ -4,10 +4,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numba
 import pytest
 import structlog
 
-from bridge.jit import entry_point
+from bridge.jit import compiled, entry_point
 from bridge.support.checked_cache import warn_of_no_cache
 
 CALLER = """
@@ -100,3 +101,35 @@ def test_it_compiles_on_a_full_disk_and_says_so(tmp_path, monkeypatch, call):
     with structlog.testing.capture_logs() as logs:
         assert define(tmp_path, monkeypatch)(2) == 4
     assert "Compiled code cannot be kept" in logs[0]["event"]
+
+
+@compiled
+def nearest(a, b):
+    return min(abs(a), abs(b))
+
+
+@compiled
+def one_way(a):
+    return nearest(a, 2 * a) + a
+
+
+@compiled
+def two_ways(a):
+    return nearest(a, 1.0) + one_way(a)
+
+
+def test_a_callee_that_is_reached_by_two_ways_is_linked_into_any_numba_function():
+    assert numba.njit(lambda a: two_ways(a) + one_way(a))(3.0) == 13.0
+
+
+def test_no_machine_code_is_made_of_a_callee_alone():
+    @compiled
+    def callee(a):
+        return a + 1
+
+    caller = numba.njit(lambda a: callee(a))
+    with numba.core.event.install_recorder("numba:compile") as compiles:
+        assert caller(1) == 2
+    made = {each.data["dispatcher"] for _, each in compiles.buffer}
+    (result,) = next(each for each in made if each.__name__ == "callee").overloads.values()
+    assert result.library.get_pointer_to_function(result.fndesc.llvm_func_name) == 0

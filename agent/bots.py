@@ -16,6 +16,7 @@ from pydantic import (
     Field,
     SerializerFunctionWrapHandler,
     StrictBool,
+    StrictInt,
     model_serializer,
     model_validator,
 )
@@ -29,21 +30,24 @@ from agent.vocabulary import (
     MAX_GRID_SIZE,
     MAX_GRID_WEIGHTS,
     MAX_RULES,
+    ROLE_CONDITIONS,
     Behaviour,
     Condition,
     Stock,
 )
 from bridge.errors import InputError
+from bridge.game.teams import MAX_TEAM_SIZE, SIGNALS
 from bridge.game.weapons_and_items import Weapon
 from bridge.support.enum_names import by_name, name_of
 from bridge.support.files import Model, check_format, read_json, suggest, validate, write_atomically
 
 BOT_FORMAT = 1
-WIDER_BOT_FORMAT = 2  # it adds `technique`, `plugin_words` and more words, and only bots with those have it
+WIDER_BOT_FORMAT = 2  # only for a bot with `technique`, `plugin_words`, `send`, `roles` or a newer word
 CHAMPION_FILE = "champion.json"
 HUNTER_SKILL = 5
 GRID_PERIOD = 0.1
 TEACHER = "teacher"  # the veteran, playing in a way that grid rules can imitate
+OWN_ROLES = (1, 2, 3, 4)  # unless a team says otherwise, each member has a role of its own
 STOCK_NAMES = (*map(name_of, Stock), TEACHER)
 
 _GRID_PATTERN = f"^[{''.join(CELL_SIGNS.values())} ]+$"
@@ -60,6 +64,7 @@ class Rule(Model):
 
     when: dict[ConditionName, StrictBool] = Field(default_factory=dict)
     do: BehaviourName
+    send: Annotated[StrictInt, Field(ge=1, le=SIGNALS)] | None = None  # a signal to its mates, as it acts
 
 
 def _as_pairs(values: object) -> object:
@@ -153,8 +158,13 @@ class _StrategyBot(Model):
         content |= {"plugin_words": words} if words else {}
         if not content.get("technique"):
             content.pop("technique", None)
+        for rule in content.get("rules", ()):
+            if rule.get("send") is None:
+                rule.pop("send", None)
         is_wider = (
             words
+            or "roles" in content
+            or any(rule.send for rule in self.rules)
             or "technique" in content
             or max(self.actions) > Behaviour.FETCH_AMMO
             or max(self.conditions, default=0) > Condition.PICKUP_DUE
@@ -184,6 +194,16 @@ def _with_words(rule: object, known: list[Declaration]) -> object:
 class SmithBot(_StrategyBot):
     kind: Literal["smith"] = "smith"
     grid: ClassVar[None] = None
+
+
+class TeamBot(SmithBot):
+    """One rule set for all members. They take `roles` in order, and a larger team begins the list again."""
+
+    kind: Literal["team"] = "team"  # type: ignore[assignment]
+    roles: Annotated[
+        tuple[Annotated[StrictInt, Field(ge=1, le=len(ROLE_CONDITIONS))], ...],
+        Field(min_length=1, max_length=MAX_TEAM_SIZE),
+    ] = OWN_ROLES
 
 
 class GridRule(Model):
@@ -275,15 +295,27 @@ class PolicyBot(Model):
     grid: ClassVar[None] = None
 
 
-Bot: TypeAlias = SmithBot | GridBot | HybridBot | StockBot | PolicyBot
+Bot: TypeAlias = SmithBot | TeamBot | GridBot | HybridBot | StockBot | PolicyBot
 BotWithStrategy: TypeAlias = SmithBot | HybridBot
 BotWithGrid: TypeAlias = GridBot | HybridBot
 
-_KINDS: dict[str, type[Bot]] = {"smith": SmithBot, "grid": GridBot, "hybrid": HybridBot, "stock": StockBot}
+_KINDS: dict[str, type[Bot]] = {
+    "smith": SmithBot,
+    "team": TeamBot,
+    "grid": GridBot,
+    "hybrid": HybridBot,
+    "stock": StockBot,
+}
 
 
 def technique_of(bot: Bot) -> Technique:
     return bot.technique if bot.strategy is not None else USUAL_TECHNIQUE
+
+
+def role_of(bot: Bot, member: int) -> int:
+    """Members count from 0, and roles from 1."""
+    roles = bot.roles if isinstance(bot, TeamBot) else OWN_ROLES
+    return roles[member % len(roles)]
 
 
 def watches_projectiles(bot: Bot) -> bool:

@@ -4,10 +4,12 @@ import math
 from enum import IntEnum
 from typing import Annotated
 
+from agent.teams.memory import TeamMemory, remember_team
 from agent.technique.parameters import USUAL_TECHNIQUE, Technique
 from agent.technique.record import TechniqueRecord, technique_record
 from bridge.game.capacities import MAX_ITEMS
 from bridge.game.constants import ITEMS
+from bridge.game.teams import Mode
 from bridge.game.weapons_and_items import ItemKind, Weapon
 from bridge.jit import compiled
 from bridge.navigation.atlas import Atlas
@@ -81,11 +83,12 @@ class Memory(Record):
     errand: Errand
     footwork: Footwork
     rethink_time: float  # when it next looks for a better item to fetch
-    lead: int  # its kills less its deaths; in a duel, its lead in score
+    lead: int  # its kills less its deaths; in a duel, its lead in score; in a team, the team's
     hurt_time: float
     weapon_change_time: float
     item_due: Annotated[Array[float], MAX_ITEMS]  # believed present from this time on
     item_shunned_until: Annotated[Array[float], MAX_ITEMS]
+    team: TeamMemory
 
 
 def clear(memory: Memory, technique: Technique = USUAL_TECHNIQUE) -> None:
@@ -102,6 +105,9 @@ def remember(memory: Memory, atlas: Atlas, observation: Observation) -> None:
     _remember_sounds(memory, atlas, observation)
     _remember_items(memory, observation)
     _remember_enemy(memory.enemy, observation)
+    if observation.mode != Mode.DM:
+        memory.lead = observation.team_lead
+        remember_team(memory.team, atlas, observation)
 
 
 @compiled
@@ -158,8 +164,10 @@ def _remember_items(memory: Memory, observation: Observation) -> None:
 
 @compiled
 def _remember_enemy(enemy: Enemy, observation: Observation) -> None:
-    """It keeps its enemy while that one is in view, and otherwise takes the nearest that is."""
-    index = find_player(observation, enemy.player)
+    """Whoever has its flag comes first. Else it keeps its enemy while in view, or takes the nearest."""
+    index = find_player(observation, observation.own_flag.holder) if observation.mode == Mode.CTF else NOBODY
+    if index == NOBODY:
+        index = find_player(observation, enemy.player)
     if index == NOBODY:
         index = nearest_player(observation)
     enemy.visible = index != NOBODY

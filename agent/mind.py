@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from agent.activity import Activity, note_activity
-from agent.bots import Bot, StockBot, technique_of
+from agent.bots import Bot, StockBot, role_of, technique_of
 from agent.grid.matching import load_grid_rules
 from agent.grid.perception import perceive_map
 from agent.grid.policy import GridPlayer, follow_grid_rules
@@ -26,7 +26,10 @@ from agent.skills.strafing import review_footwork
 from agent.skills.travel import review_errand
 from agent.stock.hunter import hunt
 from agent.stock.veteran import play_veteran
+from agent.teams.memory import new_member
+from agent.teams.signals import send
 from agent.vocabulary import Behaviour
+from bridge.game.teams import NO_SIGNAL, Mode
 from bridge.game.weapons_and_items import Fire, Weapon
 from bridge.jit import compiled, entry_point
 from bridge.navigation.atlas import Atlas, HeightAtlas
@@ -46,7 +49,7 @@ class Character(IntEnum):
     IDLE = 0
     HUNTER = 1
     VETERAN = 2
-    SMITH = 3
+    SMITH = TEAM = 3
     GRID = 4
     HYBRID = 5
     POLICY = 6  # Python chooses, between `take_in` and `carry_out`
@@ -73,15 +76,22 @@ class Mind(Record):
     grid_player: GridPlayer  # large, so a Mind is never copied
 
 
-def new_mind(bot: Bot, seed: int, only_weapon: Weapon = Weapon.NONE, atlas: Atlas | None = None) -> Mind:
+def new_mind(
+    bot: Bot, seed: int, only_weapon: Weapon = Weapon.NONE, atlas: Atlas | None = None, member: int = 0
+) -> Mind:
     """A bot at the start of a round."""
     mind = new(Mind)
-    prepare_mind(mind, bot, seed, only_weapon, atlas)
+    prepare_mind(mind, bot, seed, only_weapon, atlas, member)
     return mind
 
 
-def prepare_mind(mind: Mind, bot: Bot, seed: int, only_weapon: Weapon, atlas: Atlas | None = None) -> None:
-    """Put a bot into a zeroed Mind. With an `atlas`, plug-in words are compiled only for its kind of map."""
+def prepare_mind(
+    mind: Mind, bot: Bot, seed: int, only_weapon: Weapon, atlas: Atlas | None = None, member: int = 0
+) -> None:
+    """Put a bot into a zeroed Mind. With an `atlas`, plug-in words are compiled only for its kind of map.
+
+    `member` is its place in a team, from 0.
+    """
     if isinstance(bot, StockBot):
         mind.character, mind.aims_by_view = Character[bot.name.name], not bot.server_aim
     else:
@@ -103,6 +113,7 @@ def prepare_mind(mind: Mind, bot: Bot, seed: int, only_weapon: Weapon, atlas: At
     mind.only_weapon = only_weapon
     mind.fired_rule = mind.fired_grid_rule = NO_RULE
     clear(mind.memory, technique_of(bot))
+    mind.memory.team = new_member(role_of(bot, member))
     seed_dice(mind.memory.dice, seed, MEMORY_STREAM)
     seed_dice(mind.pilot.dice, seed, PILOT_STREAM)
 
@@ -162,8 +173,13 @@ def _follow_rules(mind: Mind, atlas: Atlas, observation: Observation) -> None:
         situation |= judge_plugin_conditions(calls, mind.memory, atlas, observation, mind.action)
         if situation != mind.situation or mind.fired_rule == NO_RULE:
             mind.situation, mind.fired_rule = situation, best_rule(mind.rule_set, situation)
-        mind.rule_set.rules[mind.fired_rule].usage += 1
-        behaviour = mind.rule_set.rules[mind.fired_rule].behaviour
+        rule = mind.rule_set.rules[mind.fired_rule]
+        rule.usage += 1
+        behaviour = rule.behaviour
+        if observation.mode != Mode.DM:
+            mind.memory.team.heeded_signal = rule.heeds
+            if rule.sends != NO_SIGNAL:
+                send(rule.sends, mind.memory, observation, mind.action)
     if _grid_takes_over(mind, behaviour, atlas, observation):
         mind.fired_grid_rule = follow_grid_rules(mind.grid_player, mind.memory, observation, mind.action)
     else:

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple, Protocol, Self
 
 from agent.bots import Bot
 
+FLAG_COUNTS = ("captures", "flag_grabs", "flag_returns")
+
 
 class PlayerTally(Protocol):
     """What a game keeps count of for each player."""
@@ -37,6 +39,10 @@ class Performance:
     action_seconds: dict[str, float] | None = field(
         default=None, compare=False
     )  # of the actions that it took
+    # None outside capture the flag.
+    captures: int | None = None
+    flag_grabs: int | None = None
+    flag_returns: int | None = None
 
     @classmethod
     def of(
@@ -65,7 +71,8 @@ class Performance:
 
     @property
     def score(self) -> int:
-        return self.kills - self.suicides
+        """What it adds to its side's score."""
+        return self.kills - self.suicides if self.captures is None else self.captures
 
 
 def _sum(one: Any, other: Any) -> Any:

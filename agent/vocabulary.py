@@ -28,6 +28,18 @@ class Condition(IntEnum):
     ENEMY_HEARD = 11
     INCOMING = 12
     ABOVE_ENEMY = 13
+    MATE_VISIBLE = 14
+    OUTNUMBERED = 15
+    HAS_FLAG = 16
+    MATE_HAS_FLAG = 17
+    FLAG_TAKEN = 18
+    ROLE_1 = 19
+    ROLE_2 = 20
+    ROLE_3 = 21
+    ROLE_4 = 22
+    SIGNAL_1 = 23
+    SIGNAL_2 = 24
+    SIGNAL_3 = 25
 
 
 class Behaviour(IntEnum):
@@ -49,11 +61,25 @@ class Behaviour(IntEnum):
     INVESTIGATE = 13
     HOLD_HIGH_GROUND = 14
     SHOCK_COMBO = 15
+    FOLLOW_MATE = 16
+    GO_TO_SIGNAL = 17
+    CAPTURE_FLAG = 18
+    GUARD_FLAG = 19
+    RETURN_FLAG = 20
+    ESCORT_CARRIER = 21
 
 
 # Small's vocabulary
 PAPER_CONDITIONS = (Condition.LOW_HEALTH, Condition.LOW_ARMOR, Condition.GOOD_WEAPON, Condition.ENEMY_VISIBLE)
 PAPER_BEHAVIOURS = (Behaviour.ENGAGE, Behaviour.HEAL, Behaviour.RETREAT, Behaviour.COLLECT)
+
+# All that mean something without a team
+SOLO_CONDITIONS = tuple(each for each in Condition if each < Condition.MATE_VISIBLE)
+SOLO_BEHAVIOURS = tuple(each for each in Behaviour if each < Behaviour.FOLLOW_MATE)
+
+# By number, from 1
+ROLE_CONDITIONS = (Condition.ROLE_1, Condition.ROLE_2, Condition.ROLE_3, Condition.ROLE_4)
+SIGNAL_CONDITIONS = (Condition.SIGNAL_1, Condition.SIGNAL_2, Condition.SIGNAL_3)
 
 # A policy's features and an environment's actions have the first so many. More would need a new version.
 POLICY_CONDITIONS, POLICY_BEHAVIOURS = 11, 12

@@ -6,6 +6,7 @@ from arena.players.item_visibility import list_visible_spots, number_footholds
 from arena.state import DoorRecord, HeightLevel, LavaRecord, Level, LiftRecord, Spot, StartRecord, Thrower
 from bridge.errors import InputError
 from bridge.game.constants import BODY_HALF_HEIGHT
+from bridge.game.teams import Base
 from bridge.maps.errors import blamed_on
 from bridge.maps.model import Height, Map
 from bridge.records import new
@@ -32,8 +33,14 @@ def build_level(game_map: Map) -> Level:
         x, y, z = start.position
         yaw = math.radians(start.yaw)
         level.starts[index] = new(
-            StartRecord, position=complex(x, y), z=z, facing=complex(math.cos(yaw), math.sin(yaw))
+            StartRecord,
+            position=complex(x, y),
+            z=z,
+            facing=complex(math.cos(yaw), math.sin(yaw)),
+            team=game_map.team_at(start.position),
         )
+    for team, (x, y, z) in enumerate(game_map.bases or ()):
+        level.bases[team] = new(Base, position=complex(x, y), z=z)
     for index, item in enumerate(game_map.items):
         x, y, z = item.position
         level.spots[index] = new(Spot, kind=item.kind, weapon=item.weapon, position=complex(x, y), z=z)

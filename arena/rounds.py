@@ -7,7 +7,7 @@ from typing import Annotated
 from agent.activity import activity_counts
 from agent.bots import Bot, PolicyBot, watches_projectiles
 from agent.mind import Character, Mind, carry_out, prepare_mind, rule_usage, take_in, think
-from agent.performance import Performance
+from agent.performance import FLAG_COUNTS, Performance
 from agent.policies.driver import PolicyDriver
 from arena.level import build_level
 from arena.match import join, prepare_world, spawn_the_dead, step
@@ -17,8 +17,10 @@ from arena.state import Level, World
 from bridge.errors import InputError
 from bridge.game.capacities import MAX_PLAYERS
 from bridge.game.constants import TICK
+from bridge.game.teams import Mode
 from bridge.game.weapons_and_items import Weapon
 from bridge.jit import entry_point, inlined
+from bridge.maps.load import check_mode
 from bridge.maps.model import Map
 from bridge.navigation.atlas import Atlas, build_atlas
 from bridge.records import Array, Record, new, wipe
@@ -76,7 +78,7 @@ class PreparedMap:
 
 
 class BotMatch:
-    """A match between bots that can be played a stretch at a time."""
+    """A match between bots that can be played a stretch at a time. Of teams, the first half is red."""
 
     def __init__(
         self,
@@ -85,12 +87,14 @@ class BotMatch:
         seed: int,
         weapon_stay: bool = False,
         only_weapon: Weapon = Weapon.NONE,
+        mode: Mode = Mode.DM,
     ) -> None:
         if not 2 <= len(bots) <= MAX_PLAYERS:
             raise InputError(f"The arena holds 2 to {MAX_PLAYERS} players, not {len(bots)}.")
+        check_mode(stage.map, mode)
         self.stage = stage
         self.world, self.seats = stage.take_world(), stage.take_seats()
-        prepare_world(self.world, stage.level, seed, weapon_stay, only_weapon)
+        prepare_world(self.world, stage.level, seed, weapon_stay, only_weapon, mode)
         self._bots = bots
         seat_bots(self.world, stage, self.seats.by_player, bots, seed)
         self._drivers = [
@@ -126,18 +130,29 @@ class BotMatch:
         mind = self.seats.by_player[player].mind
         stuck_seconds = round(int(tally.stuck_ticks) * TICK, 2)
         activity = activity_counts(mind.activity, self._bots[player]) | {"shots": int(tally.shots)}
+        if self.world.mode == Mode.CTF:
+            activity |= {name: int(getattr(tally, name)) for name in FLAG_COUNTS}
         return Performance.of(tally, rule_usage(mind), stuck_seconds, int(tally.map_deaths), **activity)
 
 
 def seat_bots(world: World, stage: PreparedMap, seats: Array[Seat], bots: Sequence[Bot], seed: int) -> None:
     """Into a new World and zeroed seats."""
     only_weapon = Weapon(world.only_weapon)
+    team_size = len(bots) if world.mode == Mode.DM else (len(bots) + 1) // 2
     for player, bot in enumerate(bots):
-        join(world, player, bot.skill)
+        team, member = divmod(player, team_size)
+        join(world, player, bot.skill, team=team)
         world.bodies[player].ignores_items = bool(bot.grid and not bot.strategy)
         world.bodies[player].watches_projectiles = watches_projectiles(bot)
         seat = seats[player]
-        prepare_mind(seat.mind, bot, stream_seed(seed, player), only_weapon, stage.atlas)
+        prepare_mind(
+            seat.mind,
+            bot,
+            stream_seed(seed, player),
+            only_weapon,
+            stage.atlas,
+            member if team_size < len(bots) else 0,
+        )
         seat.ticks_per_decision = max(1, round(bot.decision_period / TICK))
     spawn_the_dead(world, stage.level)
 
@@ -149,9 +164,10 @@ def play_round(
     seed: int,
     weapon_stay: bool = False,
     only_weapon: Weapon = Weapon.NONE,
+    mode: Mode = Mode.DM,
 ) -> list[Performance]:
     """The same arguments always give the same result. The GIL is released while it plays."""
-    match = BotMatch(stage, bots, seed, weapon_stay, only_weapon)
+    match = BotMatch(stage, bots, seed, weapon_stay, only_weapon, mode)
     match.play(seconds)
     performances = [match.performance(player) for player in range(len(bots))]
     match.discard()

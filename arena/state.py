@@ -1,4 +1,4 @@
-"""The records of a deathmatch: a `Level`, whose map never changes, and a `World`, which each tick does.
+"""The records of a match: a `Level`, whose map never changes, and a `World`, which each tick does.
 
 A player is the index of a `Body` in the World. A pickup is an index too: first the map's items in the
 map's order, then one place per player for the weapon dropped at that player's last death.
@@ -10,6 +10,7 @@ from typing import Annotated, TypeGuard
 import numpy as np
 
 from bridge.game.capacities import MAX_COLUMNS, MAX_DEVICES, MAX_EVENTS, MAX_ITEMS, MAX_PLAYERS, MAX_STARTS
+from bridge.game.teams import MAX_HEARD_SIGNALS, Base, FlagState, Mode, Signal
 from bridge.game.weapons_and_items import WEAPON_COUNT, Fire, ItemKind, Weapon
 from bridge.orders import Aim, Move
 from bridge.records import Array, Record, is_a
@@ -29,6 +30,7 @@ class StartRecord(Record):
     position: Vector
     z: float
     facing: Vector
+    team: int  # whose it is in capture the flag
 
 
 class Spot(Record):
@@ -43,6 +45,7 @@ class Level(Record):
     walls: Walls
     start_count: int
     starts: Annotated[Array[StartRecord], MAX_STARTS]
+    bases: Annotated[Array[Base], 2]  # by team, if the map has any
     spot_count: int
     spots: Annotated[Array[Spot], MAX_ITEMS]
     # For each cell of the walls' grid, the spots that a body in it may be able to see
@@ -164,6 +167,10 @@ class Tally(Record):
     damage_taken: int  # from anyone, oneself included
     shots: int
     stuck_ticks: int  # see `arena.physics.stuck`
+    captures: int
+    flag_grabs: int
+    flag_returns: int
+    bonus: int  # its points in capture the flag, beyond those for kills
 
 
 class SoundMade(Record):
@@ -185,6 +192,7 @@ class SightLine(Record):
 class Body(Record):
     # The player
     present: bool
+    team: int  # RED or BLUE, in a mode with teams
     native: bool  # one of the game's own bots: protected at spawn, and its fatal hit goes unreported
     skill: float
     accuracy: float
@@ -261,6 +269,9 @@ class Body(Record):
     # News not yet delivered. Whoever delivers it sets the count to zero.
     notice_count: int
     notices: Annotated[Array[ServerEvent], MAX_EVENTS]
+    signal_count: int
+    signals: Annotated[Array[Signal], MAX_HEARD_SIGNALS]
+    looks: int  # how many Observations it has had in a mode with teams
 
 
 class Projectile(Record):
@@ -296,12 +307,26 @@ class DoorState(Record):
     closing_time: float  # when it begins to come down
 
 
+class Flag(Record):
+    state: FlagState
+    holder: int  # or NOBODY
+    position: Vector
+    z: float
+    return_time: float  # if it lies dropped
+    # Since it left its base
+    first_taker: int
+    carriers: int  # a bit for each player
+
+
 class World(Record):
     tick: int
     time: float
     dice: Rng
     weapon_stay: bool
     only_weapon: Weapon  # unless NONE: given at every spawn, with endless ammunition
+    mode: Mode
+    team_scores: Annotated[Array[int], 2]
+    team_flags: Annotated[Array[Flag], 2]
     last_start: int
     player_limit: int  # no body at or beyond this index is present
     bodies: Annotated[Array[Body], MAX_PLAYERS]

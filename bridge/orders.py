@@ -1,4 +1,4 @@
-"""Orders: GameBots' own weapon, dodge, move, jump, focus and shoot commands as one record.
+"""Orders: GameBots' own weapon, dodge, move, jump, focus, shoot and message commands as one record.
 
 A body in the arena obeys nothing else, the mock server parses lines into Orders, and the clients
 write them out as lines. The parts take effect in the order of the fields, and a zeroed record
@@ -7,6 +7,7 @@ changes nothing. `bridge.navigation.pilot` makes Orders from an Action.
 
 from enum import IntEnum
 
+from bridge.game.teams import Signal
 from bridge.game.weapons_and_items import Weapon
 from bridge.records import Record
 from bridge.space.geometry import Vector
@@ -59,3 +60,4 @@ class Orders(Record):
     focus: Aim  # MOVE's focus while running, otherwise TURNTO
     trigger: Trigger
     target: Aim  # SHOOT's
+    signal: Signal  # MESSAGE to its team, unless its number is NO_SIGNAL

@@ -19,6 +19,7 @@ from bridge.game.capacities import (
     MAX_SOUNDS,
 )
 from bridge.game.constants import LEDGE_RAYS
+from bridge.game.teams import MAX_HEARD_SIGNALS, NO_SIGNAL, SIGNALS, FlagState, Mode, Signal
 from bridge.game.weapons_and_items import WEAPON_COUNT, Fire, ItemKind, Weapon
 from bridge.jit import compiled
 from bridge.records import Array, Record
@@ -41,6 +42,7 @@ class Self(Record):
     shooting: bool
     owns: Annotated[Array[bool], WEAPON_COUNT]
     ammo: Annotated[Array[int], WEAPON_COUNT]
+    team: int  # RED or BLUE, in a mode with teams
 
 
 class SeenPlayer(Record):
@@ -62,6 +64,16 @@ class SeenItem(Record):
     weapon: Weapon
     position: Vector
     z: float
+
+
+class SeenFlag(Record):
+    """Its state is always told. Its place and its holder are told only while it is `visible`."""
+
+    state: FlagState
+    visible: bool
+    position: Vector
+    z: float
+    holder: int  # or NOBODY
 
 
 class SeenLift(Record):
@@ -110,7 +122,7 @@ class Observation(Record):
     time: float  # game seconds since the round began
     me: Self
     player_count: int
-    players: Annotated[Array[SeenPlayer], MAX_SEEN_PLAYERS]
+    players: Annotated[Array[SeenPlayer], MAX_SEEN_PLAYERS]  # enemies
     item_count: int
     items: Annotated[Array[SeenItem], MAX_SEEN_ITEMS]
     lift_count: int
@@ -124,9 +136,19 @@ class Observation(Record):
     event_count: int
     events: Annotated[Array[Event], MAX_EVENTS]  # since the last observation, oldest first
 
+    # Outside a deathmatch
+    mode: Mode
+    team_lead: int  # its team's score less the other's, as last told
+    own_flag: SeenFlag
+    enemy_flag: SeenFlag
+    mate_count: int
+    mates: Annotated[Array[SeenPlayer], MAX_SEEN_PLAYERS]
+    signal_count: int
+    signals: Annotated[Array[Signal], MAX_HEARD_SIGNALS]  # from mates, since the last observation
+
 
 class Action(Record):
-    """Steer, or go to a place; fire or not; perhaps select a weapon, jump or dodge."""
+    """Steer, or go to a place; fire or not; perhaps select a weapon, jump, dodge or signal."""
 
     travel: bool  # go to `goal` by the navigation graph, in place of steering
     goal: Vector
@@ -142,6 +164,7 @@ class Action(Record):
     place_z: float
     jump: bool  # while steering
     dodge: Vector  # a direction on the map's axes, or zero. The game allows one a second
+    signal: Signal  # for its mates
 
 
 @compiled
@@ -153,14 +176,18 @@ def stand_still(action: Action) -> None:
     action.fire = Fire.HOLD
     action.target = NOBODY
     action.weapon = Weapon.NONE
+    action.signal.number = NO_SIGNAL
 
 
 @compiled
 def is_sound(action: Action) -> bool:
     """For one that a user's code has written."""
     places = action.goal + action.goal_z + action.place + action.place_z
+    signal = action.signal
+    places += signal.position + signal.z + signal.enemy_position + signal.enemy_z
     is_finite = cmath.isfinite(places + action.forward + action.right + action.turn + action.dodge)
-    return is_finite and 0 <= action.weapon < WEAPON_COUNT and 0 <= action.fire <= Fire.ALTERNATE
+    is_known = 0 <= action.weapon < WEAPON_COUNT and 0 <= action.fire <= Fire.ALTERNATE
+    return is_finite and is_known and NO_SIGNAL <= signal.number <= SIGNALS
 
 
 @compiled

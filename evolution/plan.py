@@ -6,21 +6,22 @@ from typing import Annotated, Any, TypeAlias
 
 from pydantic import Field, TypeAdapter, model_validator
 
-from agent.bots import Bot, GridBot, HybridBot, SmithBot
+from agent.bots import Bot, GridBot, HybridBot, SmithBot, TeamBot
 from agent.plugins.loading import PluginCopy
+from bridge.game.teams import Mode
 from bridge.maps.model import Map
 from bridge.support.files import Model
 from evolution.evaluation.successive_halving import Heat, heats_of, rounds_in
 from evolution.plugins import with_words
 from evolution.rounds import sites
 from evolution.rounds.opponents import Opponent
-from evolution.rounds.round import Duel
+from evolution.rounds.round import Duel, Round
 from evolution.seeds import Purpose, derive_seed
 from evolution.settings.experiment import Experiment, Playoff
 
 SCHEDULE_VERSION = 2  # rises with any change to whom a bot meets, on which map or from which side
 
-SeedBot: TypeAlias = SmithBot | GridBot | HybridBot
+SeedBot: TypeAlias = SmithBot | TeamBot | GridBot | HybridBot
 
 
 class Plan(Model):
@@ -112,8 +113,10 @@ class Plan(Model):
         """Whether a bot's side goes with its own seed, as it does under plain trials in the arena.
 
         There the seed draws the starts, so a side is worth nothing, and a run keeps its released result.
+        In capture the flag a side is a half of the map.
         """
-        return self.has_plain_trials and self.site_type is sites.ArenaSite
+        is_even = self.experiment.game.mode != Mode.CTF
+        return self.has_plain_trials and self.site_type is sites.ArenaSite and is_even
 
     @property
     def heats(self) -> list[Heat]:
@@ -151,7 +154,7 @@ class Plan(Model):
         repeat: int = 0,
         opponents: Sequence[Opponent] = (),
         maps: Sequence[Map | None] = (None,),
-    ) -> Duel:
+    ) -> Round:
         """One round of `bot`: against the main opponent and on the main map, unless others are given.
 
         Opponents take turns, then maps, then sides, and each generation begins one turn later. All bots of a
@@ -160,12 +163,9 @@ class Plan(Model):
         opponents = opponents or (self.opponent,)
         turn, opponent = divmod(generation + repeat, len(opponents))
         turn, game_map = divmod(turn, len(maps))
-        return Duel(
-            bot=bot,
-            opponent=opponents[opponent],
-            seconds=self.experiment.search_seconds if purpose is Purpose.SEARCH else self.experiment.seconds,
-            rules=self.experiment.game,
-            seed=derive_seed(self.experiment.seed, purpose, generation, individual, repeat),
-            swapped=(turn + individual * self.deals_sides) % 2 == 1,
-            map=maps[game_map],
-        )
+        seconds = self.experiment.search_seconds if purpose is Purpose.SEARCH else self.experiment.seconds
+        seed = derive_seed(self.experiment.seed, purpose, generation, individual, repeat)
+        rules, side = self.experiment.game, (turn + individual * self.deals_sides) % 2
+        if rules.is_duel:
+            return Duel(bot, opponents[opponent], seconds, rules, seed, side == 1, maps[game_map])
+        return Round(rules.teams_of(bot, opponents[opponent]), seconds, rules, seed, side, maps[game_map])

@@ -12,7 +12,7 @@ from agent.bots import Bot, BotWithStrategy, SmithBot, load_bot, shipped_bots
 from agent.plugins.loading import PluginCopy, fitness_function, plugin_with, plugins_in_use
 from agent.plugins.words import PluginWord
 from bridge.errors import InputError
-from bridge.maps.load import load_flat_map, load_map
+from bridge.maps.load import check_mode, load_flat_map, load_map
 from bridge.maps.model import Map
 from evolution.evaluation.finalists import last_population
 from evolution.night.planning import load_founders, sparring_partners
@@ -80,6 +80,7 @@ def _load_plan(
         except InputError as error:
             raise InputError(str(error) if key in typed else f"{name}: {key}: {error}") from error
 
+    _check_players(experiment)
     with blame("opponent"):
         opponent = _opponent(site, experiment.opponent, kept("opponent"))
     with blame("trials.more_opponents"):
@@ -112,6 +113,8 @@ def _load_plan(
         seed_bots = ()
     with blame("map"):
         game_map = None if live else kept("map") or _map_for(site, experiment.map)
+    for each in filter(None, (game_map, *more_maps)):
+        check_mode(each, experiment.game.mode)
     plan = Plan(
         experiment=experiment,
         map=game_map,
@@ -126,6 +129,12 @@ def _load_plan(
     )
     warn_of_unused(given, _adjusted(plan) | unused_settings(experiment, site, uses))
     return plan if uses is not None else plan.model_copy(update={"plugins": _plugins_of(plan)})
+
+
+def _check_players(experiment: Experiment) -> None:
+    if not experiment.game.is_duel and (experiment.is_night or experiment.engine == "quake3"):
+        what = "A night" if experiment.is_night else "Quake III"
+        raise InputError(f"{what} has only duels. Leave game.mode at dm, and game.players at 2.")
 
 
 def _plugins_of(plan: Plan) -> tuple[PluginCopy, ...]:

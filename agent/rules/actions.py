@@ -18,6 +18,7 @@ from agent.skills.nearest_item import fetch_nearest
 from agent.skills.shock_combo import try_combo
 from agent.skills.strafing import circle_enemy
 from agent.skills.travel import roam
+from agent.teams import actions as team_actions
 from agent.vocabulary import Behaviour
 from bridge.game.weapons_and_items import Weapon
 from bridge.jit import compiled
@@ -153,7 +154,7 @@ def _fetch_while_firing(
     return fetch_best_item(purpose, memory, atlas, observation, action)
 
 
-actions.register_declared(globals())
+actions.register_declared(globals() | vars(team_actions))
 _act = actions.dispatcher()
 
 

@@ -1,39 +1,26 @@
 """What a rule can ask. A condition sees the Observation and what the bot remembers, and nothing more."""
 
 from collections.abc import Callable
-from typing import Annotated
 
 from agent.bots import Limits
 from agent.memory import Memory
 from agent.plugins.declaring import condition
 from agent.plugins.words import Limit
+from agent.rules.limits import LimitsRecord
 from agent.rules.registry import Registry
 from agent.skills.best_item import is_major, time_due
 from agent.skills.evasion import NOTHING_INCOMING, first_incoming
 from agent.skills.high_ground import is_above_enemy
+from agent.teams import conditions as team_conditions
 from agent.vocabulary import Condition
 from bridge.game.constants import WEAPONS
-from bridge.game.weapons_and_items import WEAPON_COUNT
 from bridge.navigation.atlas import Atlas
-from bridge.records import Array, Record
 from bridge.space.geometry import squared
 from bridge.world import NOBODY, Observation
 
 UNDER_FIRE_TIME = 1.0
 HEARD_TIME = 2.0
 _USUAL = Limits()
-
-
-class LimitsRecord(Record):
-    """`agent.bots.Limits`, for compiled code."""
-
-    low_health: int
-    low_armor: int
-    low_ammo: int
-    enemy_near: int
-    enemy_hurt: int
-    pickup_due: int
-    good_weapons: Annotated[Array[bool], WEAPON_COUNT]
 
 
 conditions: Registry[Callable[[LimitsRecord, Memory, Atlas, Observation], bool]] = Registry(Condition)
@@ -59,7 +46,7 @@ def good_weapon(limits: LimitsRecord, memory: Memory, atlas: Atlas, observation:
 
 @condition
 def enemy_visible(limits: LimitsRecord, memory: Memory, atlas: Atlas, observation: Observation) -> bool:
-    """Another player is in view."""
+    """An enemy is in view."""
     return observation.player_count > 0
 
 
@@ -129,5 +116,5 @@ def above_enemy(limits: LimitsRecord, memory: Memory, atlas: Atlas, observation:
     return is_above_enemy(memory, observation.me)
 
 
-conditions.register_declared(globals())
+conditions.register_declared(globals() | vars(team_conditions))
 holds = conditions.dispatcher()

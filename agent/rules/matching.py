@@ -10,11 +10,13 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from agent.bots import BotWithStrategy, Limits
+from agent.bots import BotWithStrategy, Limits, Rule
 from agent.memory import Memory
 from agent.plugins.words import PluginWord
-from agent.rules.conditions import LimitsRecord, holds
-from agent.vocabulary import MAX_RULES, Behaviour, Condition
+from agent.rules.conditions import holds
+from agent.rules.limits import LimitsRecord
+from agent.vocabulary import MAX_RULES, SIGNAL_CONDITIONS, Behaviour, Condition
+from bridge.game.teams import NO_SIGNAL
 from bridge.game.weapons_and_items import Weapon
 from bridge.jit import compiled, entry_point
 from bridge.navigation.atlas import Atlas
@@ -29,6 +31,8 @@ class RuleRecord(Record):
     wanted: int  # those of them that must hold
     behaviour: Behaviour
     usage: int
+    sends: int  # a signal, or NO_SIGNAL
+    heeds: int  # the first signal that it asks to have heard, or NO_SIGNAL
 
 
 class RuleSet(Record):
@@ -63,7 +67,17 @@ def build_rule_set(bot: BotWithStrategy) -> RuleSet:
     records["behaviour"] = [
         numbers[rule.do] if isinstance(rule.do, PluginWord) else int(rule.do) for rule in bot.rules
     ]
+    if any(rule.send for rule in bot.rules):
+        records["sends"] = [rule.send or NO_SIGNAL for rule in bot.rules]
+    if not bits.keys().isdisjoint(SIGNAL_CONDITIONS):
+        records["heeds"] = [_heeded_signal(rule) for rule in bot.rules]
     return rule_set
+
+
+def _heeded_signal(rule: Rule) -> int:
+    return next(
+        (number for number, each in enumerate(SIGNAL_CONDITIONS, 1) if rule.when.get(each)), NO_SIGNAL
+    )
 
 
 @functools.lru_cache(maxsize=64)
@@ -78,6 +92,8 @@ def judge_situation(rule_set: RuleSet, memory: Memory, atlas: Atlas, observation
     situation = 0
     for condition in range(CONDITION_COUNT):
         bit = 1 << condition
+        if bit > rule_set.tested:
+            break
         if rule_set.tested & bit and holds(condition, rule_set.limits, memory, atlas, observation):
             situation |= bit
     return situation

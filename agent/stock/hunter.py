@@ -4,7 +4,9 @@ from agent.memory import Memory, TripGoal, is_armor, is_available
 from agent.skills.basic_combat import fight, is_armed, is_loaded, pursue
 from agent.skills.nearest_item import fetch_nearest
 from agent.skills.travel import carry_on, fetch, roam
+from agent.stock.flag_play import attack_flag
 from bridge.game.constants import FULL_HEALTH
+from bridge.game.teams import Mode
 from bridge.game.weapons_and_items import ItemKind
 from bridge.jit import compiled
 from bridge.navigation.atlas import Atlas, KnownItem
@@ -18,11 +20,15 @@ HEAL_BELOW = 75
 
 @compiled
 def hunt(memory: Memory, atlas: Atlas, observation: Observation, action: Action) -> None:
-    """The first of these that applies: engage, turn when hit, pursue, heal, collect."""
+    """The first of these that applies: engage, go for the flag, turn when hit, pursue, heal, collect."""
     me = observation.me
     armed = is_armed(me)
     if memory.enemy.visible and armed:
         fight(memory, observation, action)
+        if observation.mode == Mode.CTF:
+            attack_flag(memory, atlas, observation, action)
+    elif observation.mode == Mode.CTF and attack_flag(memory, atlas, observation, action):
+        return
     elif observation.time - memory.hurt_time < ALARM_TIME:
         action.turn = ALARM_TURN
         memory.errand.purpose = TripGoal.NONE

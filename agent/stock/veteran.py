@@ -15,8 +15,10 @@ from agent.skills.cover import run_for_cover
 from agent.skills.nearest_item import fetch_nearest
 from agent.skills.strafing import circle_enemy
 from agent.skills.travel import carry_on, roam
+from agent.stock.flag_play import play_for_flags
 from agent.technique.record import prefer
 from bridge.game.constants import FULL_HEALTH
+from bridge.game.teams import Mode
 from bridge.game.weapons_and_items import WEAPON_COUNT, Fire, Weapon
 from bridge.jit import compiled
 from bridge.navigation.atlas import Atlas
@@ -65,10 +67,14 @@ def play_veteran(memory: Memory, atlas: Atlas, observation: Observation, action:
     armed = is_armed(me)
     if enemy.visible and armed:
         _fight(memory, atlas, observation, action)
+        if observation.mode == Mode.CTF:
+            play_for_flags(memory, atlas, observation, action)
         return
     if armed:
         weapon = PREFERENCES[first_choice(PREFERENCES, me, USUAL_RANGE)].weapon
         draw_weapon(memory, observation, weapon, action)
+    if observation.mode == Mode.CTF and play_for_flags(memory, atlas, observation, action):
+        return
     # At the edge of cover the enemy comes and goes. A new plan each time would leave it dithering there.
     just_seen = now - enemy.seen_time < FOLLOW_THROUGH
     if just_seen and memory.errand.purpose != TripGoal.NONE:

@@ -2,9 +2,11 @@
 
 from arena.physics.movement import leap_aside
 from arena.physics.space import is_visible
+from arena.players.teams import send_signal
 from arena.rules.weapons import change_weapon, pull_trigger
 from arena.state import Body, Level, World
 from bridge.game.constants import DODGE_INTERVAL, DOUBLE_JUMP_DELAY, EYE_HEIGHT, JUMP_SPEED
+from bridge.game.teams import NO_SIGNAL
 from bridge.game.weapons_and_items import Fire, Weapon
 from bridge.jit import compiled, entry_point
 from bridge.orders import Aim, JumpOrder, Mark, Move, Orders, Trigger
@@ -31,6 +33,8 @@ def obey(world: World, level: Level, player: int, orders: Orders) -> None:
     elif orders.trigger != Trigger.CARRY_ON:
         _obey_target(world, level, body, orders.target)
         pull_trigger(world, body, Fire.PRIMARY if orders.trigger == Trigger.PRIMARY else Fire.ALTERNATE)
+    if orders.signal.number != NO_SIGNAL:
+        send_signal(world, player, orders.signal)
 
 
 @compiled

@@ -1,5 +1,6 @@
-"""What a player hears: shots, and items being taken. Walls muffle nothing."""
+"""What a player hears: shots, and items being taken. Walls muffle nothing. A mate's shots are left out."""
 
+from arena.players.teams import are_mates
 from arena.state import Body, SoundMade, World
 from bridge.game.constants import HEARING_RANGE, SOUND_PERIOD, TICK
 from bridge.jit import compiled, inlined
@@ -25,8 +26,10 @@ def listen(world: World, body: Body, observation: Observation) -> None:
     """Of each player's sounds since it last listened, it hears the latest shot and the latest pickup."""
     observation.sound_count = 0
     for player in range(world.player_limit):
-        _hear(body, world.bodies[player].shot_sound, player, observation)
-        _hear(body, world.bodies[player].pickup_sound, NOBODY, observation)
+        other = world.bodies[player]
+        if not are_mates(world, observation.me.player, player):
+            _hear(body, other.shot_sound, player, observation)
+        _hear(body, other.pickup_sound, NOBODY, observation)
     body.listened_tick = world.tick
 
 

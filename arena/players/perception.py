@@ -14,8 +14,9 @@ from arena.players.item_visibility import (
     may_have_line_to_spot,
     spots_visible_from,
 )
+from arena.players.teams import are_mates
 from arena.rules.pickups import is_present
-from arena.state import Body, HeightLevel, Level, ServerEvent, ServerEventKind, Spot, World
+from arena.state import Body, Flag, HeightLevel, Level, ServerEvent, ServerEventKind, Spot, World
 from bridge.game.capacities import MAX_SEEN_ITEMS, MAX_SEEN_PROJECTILES
 from bridge.game.constants import (
     ALL_ROUND_RANGE,
@@ -31,13 +32,14 @@ from bridge.game.constants import (
     PLAYER_SIGHT_RANGE,
     SPOT_TOUCH_RANGE,
 )
+from bridge.game.teams import BATCHES_A_SCORE, Mode
 from bridge.game.weapons_and_items import WEAPON_COUNT, Fire
 from bridge.jit import by_layout, compiled, entry_point, inlined
 from bridge.records import Array
 from bridge.space.columns import column_at, is_open_between, solid_between, span_below
 from bridge.space.geometry import Vector, dot, heading, length, squared
 from bridge.space.walls import NO_WALL, wall_between
-from bridge.world import NO_ITEM, NOBODY, Event, EventKind, Observation, Self
+from bridge.world import NO_ITEM, NOBODY, Event, EventKind, Observation, SeenFlag, SeenPlayer, Self
 
 NEXT_LEDGE_RAY = heading(math.tau / LEDGE_RAYS)
 
@@ -112,6 +114,8 @@ def observe(world: World, level: Level, player: int, observation: Observation) -
     _observe_players(world, level, player, observation)
     _observe_height(world, level, body, observation)
     listen(world, body, observation)
+    if world.mode != Mode.DM:
+        _observe_teams(world, level, player, observation)
     observation.item_count = observation.projectile_count = 0
     if body.watches_projectiles:
         _observe_projectiles(world, level, body, observation)
@@ -137,7 +141,7 @@ def _observe_self(body: Body, me: Self) -> None:
 
 @inlined
 def _observe_players(world: World, level: Level, player: int, observation: Observation) -> None:
-    body, observation.player_count = world.bodies[player], 0
+    body, observation.player_count, observation.mate_count = world.bodies[player], 0, 0
     for index in range(world.player_limit):
         other = world.bodies[index]
         if (
@@ -146,11 +150,53 @@ def _observe_players(world: World, level: Level, player: int, observation: Obser
             and sees_player(level, body, other)
             and no_door_between(world, level, body.position, body.z + EYE_HEIGHT, other.position, other.z)
         ):
-            seen = observation.players[observation.player_count]
-            observation.player_count += 1
-            seen.player, seen.position, seen.z = index, other.position, other.z
-            seen.velocity, seen.facing = other.velocity, other.facing
-            seen.weapon, seen.firing = other.weapon, other.firing
+            if are_mates(world, player, index):
+                _describe(observation.mates[observation.mate_count], index, other)
+                observation.mate_count += 1
+            else:
+                _describe(observation.players[observation.player_count], index, other)
+                observation.player_count += 1
+
+
+@inlined
+def _describe(seen: SeenPlayer, player: int, body: Body) -> None:
+    seen.player, seen.position, seen.z = player, body.position, body.z
+    seen.velocity, seen.facing = body.velocity, body.facing
+    seen.weapon, seen.firing = body.weapon, body.firing
+
+
+@compiled
+def _observe_teams(world: World, level: Level, player: int, observation: Observation) -> None:
+    body = world.bodies[player]
+    observation.mode, observation.me.team = world.mode, body.team
+    if body.looks % BATCHES_A_SCORE == 0:
+        observation.team_lead = world.team_scores[body.team] - world.team_scores[1 - body.team]
+    body.looks += 1
+    for index in range(body.signal_count):
+        observation.signals[index] = body.signals[index]
+    observation.signal_count, body.signal_count = body.signal_count, 0
+    if world.mode == Mode.CTF:
+        _observe_flag(world, level, player, world.team_flags[body.team], observation.own_flag)
+        _observe_flag(world, level, player, world.team_flags[1 - body.team], observation.enemy_flag)
+
+
+@compiled
+def _observe_flag(world: World, level: Level, player: int, flag: Flag, seen: SeenFlag) -> None:
+    seen.state, seen.visible = flag.state, sees_flag(world, level, player, flag)
+    if seen.visible:
+        seen.position, seen.z, seen.holder = flag.position, flag.z, flag.holder
+    else:
+        seen.position, seen.z, seen.holder = 0j, 0.0, NOBODY
+
+
+@entry_point
+def sees_flag(world: World, level: Level, player: int, flag: Flag) -> bool:
+    body = world.bodies[player]
+    return flag.holder == player or (
+        in_cone(body, flag.position, flag.z)
+        and is_visible(level, body.position, body.z + EYE_HEIGHT, flag.position, flag.z)
+        and no_door_between(world, level, body.position, body.z + EYE_HEIGHT, flag.position, flag.z)
+    )
 
 
 @compiled

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from arena.physics.movement import knock_back
 from arena.players.events import notify
 from arena.players.perception import in_cone, sees_player
+from arena.players.teams import are_mates
+from arena.rules.flags import drop_flag, kill_bonus
 from arena.rules.pickups import drop_weapon
 from arena.state import Body, Level, ServerEvent, ServerEventKind, World
 from bridge.game.constants import (
@@ -14,6 +16,7 @@ from bridge.game.constants import (
     OWN_KNOCK_BACK_SHARE,
     SMALL_ARMOR_ABSORPTION,
 )
+from bridge.game.teams import MATE_KNOCK_BACK_SHARE, Mode
 from bridge.game.weapons_and_items import Fire, Weapon
 from bridge.jit import compiled
 from bridge.orders import Aim, Mark
@@ -38,7 +41,8 @@ def hurt(world: World, level: Level, victim: int, blow: Attack, damage: float, p
     body, attacker = world.bodies[victim], world.bodies[blow.attacker]
     own = victim == blow.attacker
     points = math.floor(damage) * (2 if world.time < attacker.double_damage_until else 1)
-    if body.invulnerable or (world.time < body.protected_until and not own):
+    from_mate = are_mates(world, victim, blow.attacker)
+    if from_mate or body.invulnerable or (world.time < body.protected_until and not own):
         points = 0
     points = absorb(body, points)
     lost = min(points, body.health)
@@ -47,7 +51,9 @@ def hurt(world: World, level: Level, victim: int, blow: Attack, damage: float, p
     body.tally.damage_taken += lost
     attacker.tally.damage_dealt += 0 if own else lost
     if push != 0:
-        knock_back(body, push * (OWN_KNOCK_BACK_SHARE if own else 1.0))
+        knock_back(
+            body, push * (OWN_KNOCK_BACK_SHARE if own else MATE_KNOCK_BACK_SHARE if from_mate else 1.0)
+        )
 
     notice = tell(body, ServerEventKind.HURT, victim, blow)
     notice.amount, notice.seen = points, attacker.alive and in_cone(body, attacker.position, attacker.z)
@@ -80,8 +86,12 @@ def die(world: World, level: Level, victim: int, blow: Attack) -> None:
     body.tally.deaths += 1
     if blow.attacker in (NOBODY, victim):
         body.tally.suicides += 1
+        world.team_scores[body.team] -= world.mode == Mode.TDM
     else:
-        world.bodies[blow.attacker].tally.kills += 1
+        killer = world.bodies[blow.attacker]
+        killer.tally.kills += 1
+        killer.tally.bonus += kill_bonus(world, killer, victim)
+        world.team_scores[killer.team] += world.mode == Mode.TDM
     tell(body, ServerEventKind.DIED, victim, blow)
     for player in range(world.player_limit):
         witness = world.bodies[player]
@@ -97,6 +107,7 @@ def remove_body(world: World, player: int) -> None:
     """Whoever was watching or shooting at it is left aiming at the place where it was."""
     body = world.bodies[player]
     body.alive, body.firing, body.double_damage_until = False, Fire.HOLD, 0.0
+    drop_flag(world, player)
     for other in world.bodies[: world.player_limit]:
         _lose_track(other.focus, player, body)
         _lose_track(other.target, player, body)

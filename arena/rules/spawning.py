@@ -16,6 +16,7 @@ from bridge.game.constants import (
     SPAWN_PROTECTION,
     WEAPONS,
 )
+from bridge.game.teams import Mode
 from bridge.game.weapons_and_items import WEAPON_COUNT, Fire, ItemKind, Weapon
 from bridge.jit import by_layout, compiled, entry_point
 from bridge.orders import Mark, Move
@@ -39,8 +40,10 @@ def spawn_at_best_start(world: World, level: Level, player: int) -> None:
     """Where every start is taken, the player stays dead for now."""
     best, best_rating = -1, -math.inf
     for index in range(level.start_count):
-        rating = -JUST_USED_COST if index == world.last_start else CHANCE_WORTH * roll(world.dice)
         start = level.starts[index]
+        if world.mode == Mode.CTF and start.team != world.bodies[player].team:
+            continue
+        rating = -JUST_USED_COST if index == world.last_start else CHANCE_WORTH * roll(world.dice)
         rating += _safety(world, level, start.position, start.z)
         if rating > best_rating and not _is_occupied(world, level, start.position, start.z):
             best, best_rating = index, rating

@@ -81,7 +81,8 @@ def check_graph(map: Map) -> None:
 
 def _places(map: Map) -> dict[str, Point]:
     starts = {f"starts[{index}]": start.position for index, start in enumerate(map.starts)}
-    return starts | {f"items[{index}]": item.position for index, item in enumerate(map.items)}
+    items = {f"items[{index}]": item.position for index, item in enumerate(map.items)}
+    return starts | items | {f"bases[{index}]": base for index, base in enumerate(map.bases or ())}
 
 
 def _check_floor(floor: Floor, field: str) -> None:

@@ -28,7 +28,7 @@ from bridge.maps.flatten import (
 from bridge.maps.graph import PLACE_CLEARANCE, with_graph
 from bridge.maps.model import Floor, Map, Point
 from bridge.maps.navmesh import read_navmesh
-from bridge.maps.points import Points, read_points
+from bridge.maps.points import Points, read_points, read_points_file
 from bridge.maps.shapes import Mask, Spots
 from bridge.maps.walls_from_navmesh import GROWTH, grow_to_walls
 from bridge.support.files import validate
@@ -140,6 +140,7 @@ def completed(map: Map) -> Map:
             "nodes": tuple(levelled(node) for node in map.nodes),
             "starts": tuple(s.model_copy(update={"position": levelled(s.position)}) for s in map.starts),
             "items": tuple(i.model_copy(update={"position": levelled(i.position)}) for i in map.items),
+            "bases": map.bases and tuple(levelled(base) for base in map.bases),
         }
     )
     check_places(map)
@@ -170,16 +171,23 @@ def _import_navmesh(name: str, parts: list[Shapes], points_path: Path | None, ra
     else:
         starts, item_spots = place_items.choose_places(space, random)
     origin = {"format": 2, "source": "navmesh_and_points" if points else "navmesh"}
-    map = _with_places(name, floor, starts, item_spots, random).model_copy(update=origin)
+    given = read_points_file(points_path).bases if points_path else []
+    bases = [
+        shapes.standing_at(x, y, floor) for base in given for x, y in _surviving([base], patches, kept, space)
+    ]
+    map = _with_places(name, floor, starts, item_spots, bases, random).model_copy(update=origin)
     return Imported(map, lost, len(parts) - 1, points_path)
 
 
-def _with_places(name: str, floor: Floor, starts: Spots, item_spots: Spots, random: Random) -> Map:
+def _with_places(
+    name: str, floor: Floor, starts: Spots, item_spots: Spots, bases: list[Point], random: Random
+) -> Map:
     content = {
         "name": name,
         "floors": [floor],
         "starts": place_items.make_starts(starts, floor),
         "items": place_items.make_items(item_spots, floor, random),
+        "bases": bases if len(bases) == 2 else None,
     }
     return completed(validate(Map, content, name))
 

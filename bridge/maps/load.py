@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from bridge.errors import InputError
+from bridge.game.teams import Mode
 from bridge.maps.file import read_map
 from bridge.maps.model import Map
 from bridge.support.files import suggest
@@ -13,6 +14,7 @@ BUILT_IN_MAPS = {
     "duel": "rooms and loops, for two",
     "columns": "one small room with columns",
     "foundry": "a hall and eight rooms, for up to eight",
+    "forts": "two forts with a flag each and three ways between them, for up to eight",
 }
 BUILT_IN_HEIGHT_MAPS = {
     "gallery": "two floors with a lift, a jump pad and a drop, for two",
@@ -60,3 +62,11 @@ def require_flat(map: Map, user: str) -> Map:
             f"Choose one, such as {DEFAULT_MAP!r}."
         )
     return map
+
+
+def check_mode(map: Map, mode: Mode) -> None:
+    if mode == Mode.CTF and map.bases is None:
+        raise InputError(
+            f"The map {map.name} has no two flag bases that a way joins, so it cannot be played in ctf. "
+            "Choose 'forts', a map file with 'bases', or a CTF map with its points file."
+        )

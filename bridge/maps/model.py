@@ -1,5 +1,6 @@
-"""A Map: floors or a space with height, a navigation graph, starts and items."""
+"""A Map: floors or a space with height, a navigation graph, starts, items and perhaps flag bases."""
 
+import math
 from enum import IntEnum
 from typing import Annotated, Any, Literal, Self, get_args
 
@@ -23,7 +24,7 @@ from bridge.game.weapons_and_items import ItemKind, Weapon
 from bridge.support.enum_names import by_name
 from bridge.support.files import Model
 
-MAP_FORMAT = 2  # a flat map is still written as format 1
+MAP_FORMAT = 2  # a flat map that is an author's and has no bases is still written as format 1
 
 Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Ring = Annotated[tuple[tuple[Coordinate, Coordinate], ...], Field(min_length=3)]
@@ -182,6 +183,7 @@ class Map(Model):
     links: Annotated[tuple[tuple[int, int], ...], Field(max_length=MAX_LINKS)] = ()  # one way: from, to
     starts: Annotated[tuple[Start, ...], Field(max_length=MAX_STARTS)] = ()
     items: Annotated[tuple[Item, ...], Field(max_length=MAX_ITEMS)] = ()
+    bases: tuple[Point, Point] | None = None  # of the red flag and the blue
     height: Height | None = None
     source: InferredSource | None = None  # of a flat map that was inferred. Any other's is in `height`
 
@@ -199,6 +201,18 @@ class Map(Model):
         """Its name, with what a reader of any result on it must know."""
         notes = ["approximate"] * self.approximate + ["items dealt by lot"] * self.items_by_lot
         return f"{self.name} ({'; '.join(notes)})" if notes else self.name
+
+    def team_at(self, point: Point) -> int:
+        """Whose half of the map it is in: that of the nearer base. Without bases, all is red's."""
+        return int(
+            self.bases is not None and math.dist(point, self.bases[1]) < math.dist(point, self.bases[0])
+        )
+
+    @model_validator(mode="after")
+    def _bases_fit(self) -> Self:
+        if self.bases and self.starts and len({self.team_at(start.position) for start in self.starts}) < 2:
+            raise ValueError("bases: a start belongs to the nearer one, and one has none. Add starts near it")
+        return self
 
     @model_serializer(mode="wrap")
     def _flat_as_format_1(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from bridge.support.files import Model, check_format, read_json, validate
 POINTS_FORMAT = 1
 START_NAME = "PlayerStart"
 ITEM_SPOT_NAME = "InventorySpot"
+BASE_NAMES = ("RedFlagBase", "BlueFlagBase")
 
 
 NamedLinks = Annotated[tuple[tuple[str, str], ...], Field(max_length=MAX_LINKS)]
@@ -39,6 +40,15 @@ class PointsFile(Model):
     def named_links(self) -> list[tuple[str, str]]:
         pairs = self.links if isinstance(self.links, list) else []
         return [(pair[0], pair[1]) for pair in pairs if _is_pair_of_names(pair)]
+
+    @property
+    def bases(self) -> list[Point]:
+        """The red flag's and the blue's, or none."""
+        found = [
+            [point for name, point in sorted(self.navpoints.items()) if word.lower() in name.lower()]
+            for word in BASE_NAMES
+        ]
+        return [points[0] for points in found] if all(found) else []
 
     @model_validator(mode="after")
     def _names_are_known(self) -> Self:

@@ -10,6 +10,7 @@ from typing import Annotated, cast
 import numpy as np
 
 from bridge.game.capacities import MAX_ITEMS, MAX_LINKS, MAX_NODES
+from bridge.game.teams import Base
 from bridge.game.weapons_and_items import ItemKind, Weapon
 from bridge.jit import by_layout, compiled, inlined
 from bridge.maps.model import LinkKind, Map
@@ -69,6 +70,7 @@ class Atlas(Record):
     link_squares: LinkSquares
     item_count: int
     items: Annotated[Array[KnownItem], MAX_ITEMS]
+    bases: Annotated[Array[Base], 2]  # by team, if the map has any
     floors: Floors
     # Square tables of `node_count` a side, packed so that a small map stays in the processor's cache.
     route_lengths: Annotated[Array[np.float32], MAX_NODES**2]
@@ -100,6 +102,8 @@ class HeightAtlas(Atlas):
 def build_atlas(game_map: Map) -> Atlas:
     atlas = new(HeightAtlas if game_map.height else Atlas, node_count=len(game_map.nodes))
     lay_floors(atlas.floors, game_map.floors)
+    for team, (x, y, z) in enumerate(game_map.bases or ()):
+        atlas.bases[team] = new(Base, position=complex(x, y), z=z)
     if not game_map.nodes:
         return atlas
     points = np.array(game_map.nodes)

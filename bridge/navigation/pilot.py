@@ -6,6 +6,7 @@ GameBots has no "steer": a step is a MOVE to a point ahead, and a turn is a focu
 import math
 
 from bridge.game.constants import DODGE_INTERVAL, EYE_HEIGHT, STEP_HEIGHT
+from bridge.game.teams import NO_SIGNAL
 from bridge.game.weapons_and_items import Fire
 from bridge.jit import by_layout, compiled, entry_point
 from bridge.navigation.atlas import NO_NODE, Atlas, HeightAtlas
@@ -68,6 +69,9 @@ def give_orders(pilot: Pilot, atlas: Atlas, observation: Observation, action: Ac
         orders.focus.mark = Mark.NOTHING  # look where it is going
     pilot.steering = not action.travel and not has_mark
     _set_trigger(action, orders)
+    orders.signal.number = NO_SIGNAL
+    if action.signal.number != NO_SIGNAL:
+        orders.signal = action.signal
 
 
 @compiled

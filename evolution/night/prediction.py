@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from agent.bots import Bot
-from agent.vocabulary import Behaviour
+from agent.vocabulary import SOLO_BEHAVIOURS, Behaviour
 
 # Standard deviations of the prior. The last three are in units of one round's noise.
 WEIGHT_SPREAD = 0.3
@@ -45,10 +45,10 @@ def key_of(bot: Bot) -> str:
 
 
 def action_shares(bot: Bot, rule_usage: Sequence[int]) -> tuple[float, ...]:
-    """All zero for a bot without Smith rules. The actions of plug-ins have no share here."""
-    counts = dict.fromkeys(Behaviour, 0)
+    """All zero for a bot without Smith rules. The actions of plug-ins and of teams have no share here."""
+    counts = dict.fromkeys(SOLO_BEHAVIOURS, 0)
     for rule, count in zip(bot.strategy.rules if bot.strategy else (), rule_usage, strict=False):
-        if isinstance(rule.do, Behaviour):
+        if isinstance(rule.do, Behaviour) and rule.do in counts:
             counts[rule.do] += count
     decisions = max(1, sum(counts.values()))
     return tuple(count / decisions for count in counts.values())
@@ -60,7 +60,7 @@ class Predictor:
     ) -> None:
         """`scores` are the fitness of each round on the server, by the key of each of `tried`."""
         self._partners = partners
-        self._coefficients = np.array([0.0, *[1 / partners] * partners, *[0.0] * len(Behaviour)])
+        self._coefficients = np.array([0.0, *[1 / partners] * partners, *[0.0] * len(SOLO_BEHAVIOURS)])
         self._own: dict[str, float] = {}
         if not tried:
             return
@@ -69,7 +69,7 @@ class Predictor:
         spreads = [
             CONSTANT_SPREAD * noise,
             *[WEIGHT_SPREAD] * partners,
-            *[ACTION_SPREAD * noise] * len(Behaviour),
+            *[ACTION_SPREAD * noise] * len(SOLO_BEHAVIOURS),
         ]
         prior, own = np.square(spreads), (OWN_SPREAD * noise) ** 2
         unexplained = np.diag([own + noise**2 / len(sample) for sample in samples])

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from agent.bots import GRID_PERIOD, TEACHER, Bot, BotWithStrategy, GridPolicy, Limits
 from agent.technique.parameters import USUAL_TECHNIQUE
-from agent.vocabulary import Behaviour, Condition
+from agent.vocabulary import SOLO_BEHAVIOURS, SOLO_CONDITIONS
 from bridge.errors import InputError
 from evolution.search.protocol import Search
 from evolution.settings.keys import Settings
@@ -48,7 +48,7 @@ class Method:
         if self.breeds_grid and bot.grid:
             _check_grid(name, bot.grid, experiment)
         if self.breeds_strategy and bot.strategy is not None:
-            if lacking := experiment.vocabulary.lacks(bot):
+            if lacking := experiment.words.lacks(bot):
                 raise InputError(
                     f"The seed bot {name} uses {', '.join(lacking)}, which the experiment's vocabulary lacks."
                     " Add them to vocabulary.conditions or vocabulary.actions, or use the preset champion."
@@ -120,7 +120,7 @@ class NightMethod(ElitistMethod):
         "fitness": {"kill": 1.0, "rule": 0.01},
         "trials": {"heats": 2},
         "elitist": {"parents": 4, "most_alike": 2, "initial_rules": 2},
-        "vocabulary": {"conditions": list(Condition), "actions": list(Behaviour)},
+        "vocabulary": {"conditions": list(SOLO_CONDITIONS), "actions": list(SOLO_BEHAVIOURS)},
         "live_playoff": {"finalists": 3, "rounds": 16, "judging_rounds": 24},
     }
 

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, Strict, StrictFloat, StrictInt, fie
 
 from agent.bots import HUNTER_SKILL, DecisionPeriod, Limits, Skill
 from agent.plugins.loading import call_fitness
+from bridge.game.teams import Mode
 from bridge.support.files import LONGEST_QUOTE, Model, suggest
 from evolution.night.settings import NightSettings
 from evolution.rounds.round import GameRules, RoundResult
@@ -54,6 +55,10 @@ class Fitness(Model):
     )
     own_health: Weight = Field(0.0, description="Lost for each point of health that the bot loses.")
     rule: Weight = Field(0.0, description="Lost for each rule that the bot has, which keeps it short.")
+    capture: Weight = Field(
+        0.0, description="Gained for each flag captured, and lost for each of the enemy's."
+    )
+    flag_grab: Weight = Field(0.0, description="Gained each time that a member takes the enemy's flag.")
     function: Annotated[str, BeforeValidator(lambda name: str(name).strip())] = Field(
         "", description="In place of these weights, the name of a plug-in's @fitness."
     )
@@ -63,7 +68,10 @@ class Fitness(Model):
             return call_fitness(self.function, result)
         bot = result.bot
         health = self.opponent_health * result.opponent.damage_taken - self.own_health * bot.damage_taken
-        return self.kill * bot.kills - self.death * bot.deaths + health - self.rule * len(bot.rule_usage)
+        worth = self.kill * bot.kills - self.death * bot.deaths + health - self.rule * len(bot.rule_usage)
+        if bot.captures is None:
+            return worth
+        return worth + self.capture * result.lead + self.flag_grab * (bot.flag_grabs or 0)
 
 
 class FixedTraits(Model):
@@ -149,6 +157,18 @@ class Experiment(Model):
     @property
     def evolves_grids(self) -> bool:
         return METHODS[self.method].breeds_grid
+
+    @property
+    def evolves_teams(self) -> bool:
+        """With roles and signals. By any other method, one plain bot takes every place."""
+        return self.method == "elitist" and self.game.mode != Mode.DM
+
+    @property
+    def words(self) -> Vocabulary:
+        """All that its rules may have."""
+        if self.evolves_teams:
+            return self.vocabulary.for_team(self.game.team_size)
+        return self.vocabulary.model_copy(update={"signals": 0})
 
     @property
     def is_night(self) -> bool:

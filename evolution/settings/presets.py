@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from types import MappingProxyType
 
-from agent.vocabulary import Behaviour, Condition
+from agent.vocabulary import SOLO_BEHAVIOURS, SOLO_CONDITIONS, Behaviour, Condition
 from evolution.settings.keys import Settings
 
 DEFAULT_PRESET = "smith"
@@ -22,6 +22,38 @@ ENGINE_DEFAULTS: Mapping[str, Settings] = MappingProxyType(
 )
 
 _COMMANDS_ONLY = MappingProxyType({"mutate_grids": False, "mutation_rate": 0.1})
+
+_FIGHTING_CONDITIONS = (
+    Condition.LOW_HEALTH,
+    Condition.GOOD_WEAPON,
+    Condition.ENEMY_VISIBLE,
+    Condition.UNDER_FIRE,
+)
+_FIGHTING_ACTIONS = (
+    Behaviour.STRAFE,
+    Behaviour.FALL_BACK,
+    Behaviour.FETCH_HEALTH,
+    Behaviour.FETCH_WEAPON,
+    Behaviour.FETCH_BEST,
+)
+_TEAM_SEARCH: Settings = MappingProxyType(
+    {
+        "method": "elitist",
+        "generations": 25,
+        "population": 48,
+        "seconds": 300.0,
+        "opponent": "veteran",
+        "trials": {"heats": 4},
+        "elitist": {
+            "parents": 4,
+            "initial_rules": 3,
+            "max_rules": 12,
+            "evolve_technique": True,
+            "simplifying_rounds": 40,
+        },
+        "playoff": {"finalists": 8, "last_generations": 5, "rounds": 20, "judging_rounds": 200},
+    }
+)
 
 PRESETS: Mapping[str, Settings] = MappingProxyType(
     {
@@ -54,7 +86,7 @@ PRESETS: Mapping[str, Settings] = MappingProxyType(
                 "simplifying_rounds": 80,
             },
             "playoff": {"finalists": 12, "last_generations": 10, "rounds": 30, "judging_rounds": 200},
-            "vocabulary": {"conditions": list(Condition), "actions": list(Behaviour)},
+            "vocabulary": {"conditions": list(SOLO_CONDITIONS), "actions": list(SOLO_BEHAVIOURS)},
         },
         "league": {
             "method": "elitist",
@@ -79,7 +111,40 @@ PRESETS: Mapping[str, Settings] = MappingProxyType(
                 "simplifying_rounds": 600,
             },
             "playoff": {"finalists": 12, "last_generations": 10, "rounds": 240, "judging_rounds": 200},
-            "vocabulary": {"conditions": list(Condition), "actions": list(Behaviour)},
+            "vocabulary": {"conditions": list(SOLO_CONDITIONS), "actions": list(SOLO_BEHAVIOURS)},
+        },
+        "teams": {
+            **_TEAM_SEARCH,
+            "map": "foundry",
+            "game": {"mode": "tdm", "weapon_stay": True},
+            "fitness": {"kill": 1.0, "rule": 0.2},
+            "vocabulary": {
+                "conditions": [*_FIGHTING_CONDITIONS, Condition.MATE_VISIBLE, Condition.OUTNUMBERED],
+                "actions": [*_FIGHTING_ACTIONS, Behaviour.FOLLOW_MATE],
+                "signals": 2,
+            },
+        },
+        "ctf": {
+            **_TEAM_SEARCH,
+            "map": "forts",
+            "game": {"mode": "ctf", "weapon_stay": True},
+            "fitness": {"kill": 0.1, "death": 0.1, "capture": 5.0, "flag_grab": 0.2, "rule": 0.2},
+            "vocabulary": {
+                "conditions": [
+                    *_FIGHTING_CONDITIONS,
+                    Condition.HAS_FLAG,
+                    Condition.MATE_HAS_FLAG,
+                    Condition.FLAG_TAKEN,
+                ],
+                "actions": [
+                    *_FIGHTING_ACTIONS,
+                    Behaviour.CAPTURE_FLAG,
+                    Behaviour.GUARD_FLAG,
+                    Behaviour.RETURN_FLAG,
+                    Behaviour.ESCORT_CARRIER,
+                ],
+                "signals": 2,
+            },
         },
         "night": {"method": "night"},
         # docs/guide/quake3.md says why it departs from the paper.

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 import structlog
 
 from agent.vocabulary import Condition
+from bridge.game.teams import Mode
 from bridge.support.enum_names import name_of
 from evolution.rounds.sites import Site
 from evolution.search.methods import METHODS
@@ -36,10 +37,19 @@ def unused_settings(
         **dict.fromkeys(weights if experiment.fitness.function else (), "fitness.function takes their place"),
         **dict.fromkeys(idle_limits, "the condition is not in vocabulary.conditions"),
         **dict.fromkeys(recording, "rule_base.file gives the recording"),
+        **(
+            {}
+            if experiment.evolves_teams
+            else {"vocabulary.signals": "only the method elitist breeds teams, in tdm and ctf"}
+        ),
         **METHODS[experiment.method].ignores,
         **{section: _wrong_method(experiment, section) for section in UNUSED_BY[experiment.method]},
     }
-    reasons = {**(of_breeding if uses is None else {}), **(site_type.ignores if site_type else {})}
+    reasons = {
+        **_unused_in_mode(experiment.game.mode),
+        **(of_breeding if uses is None else {}),
+        **(site_type.ignores if site_type else {}),
+    }
     unused = {}
     for key in flattened(experiment.model_dump()):
         if uses is not None and not {key, section_of(key)} & {*uses, *_ALWAYS_USED}:
@@ -56,6 +66,12 @@ def warn_of_unused(given: Iterable[str], unused: Mapping[str, str]) -> None:
             by_reason[unused[key]].append(key)
     for reason, keys in by_reason.items():
         structlog.get_logger().warning(f"Not used: {', '.join(keys)}, because {reason}.")
+
+
+def _unused_in_mode(mode: Mode) -> dict[str, str]:
+    keys = ["game.team_size"] if mode == Mode.DM else ["game.players"]
+    keys += [] if mode == Mode.CTF else ["fitness.capture", "fitness.flag_grab"]
+    return dict.fromkeys(keys, f"game.mode is {name_of(mode)}")
 
 
 def _wrong_method(experiment: Experiment, section: str) -> str:

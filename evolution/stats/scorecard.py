@@ -37,6 +37,7 @@ class Scorecard:
     rule_usage: tuple[int, ...]
     game_seconds: float
     map_deaths: Totals = Totals(0, 0)  # noqa: RUF009 (a tuple)
+    captures: Totals | None = None  # in capture the flag
 
     @classmethod
     def of(cls, results: Sequence[RoundResult]) -> Self:
@@ -46,7 +47,7 @@ class Scorecard:
                 sum(getattr(result.opponent, field) for result in results),
             )
 
-        margins = [result.bot.score - result.opponent.score for result in results]
+        margins = [result.lead for result in results]
         wins = sum(margin > 0 for margin in margins)
         return cls(
             rounds=len(results),
@@ -58,6 +59,7 @@ class Scorecard:
             kills=totals("kills"),
             deaths=totals("deaths"),
             map_deaths=totals("map_deaths"),
+            captures=totals("captures") if any(each.bot.captures is not None for each in results) else None,
             damage=totals("damage_dealt"),
             rule_usage=tuple(map(sum, zip(*(result.bot.rule_usage for result in results), strict=True))),
             game_seconds=math.fsum(result.game_seconds for result in results),

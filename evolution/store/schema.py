@@ -15,7 +15,7 @@ from evolution.plan import Plan
 from evolution.rounds.sites import Site
 from evolution.settings.keys import flattened
 
-STORE_FORMAT = 4
+STORE_FORMAT = 5
 
 SCHEMA = """
 CREATE TABLE run (key TEXT PRIMARY KEY, value TEXT NOT NULL);

@@ -111,4 +111,17 @@ def _from_3(database: sqlite3.Connection) -> None:
     )
 
 
-_STEPS = {1: _from_1, 2: _from_2, 3: _from_3}
+def _from_4(database: sqlite3.Connection) -> None:
+    """Every round was a duel."""
+    plan = read_value(database, "plan")
+    plan["experiment"]["game"] |= {"mode": "dm", "team_size": 4, "players": 2}
+    plan["experiment"]["fitness"] |= {"capture": 0.0, "flag_grab": 0.0}
+    plan["experiment"]["vocabulary"]["signals"] = 0
+    write_value(database, "plan", plan)
+    database.execute(
+        "UPDATE participants SET performance = json_insert(performance, "
+        "'$.captures', NULL, '$.flag_grabs', NULL, '$.flag_returns', NULL)"
+    )
+
+
+_STEPS = {1: _from_1, 2: _from_2, 3: _from_3, 4: _from_4}

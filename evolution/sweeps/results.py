@@ -77,7 +77,7 @@ def read_results(folder: Path) -> SweepResults:
                     judged = store.rounds(Purpose.JUDGING, store.champion)[
                         : store.plan.playoff.judging_rounds
                     ]
-                    leads = [each.result.bot.score - each.result.opponent.score for each in judged]
+                    leads = [each.result.lead for each in judged]
                     arm.runs[run.seed], arm.values[run.seed] = (
                         summary_of(store),
                         _measured(leads, sweep.measure),

@@ -27,16 +27,18 @@ def available_cores() -> int:
 
 
 def start_match(stage: PreparedMap, round_: Round) -> BotMatch:
-    """The round before its first tick. Its bot is the player `round_.side`."""
+    """The round before its first tick. Its bot is the player `round_.first_player`."""
     lineup = round_.lineup(MAX_PLAYERS)
     bots = [player for player in lineup if not isinstance(player, NativeBot | External)]
     if len(bots) < len(lineup):
         raise ValueError("the arena has no native or external opponent; only a server has")
-    return BotMatch(stage, bots, round_.seed, round_.rules.weapon_stay, round_.rules.only_weapon)
+    rules = round_.rules
+    return BotMatch(stage, bots, round_.seed, rules.weapon_stay, rules.only_weapon, rules.mode)
 
 
 def result_of(match: BotMatch, round_: Round) -> RoundResult:
-    return RoundResult.from_lineup(round_, [match.performance(side) for side in range(len(round_.teams))])
+    players = range(sum(map(len, round_.teams)))
+    return RoundResult.from_lineup(round_, [match.performance(player) for player in players])
 
 
 def play_in_arena(stage: PreparedMap, round_: Round) -> RoundResult:

@@ -18,6 +18,7 @@ from smith.options.common import (
     experiment_changes,
 )
 from smith.options.server import NO_OPTIONS, ON_A_SERVER, ServersOption, server_flags
+from smith.options.teams import ModeOption, PlayersOption, TeamSizeOption, preset_for, team_options
 from smith.output.terminal import JsonOption, print_json, say
 
 ARENA_ROUNDS = 100
@@ -30,8 +31,13 @@ def duel(
     first: Annotated[str, typer.Argument(metavar="BOT", help=PLAYER_HELP)],
     second: Annotated[str, typer.Argument(metavar="OPPONENT", help=f"Another bot. {ON_A_SERVER}")],
     experiment: Annotated[
-        str, typer.Option(metavar="E", help=f"Gives the map, the length and the rules. {EXPERIMENT_HELP}")
-    ] = "smith",
+        str | None,
+        typer.Option(
+            metavar="E",
+            help=f"Gives the map, the length and the rules. {EXPERIMENT_HELP} "
+            "Default: smith, or the mode's own.",
+        ),
+    ] = None,
     rounds: Annotated[
         int | None,
         typer.Option(
@@ -47,8 +53,11 @@ def duel(
     servers: ServersOption = None,
     options: ServerOptions = NO_OPTIONS,
     as_json: JsonOption = False,
+    mode: ModeOption = None,
+    team_size: TeamSizeOption = None,
+    players: PlayersOption = None,
 ) -> None:
-    """Play two bots against each other.
+    """Play two bots, or two teams, against each other.
 
     They change sides after every round. Wins and losses are the first bot's.
     """
@@ -67,9 +76,21 @@ def duel(
     bot = load_player(first) if names_a_policy(first) else load_opponent(first)
     if isinstance(bot, NativeBot | External):
         raise InputError(f"{first!r} can only be the opponent, on a server or in Quake III. Name it second.")
-    changes = experiment_changes(assignments, engine=game, seconds=seconds, map=map_name, seed=seed)
+    changes = experiment_changes(
+        assignments,
+        engine=game,
+        seconds=seconds,
+        map=map_name,
+        seed=seed,
+        **team_options(mode, team_size, players),
+    )
     choice = VenueChoice(workers, tuple(servers or ()), options)
-    plan = load_match(experiment, changes, "idle" if names_a_policy(second) else second, live=choice.live)
+    plan = load_match(
+        experiment or preset_for(mode),
+        changes,
+        "idle" if names_a_policy(second) else second,
+        live=choice.live,
+    )
     if names_a_policy(second):
         named = plan.experiment.model_copy(update={"opponent": second})
         plan = plan.model_copy(update={"experiment": named, "opponent": load_player(second)})

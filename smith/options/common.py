@@ -17,7 +17,9 @@ BOT_HELP = (
     "or hunter, veteran, teacher or idle, with an optional skill: veteran:7."
 )
 PLAYER_HELP = f"{BOT_HELP} Or a Python policy: FILE.py or FILE.py:NAME."
-EXPERIMENT_HELP = "A preset (champion, night, smith, elitist, grid, hybrid, quake3), a TOML file or a run."
+EXPERIMENT_HELP = (
+    "A preset (champion, night, teams, ctf, smith, elitist, grid, hybrid, quake3), a TOML file or a run."
+)
 NOT_FOR_QUAKE3 = "does not go with Quake III, whose engine Smith starts itself. Leave it out."
 
 ExperimentArgument = Annotated[str, typer.Argument(metavar="EXPERIMENT", help=EXPERIMENT_HELP)]

@@ -10,6 +10,7 @@ from rich.table import Table
 
 from agent.bots import CHAMPION_FILE, Limits
 from agent.plugins.loading import plugins_in_use
+from bridge.game.teams import Mode
 from bridge.maps.load import DEFAULT_MAP
 from evolution.plan import Plan
 from evolution.plugins import path_of_copy
@@ -65,7 +66,14 @@ def report_run(folder: Path, *, as_json: bool) -> None:
 def matchup(plan: Plan, site: Site) -> str:
     """Against whom and where."""
     title, where = plan.map_title(site.map_name), plan.site_type.of(site).describe()
-    return f"against {plan.experiment.opponent} on the map {title}, {where}"
+    return f"against {plan.experiment.opponent}{_players(plan.experiment.game)} on the map {title}, {where}"
+
+
+def _players(rules: GameRules) -> str:
+    if rules.mode == Mode.DM:
+        return "" if rules.is_duel else f" in a free-for-all of {rules.players},"
+    game = "capture the flag" if rules.mode == Mode.CTF else "team deathmatch"
+    return f" in {game}, {rules.team_size} a side,"
 
 
 def run_json(summary: Summary) -> dict[str, Any]:

@@ -69,6 +69,7 @@ def record_lines(card: Scorecard) -> list[str]:
         f"Won {card.wins}, drew {card.draws} and lost {card.losses} of {counted(card.rounds, 'round')}: "
         f"{card.wins / card.rounds:.0%} won ({CONFIDENCE:.0%} interval {low:.0%} to {high:.0%}).",
         f"In an average round: kills {per_round(card.kills, 1)}, damage dealt {per_round(card.damage, 0)}.",
+        *([f"Flags captured: {per_round(card.captures, 1)} a round."] if card.captures else []),
         f"It dealt more damage than its opponent in {card.damage_wins} of {counted(card.rounds, 'round')}.",
         *(
             [f"Deaths by a fall or by the map: {per_round(card.map_deaths, 1)} a round."]

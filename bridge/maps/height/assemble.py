@@ -61,6 +61,7 @@ def from_rooms(map: Map, height: Height) -> Map:
     _check_devices(Ground(walking), height)
     places = {f"starts[{index}]": start.position for index, start in enumerate(map.starts)}
     places |= {f"items[{index}]": item.position for index, item in enumerate(map.items)}
+    places |= {f"bases[{index}]": base for index, base in enumerate(map.bases or ())}
     places |= {f"height.doors[{index}]": door.position for index, door in enumerate(height.doors)}
     feet = np.array([feet_of(point) for point in places.values()]).reshape(-1, 3)
     routes = make_routes(walking, height, [], feet)
@@ -152,9 +153,19 @@ def _from_points(
         "starts": [Start(position=start, yaw=most_open_yaw(walking, start)) for start in starts if start],
         "items": [*items, *deal_items(free, random)],
     }
-    placed = validate(Map, content, name)
+    placed = _with_bases(
+        validate(Map, content, name), [settled(ground, base) for base in file.bases] if file else []
+    )
     height = height.model_copy(update={"items_by_lot": bool(free), "unused_starts": unused})
     return finished(placed, height, walking, sight, routes)
+
+
+def _with_bases(map: Map, bases: list[Point | None]) -> Map:
+    """Only if both can be reached, and each has a start of its own. Other modes need neither."""
+    if not (bases and all(bases)):
+        return map
+    with_bases = map.model_copy(update={"bases": tuple(bases)})
+    return with_bases if len({with_bases.team_at(start.position) for start in map.starts}) == 2 else map
 
 
 def _with_all_floors(walking: Columns, whole: Ground, places: Numbers) -> Columns:
@@ -218,6 +229,7 @@ def finished(map: Map, height: Height, walking: Columns, sight: Columns, routes:
         links=tuple(link for link, _ in links),
         starts=map.starts,
         items=map.items,
+        bases=map.bases,
         height=Height(**dict(height) | made),
     )
 

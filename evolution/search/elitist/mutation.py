@@ -44,6 +44,11 @@ def tidied(rules: Iterable[Rule]) -> tuple[Rule, ...]:
     return (*ordered, Rule(do=ordered[-1].do)) if ordered[-1].when else tuple(ordered)
 
 
+def asking(rule: Rule, when: Mapping[ConditionName, bool]) -> Rule:
+    """The rule with other conditions."""
+    return Rule(when=dict(sorted(when.items())), do=rule.do, send=rule.send)
+
+
 class Variation:
     def __init__(self, vocabulary: Vocabulary, evolve_limits: bool, dice: Random) -> None:
         self._vocabulary = vocabulary
@@ -89,7 +94,7 @@ class Variation:
 
     def _with_another_action(self, rule: Rule) -> Rule:
         others = [action for action in self._vocabulary.actions if action != rule.do]
-        return Rule(when=rule.when, do=self._dice.choice(others or [rule.do]))
+        return Rule(when=rule.when, do=self._dice.choice(others or [rule.do]), send=rule.send)
 
     def _with_another_condition(self, rule: Rule) -> Rule:
         """One condition fewer, or one set anew."""
@@ -99,7 +104,7 @@ class Variation:
         else:
             condition = self._dice.choice(self._vocabulary.conditions)
             when[condition] = not when.get(condition, self._dice.random() < 0.5)
-        return Rule(when=dict(sorted(when.items())), do=rule.do)
+        return asking(rule, when)
 
     def _nudged(self, strategy: Strategy) -> Limits:
         """A limit that one of its rules depends on."""

@@ -9,10 +9,11 @@ from collections.abc import Sequence
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
-from agent.bots import BehaviourName, Bot, SmithBot, Strategy, technique_of
+from agent.bots import BehaviourName, Bot, SmithBot, Strategy, TeamBot, role_of, technique_of
 from agent.technique.parameters import USUAL_TECHNIQUE, Technique
 from evolution.plan import Plan
 from evolution.search.elitist.mutation import Variation, tidied
+from evolution.search.elitist.team_mutation import TeamVariation
 from evolution.search.protocol import UsageOf
 from evolution.seeds import Purpose, derive_seed
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from evolution.search.elitist.technique import TechniqueSearch
 
 ANOTHER_MUTATION = 0.35  # the chance, after each
+RECASTING = 0.15  # the chance that a team's child differs in a member's role
 TRIES = 20  # at a child that is new; a tiny vocabulary may have none
 
 
@@ -28,6 +30,7 @@ class Heritage(NamedTuple):
 
     strategy: Strategy
     technique: Technique
+    roles: tuple[int, ...] = ()  # of a team
 
 
 class ElitistSearch:
@@ -50,11 +53,7 @@ class ElitistSearch:
             members = list(self._parents) if self._settings.keep_parents else []
         while len(members) < self._experiment.population:
             members.append(self._new_to(members))
-        traits = dict(self._experiment.bot)
-        return [
-            SmithBot(rules=rules, limits=limits, technique=technique, **traits)
-            for (rules, limits), technique in members
-        ]
+        return list(map(self._bot, members))
 
     def tell(self, bots: Sequence[Bot], fitness: Sequence[float], usage: UsageOf | None = None) -> None:
         if self._varies_technique():
@@ -64,6 +63,16 @@ class ElitistSearch:
         else:
             self._choose_parents(bots, fitness, usage)
         self._generation += 1
+
+    def _bot(self, heritage: Heritage) -> Bot:
+        (rules, limits), technique, roles = heritage
+        fields = {"rules": rules, "limits": limits, "technique": technique, **dict(self._experiment.bot)}
+        return TeamBot(**fields, roles=roles) if roles else SmithBot(**fields)
+
+    def _roles_of(self, bot: Bot | None) -> tuple[int, ...]:
+        """With no bot, a role for each member."""
+        members = range(self._experiment.game.team_size if self._experiment.evolves_teams else 0)
+        return tuple(role_of(bot, member) if bot else member + 1 for member in members)
 
     def _varies_technique(self) -> bool:
         return self._settings.evolve_technique and self._generation % 2 == 1
@@ -85,7 +94,8 @@ class ElitistSearch:
             strategy = bots[individual].strategy
             assert strategy is not None
             counts = usage(individual) if usage else [1] * len(strategy.rules)
-            parent = Heritage(self._pruned(strategy, counts), technique_of(bots[individual]))
+            bot = bots[individual]
+            parent = Heritage(self._pruned(strategy, counts), technique_of(bot), self._roles_of(bot))
             habit = _most_used_action(strategy, counts)
             if parent not in self._parents and habits[habit] < self._settings.most_alike:
                 self._parents.append(parent)
@@ -100,7 +110,7 @@ class ElitistSearch:
     def _adopted(self, bot: Bot) -> Heritage:
         assert bot.strategy is not None
         limits = bot.limits if self._settings.evolve_limits else self._experiment.limits
-        return Heritage(Strategy(tidied(bot.rules), limits), bot.technique)
+        return Heritage(Strategy(tidied(bot.rules), limits), bot.technique, self._roles_of(bot))
 
     def _new_to(self, members: Sequence[Heritage]) -> Heritage:
         dice = Random(derive_seed(self._experiment.seed, Purpose.BREEDING, self._generation, len(members)))
@@ -113,20 +123,26 @@ class ElitistSearch:
     def _child(self, dice: Random) -> Heritage:
         if not self._parents:
             return self._random(dice)
-        variation, (strategy, technique) = self._variation(dice), dice.choice(self._parents)
+        variation, (strategy, technique, roles) = self._variation(dice), dice.choice(self._parents)
+        if isinstance(variation, TeamVariation) and dice.random() < RECASTING:
+            return Heritage(strategy, technique, variation.recast(roles))
         if dice.random() < self._settings.crossover_rate:
             strategy = variation.crossed(strategy, dice.choice(self._parents).strategy)
         strategy = variation.mutated(strategy)
         while dice.random() < ANOTHER_MUTATION:
             strategy = variation.mutated(strategy)
-        return Heritage(strategy, technique)
+        return Heritage(strategy, technique, roles)
 
     def _random(self, dice: Random) -> Heritage:
         count = min(self._settings.initial_rules, self._settings.max_rules)
-        return Heritage(self._variation(dice).random(count, self._experiment.limits), USUAL_TECHNIQUE)
+        strategy = self._variation(dice).random(count, self._experiment.limits)
+        return Heritage(strategy, USUAL_TECHNIQUE, self._roles_of(None))
 
     def _variation(self, dice: Random) -> Variation:
-        return Variation(self._experiment.vocabulary, self._settings.evolve_limits, dice)
+        experiment, evolve_limits = self._experiment, self._settings.evolve_limits
+        if experiment.evolves_teams:
+            return TeamVariation(experiment.vocabulary, evolve_limits, dice, experiment.game.team_size)
+        return Variation(experiment.vocabulary, evolve_limits, dice)
 
 
 def _most_used_action(strategy: Strategy, usage: Sequence[int]) -> BehaviourName:

@@ -46,6 +46,9 @@ def simplified(
         tried.add(repr(removal))
         if is_no_worse(shorter := _without(bot, *removal)):
             bot = shorter
+    for index, rule in enumerate(bot.rules):
+        if rule.send and is_no_worse(quieter := _with_rule_muted(bot, index)):
+            bot = quieter
     return _with_idle_parameters_reset(
         _with_idle_limits_reset(bot), play, max(LEAST_CHECKS, rounds // BATCHES)
     )
@@ -68,8 +71,14 @@ def _without(bot: SmithBot, rule: Rule, condition: ConditionName | None) -> Smit
     """Two rules that then ask the same merge into the first."""
     when = {other: wanted for other, wanted in rule.when.items() if other != condition}
     rules, index = list(bot.rules), bot.rules.index(rule)
-    rules[index : index + 1] = [] if condition is None else [Rule(when=when, do=rule.do)]
+    rules[index : index + 1] = [] if condition is None else [rule.model_copy(update={"when": when})]
     return bot.model_copy(update={"rules": tidied(rules)})
+
+
+def _with_rule_muted(bot: SmithBot, index: int) -> SmithBot:
+    rules = list(bot.rules)
+    rules[index] = rules[index].model_copy(update={"send": None})
+    return bot.model_copy(update={"rules": tuple(rules)})
 
 
 def _with_idle_limits_reset(bot: SmithBot) -> SmithBot:

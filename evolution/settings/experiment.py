@@ -55,10 +55,9 @@ class Fitness(Model):
     )
     own_health: Weight = Field(0.0, description="Lost for each point of health that the bot loses.")
     rule: Weight = Field(0.0, description="Lost for each rule that the bot has, which keeps it short.")
-    capture: Weight = Field(
-        0.0, description="Gained for each flag captured, and lost for each of the enemy's."
-    )
-    flag_grab: Weight = Field(0.0, description="Gained each time that a member takes the enemy's flag.")
+    capture: Weight = Field(5.0, description="In ctf: gained for each capture.")
+    enemy_capture: Weight = Field(2.5, description="... lost for each of the enemy's.")
+    flag_grab: Weight = Field(0.5, description="... gained each time that a member takes the enemy's flag.")
     function: Annotated[str, BeforeValidator(lambda name: str(name).strip())] = Field(
         "", description="In place of these weights, the name of a plug-in's @fitness."
     )
@@ -71,7 +70,8 @@ class Fitness(Model):
         worth = self.kill * bot.kills - self.death * bot.deaths + health - self.rule * len(bot.rule_usage)
         if bot.captures is None:
             return worth
-        return worth + self.capture * result.lead + self.flag_grab * (bot.flag_grabs or 0)
+        worth += self.capture * bot.captures - self.enemy_capture * result.opponent.score
+        return worth + self.flag_grab * (bot.flag_grabs or 0)
 
 
 class FixedTraits(Model):

@@ -39,7 +39,7 @@ _FIGHTING_ACTIONS = (
 _TEAM_SEARCH: Settings = MappingProxyType(
     {
         "method": "elitist",
-        "generations": 25,
+        "generations": 19,
         "population": 48,
         "seconds": 300.0,
         "opponent": "veteran",
@@ -128,7 +128,7 @@ PRESETS: Mapping[str, Settings] = MappingProxyType(
             **_TEAM_SEARCH,
             "map": "forts",
             "game": {"mode": "ctf", "weapon_stay": True},
-            "fitness": {"kill": 0.1, "death": 0.1, "capture": 5.0, "flag_grab": 0.2, "rule": 0.2},
+            "fitness": {"kill": 0.1, "death": 0.1, "rule": 0.2},
             "vocabulary": {
                 "conditions": [
                     *_FIGHTING_CONDITIONS,

@@ -70,7 +70,7 @@ def warn_of_unused(given: Iterable[str], unused: Mapping[str, str]) -> None:
 
 def _unused_in_mode(mode: Mode) -> dict[str, str]:
     keys = ["game.team_size"] if mode == Mode.DM else ["game.players"]
-    keys += [] if mode == Mode.CTF else ["fitness.capture", "fitness.flag_grab"]
+    keys += [] if mode == Mode.CTF else ["fitness.capture", "fitness.enemy_capture", "fitness.flag_grab"]
     return dict.fromkeys(keys, f"game.mode is {name_of(mode)}")
 
 

@@ -38,6 +38,7 @@ class Scorecard:
     game_seconds: float
     map_deaths: Totals = Totals(0, 0)  # noqa: RUF009 (a tuple)
     captures: Totals | None = None  # in capture the flag
+    rivals: int = 1  # in a free-for-all, the others whose figures are summed as the opponent's
 
     @classmethod
     def of(cls, results: Sequence[RoundResult]) -> Self:
@@ -60,6 +61,7 @@ class Scorecard:
             deaths=totals("deaths"),
             map_deaths=totals("map_deaths"),
             captures=totals("captures") if any(each.bot.captures is not None for each in results) else None,
+            rivals=max((len(each.players) - 1 for each in results if each.best_rival is not None), default=1),
             damage=totals("damage_dealt"),
             rule_usage=tuple(map(sum, zip(*(result.bot.rule_usage for result in results), strict=True))),
             game_seconds=math.fsum(result.game_seconds for result in results),

@@ -63,7 +63,7 @@ def evolve(
     ten-minute round against the hunter. The preset champion gives the strongest bot, with a wider
     vocabulary and a better search. The presets grid and grid-2 to grid-6 evolve grid rules from a
     recording, and hybrid evolves both kinds. The preset night improves the bot of --from on a --server.
-    Options override the experiment's settings.
+    The presets teams and ctf evolve a team. Options override the experiment's settings.
     """
     from evolution.planning import load_plan
     from evolution.store.opening import existing_store

@@ -70,7 +70,9 @@ def record_lines(card: Scorecard) -> list[str]:
         f"{card.wins / card.rounds:.0%} won ({CONFIDENCE:.0%} interval {low:.0%} to {high:.0%}).",
         f"In an average round: kills {per_round(card.kills, 1)}, damage dealt {per_round(card.damage, 0)}.",
         *([f"Flags captured: {per_round(card.captures, 1)} a round."] if card.captures else []),
-        f"It dealt more damage than its opponent in {card.damage_wins} of {counted(card.rounds, 'round')}.",
+        f"It dealt more damage than its opponent in {card.damage_wins} of {counted(card.rounds, 'round')}."
+        if card.rivals == 1
+        else f"Each second figure is of the {card.rivals} others together. A win is the highest score.",
         *(
             [f"Deaths by a fall or by the map: {per_round(card.map_deaths, 1)} a round."]
             * any(card.map_deaths)

@@ -10,7 +10,9 @@ if TYPE_CHECKING:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.addinivalue_line("markers", "smith_mock(map, bots, speed, seed): the match that smith_mock serves")
+    config.addinivalue_line(
+        "markers", "smith_mock(map, bots, speed, seed, mode): the match that smith_mock serves"
+    )
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 """A night's evolution in minutes, on mocks that keep failing, with processes killed and a user's mishaps.
 
-    python -m benchmarks.soak [--hours 8] [--map gallery] [--bridge direct] [--keep DIR]
+    python -m benchmarks.soak [--hours 8] [--map gallery] [--mode tdm|ctf] [--bridge direct] [--keep DIR]
 
 It ends with status 1 if a finished round was lost or played twice, a spoiled one was scored, a process was
 left behind, a mishap was not survived, or memory or open files grew.
@@ -29,6 +29,7 @@ from bridge.gamebots.address import parse_address
 from bridge.gamebots.connection import Server
 from bridge.gamebots.control import Control
 from smith.cli import BAD_INPUT, UNREACHABLE
+from smith.options.teams import ModeName, preset_for
 
 LOOK_INTERVAL = 0.5  # real seconds
 TIME_TO_END = 30.0
@@ -111,8 +112,11 @@ class Night:
         else:
             settings = {"generations": soak.generations, "population": POPULATION, "seconds": soak.seconds}
             settings |= {f"live_playoff.{key}": 1 for key in ("finalists", "rounds", "judging_rounds")}
+            if soak.mode is not ModeName.DM:
+                settings |= {"game.team_size": soak.team_size, "trials.heats": 1}
             arguments = [
-                *("evolve", f"--out={self.run}", f"--bridge={soak.bridge}", f"--opponent={soak.opponent}"),
+                *("evolve", preset_for(soak.mode)),
+                *(f"--out={self.run}", f"--bridge={soak.bridge}", f"--opponent={soak.opponent}"),
                 *(f"--timeout={soak.timeout}", f"--speed={soak.game_speed}", "--retry-minutes=5"),
                 *(f"--server={address}" for address in self.addresses),
                 *(f"--set={key}={value}" for key, value in settings.items()),
@@ -141,7 +145,7 @@ class Night:
 
     def _map_name(self) -> str:
         log = self.run / "log.jsonl"
-        return str(entries(log)[0]["map_name"]) if log.exists() else self._soak.map
+        return str(entries(log)[0]["map_name"]) if log.exists() else self._soak.map_name
 
     def _harm(self, harm: str, python: Child, stored: int) -> bool:
         """False if it is too early for that."""

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from bridge.gamebots.address import Address
 from bridge.maps.load import DEFAULT_MAP
+from smith.commands.mock import TEAM_MAPS
+from smith.options.teams import ModeName
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 SMITH = (sys.executable, "-m", "smith")
@@ -34,9 +36,15 @@ class Soak:
     timeout: float = 5.0
     kills: int = 10
     seed: int = 1
-    map: str = DEFAULT_MAP
+    map: str = ""  # by default, the mode's own
     mishaps: int = 8
     lock_seconds: float = 40.0
+    mode: ModeName = ModeName.DM
+    team_size: int = 4
+
+    @property
+    def map_name(self) -> str:
+        return self.map or TEAM_MAPS.get(self.mode, DEFAULT_MAP)
 
     @property
     def generations(self) -> int:
@@ -57,7 +65,12 @@ class Mock:
         self.fault_logs.append(self._folder / f"{name}.jsonl")
         seed = f"{soak.seed}{self._number}{len(self.fault_logs)}"
         options = {"port": self._port, "speed": soak.speed, "seed": seed, "faults": soak.faults}
-        options |= {"map": soak.map, "fault-rate": soak.fault_rate, "fault-log": self.fault_logs[-1]}
+        options |= {
+            "map": soak.map_name,
+            "mode": soak.mode,
+            "fault-rate": soak.fault_rate,
+            "fault-log": self.fault_logs[-1],
+        }
         self.process = start(
             ["mock", *(f"--{key}={value}" for key, value in options.items())], self._folder / f"{name}.log"
         )

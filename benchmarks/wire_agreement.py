@@ -1,11 +1,12 @@
-"""The same duel in process and through the mock server: do the damage rates agree?
+"""The same match in process and through the mock server: do the damage rates agree?
 
     python -m benchmarks.wire_agreement [--map MAP] [--rounds N] [--speed X]
     python -m benchmarks.wire_agreement --run RUN [--bridge pogamut --mocks N]
+    python -m benchmarks.wire_agreement --mode tdm|ctf [--team-size N] [--bots TEAM TEAM]
 
 With --run, a run's champion plays that run's opponent, on its map and under its rules. Each mock is a
 process of its own, and the client learns the map from its handshake and a survey alone. Exits with 1 unless
-each bot's ratio has its 95% interval inside the bounds.
+each side's ratio has its 95% interval inside the bounds. In capture the flag, so must that of the captures.
 """
 
 import argparse
@@ -23,27 +24,28 @@ from scipy.stats import bootstrap
 
 from agent.bots import Bot, HybridBot, load_bot
 from benchmarks.mocks import mock_server
+from bridge.game.teams import MAX_TEAM_SIZE, Mode
 from bridge.gamebots.connection import Server
 from bridge.gamebots.direct import DirectLink
 from bridge.gamebots.link import BotLink, JoinSettings
 from bridge.maps.load import DEFAULT_MAP, load_map
 from evolution.planning import load_plan
-from evolution.rounds.round import Duel, GameRules, Round, RoundResult
+from evolution.rounds.round import GameRules, Round, RoundResult
 from evolution.rounds.server_options import Bridge, ServerOptions
 from evolution.venues.arena import ArenaVenue
 from evolution.venues.protocol import Venue
 from evolution.venues.retry import play_until_valid
 from evolution.venues.server.loadout import needs_floors
 from evolution.venues.server.venue import ServerVenue
+from smith.options.teams import ModeName, preset_for
 from smith.output.terminal import set_up_output
 from smith.workflows.connect import open_access
 
 BOUNDS = (0.85, 1.15)
-GRID_BOUNDS = (0.8, 1.2)
+WIDER_BOUNDS = (0.8, 1.2)  # for grids and teams
 ARENA_ROUNDS_PER_LIVE_ROUND = 20  # they cost next to nothing, and narrow the interval
 STOCK_SECONDS = 300.0
 DIRECT_SPEED = 30.0
-SECOND_SEAT = "Smith_2"
 
 Rates = NDArray[np.float64]
 
@@ -56,12 +58,19 @@ class Pairing(NamedTuple):
 
 def choose_duel(options: argparse.Namespace) -> Pairing:
     if options.run is None:
-        round_ = Duel(*map(load_bot, options.bots), options.seconds or STOCK_SECONDS, GameRules(), seed=0)
-        return Pairing(options.bots, options.map or DEFAULT_MAP, round_)
-    plan, champion = load_plan(options.run, {}), load_bot(options.run)
-    experiment = plan.experiment
-    round_ = Duel(champion, plan.opponent, options.seconds or experiment.seconds, experiment.game, seed=0)
-    return Pairing([champion.kind, experiment.opponent], options.map or experiment.map, round_)
+        names, map_name, rules, seconds = options.bots, DEFAULT_MAP, GameRules(), STOCK_SECONDS
+        bot, opponent = map(load_bot, names)
+        if options.mode is not ModeName.DM:
+            preset = load_plan(preset_for(options.mode), {}).experiment
+            map_name, rules = preset.map, preset.game.model_copy(update={"team_size": options.team_size})
+        teams = rules.teams_of(bot, opponent)
+    else:
+        plan, champion = load_plan(options.run, {}), load_bot(options.run)
+        experiment = plan.experiment
+        names, map_name = [champion.kind, experiment.opponent], experiment.map
+        rules, seconds = experiment.game, experiment.seconds
+        teams = rules.teams_of(champion, plan.opponent)
+    return Pairing(names, options.map or map_name, Round(teams, options.seconds or seconds, rules, seed=0))
 
 
 def play(venue: Venue, rounds: Sequence[Round]) -> list[RoundResult]:
@@ -72,12 +81,17 @@ def play(venue: Venue, rounds: Sequence[Round]) -> list[RoundResult]:
 
 
 def open_mocks(stack: contextlib.ExitStack, duel: Pairing, options: argparse.Namespace) -> list[ServerVenue]:
-    speed = options.speed or (1.0 if options.bridge is Bridge.POGAMUT else DIRECT_SPEED)
-    servers = [stack.enter_context(mock_server(duel.map_name, speed, seed)) for seed in range(options.mocks)]
+    speed = options.speed or (
+        1.0 if options.bridge is Bridge.POGAMUT else DIRECT_SPEED / len(duel.round.teams[0])
+    )
+    servers = [
+        stack.enter_context(mock_server(duel.map_name, speed, seed, duel.round.rules))
+        for seed in range(options.mocks)
+    ]
     access = stack.enter_context(open_access(str(servers[0].address), ServerOptions(options.bridge)))
 
     def join(server: Server, name: str, terms: JoinSettings) -> BotLink:
-        direct = options.direct_opponent and name == SECOND_SEAT
+        direct = options.direct_opponent and int(name.removeprefix("Smith_")) > len(duel.round.teams[0])
         return (DirectLink if direct else access.join)(server, name, terms)
 
     venues = [ServerVenue(server, join) for server in servers]
@@ -87,10 +101,10 @@ def open_mocks(stack: contextlib.ExitStack, duel: Pairing, options: argparse.Nam
     return venues
 
 
-def damage_rates(results: Sequence[RoundResult]) -> Rates:
-    """Damage dealt in a game minute: a row for each of the two bots, a column for each round."""
-    dealt = np.array([(result.bot.damage_dealt, result.opponent.damage_dealt) for result in results])
-    return dealt.T / [result.game_seconds / 60 for result in results]
+def rates(results: Sequence[RoundResult], count: str) -> Rates:
+    """In a game minute: a row for each of the two sides, a column for each round."""
+    totals = np.array([(getattr(result.bot, count), getattr(result.opponent, count)) for result in results])
+    return totals.T / [result.game_seconds / 60 for result in results]
 
 
 def decisions(bot: Bot, results: Sequence[RoundResult]) -> float:
@@ -107,7 +121,7 @@ def report(name: str, wire: Rates, arena: Rates, bounds: tuple[float, float]) ->
     lowest, highest = bounds
     agrees = bool(low >= lowest and high <= highest)
     print(
-        f"{name:12} {arena.mean():6.1f} {wire.mean():6.1f}  {ratio(wire, arena):.3f} "
+        f"{name:12} {arena.mean():7.2f} {wire.mean():7.2f}  {ratio(wire, arena):.3f} "
         f"({low:.3f} to {high:.3f})  {'inside' if agrees else 'NOT inside'} {lowest} to {highest}"
     )
     return agrees
@@ -119,6 +133,8 @@ def parse_options() -> argparse.Namespace:
     who = parser.add_mutually_exclusive_group()
     who.add_argument("--bots", nargs=2, default=["hunter", "veteran"], metavar="BOT")
     who.add_argument("--run", help="a finished run's folder")
+    parser.add_argument("--mode", type=ModeName, default="dm", choices=list(ModeName), help="unless --run")
+    parser.add_argument("--team-size", type=int, default=MAX_TEAM_SIZE, choices=range(1, MAX_TEAM_SIZE + 1))
     parser.add_argument("--rounds", type=int, default=40, help="through the mocks, in all")
     parser.add_argument("--seconds", type=float, help=f"default: the run's, or {STOCK_SECONDS:g}")
     parser.add_argument("--bridge", type=Bridge, default="direct", choices=[Bridge.DIRECT, Bridge.POGAMUT])
@@ -129,7 +145,9 @@ def parse_options() -> argparse.Namespace:
     )
     parser.add_argument("--mocks", type=int, default=1, help="how many play at once")
     parser.add_argument(
-        "--speed", type=float, help=f"the mocks': {DIRECT_SPEED:g}, for Pogamut 1. Lower it on a busy machine"
+        "--speed",
+        type=float,
+        help=f"the mocks': {DIRECT_SPEED:g} over a team's size, for Pogamut 1. Lower it on a busy machine",
     )
     return parser.parse_args()
 
@@ -140,7 +158,11 @@ def main() -> int:
     duel = choose_duel(options)
     bot, opponent = duel.round.bot, duel.round.opponent
     rounds = [
-        replace(duel.round, seed=seed, swapped=seed % 2 == 1 and not options.direct_opponent)
+        replace(
+            duel.round,
+            seed=seed,
+            side=0 if options.direct_opponent and duel.round.rules.is_duel else seed % 2,
+        )
         for seed in range(options.rounds * ARENA_ROUNDS_PER_LIVE_ROUND)
     ]
     arena = play(ArenaVenue(load_map(duel.map_name)), rounds)
@@ -152,15 +174,22 @@ def main() -> int:
         wall, work = time.perf_counter() - started, time.process_time() - worked
 
     game_seconds = options.rounds * duel.round.seconds
-    batches = game_seconds / bot.decision_period + game_seconds / opponent.decision_period
+    batches = (
+        len(duel.round.teams[0]) * game_seconds * (1 / bot.decision_period + 1 / opponent.decision_period)
+    )
     print(f"{venues[0].map_name}: {len(wire)} rounds through the mock and {len(arena)} in process")
     print(f"{game_seconds / wall:.0f} game seconds a second; a batch cost {work / batches * 1000:.2f} ms")
     if in_process := decisions(bot, arena):
         print(f"{duel.names[0]} answered {decisions(bot, wire) / in_process:.1%} of its batches")
-    print("Damage a minute: in process, through the mock, and their ratio with its 95% interval")
-    bounds = GRID_BOUNDS if needs_floors(bot, opponent) else BOUNDS
-    rows = zip(duel.names, damage_rates(wire), damage_rates(arena), strict=True)
-    verdicts = [report(*row, bounds) for row in rows]
+    bounds = WIDER_BOUNDS if needs_floors(bot, opponent) or not duel.round.rules.is_duel else BOUNDS
+    counts = {"Damage": "damage_dealt"} | (
+        {"Captures": "captures"} if duel.round.rules.mode == Mode.CTF else {}
+    )
+    verdicts = []
+    for title, count in counts.items():
+        print(f"{title} a minute: in process, through the mock, and their ratio with its 95% interval")
+        rows = zip(duel.names, rates(wire, count), rates(arena, count), strict=True)
+        verdicts += [report(*row, bounds) for row in rows]
     return 0 if all(verdicts) else 1
 
 

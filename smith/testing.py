@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from agent.bots import check_playable, load_bot
-from agent.performance import Performance
+from agent.performance import FLAG_COUNTS, Performance
 from arena.mock.network import LOOPBACK, Network, serving
 from arena.mock.server import MockServer, Resident
+from bridge.errors import InputError
+from bridge.game.teams import Mode
 from bridge.gamebots.address import Ports
 from bridge.maps.load import DEFAULT_MAP, load_map
 
@@ -43,21 +45,33 @@ class RunningMock:
                     f"{name!r} is not in the match, which has {[each.name for each in game.players]}"
                 )
             tally = player.body.tally
-            return Performance.of(tally, (), map_deaths=int(tally.map_deaths), shots=int(tally.shots))
+            counted = ("shots", *(FLAG_COUNTS if game.mode == Mode.CTF else ()))
+            counts = {key: int(getattr(tally, key)) for key in counted}
+            return Performance.of(tally, (), 0.0, int(tally.map_deaths), **counts)
 
 
 @contextlib.contextmanager
 def running_mock(
-    map: str | Path = DEFAULT_MAP, bots: Sequence[str | Path] = (), speed: float = 10.0, seed: int = 0
+    map: str | Path = DEFAULT_MAP,
+    bots: Sequence[str | Path] = (),
+    speed: float = 10.0,
+    seed: int = 0,
+    mode: str = "dm",
 ) -> Iterator[RunningMock]:
     """On free ports of this machine. `bots` play as the game's own, and `speed` keeps every batch."""
+    if mode.upper() not in Mode.__members__:
+        raise InputError(f"mode: there is no mode {mode!r}. Choose dm, tdm or ctf.")
     residents = [
         Resident(Path(name).stem, load_bot(str(name))) for name in ([bots] if isinstance(bots, str) else bots)
     ]
     check_playable(*(resident.bot for resident in residents))
     dropped: list[DroppedLine] = []
     server = MockServer(
-        load_map(str(map)), residents, seed=seed, explain=lambda *why: dropped.append(DroppedLine(*why))
+        load_map(str(map)),
+        residents,
+        seed=seed,
+        explain=lambda *why: dropped.append(DroppedLine(*why)),
+        mode=Mode[mode.upper()],
     )
     with serving(server, speed) as network:
         yield RunningMock(network, dropped)

@@ -22,6 +22,7 @@ from evolution.venues.cluster import ClusterVenue
 from evolution.venues.protocol import Venue
 from evolution.venues.server.loadout import needs_floors
 from evolution.venues.server.pool import ServerPool
+from evolution.venues.server.sides import refuse_free_for_all
 from evolution.venues.server.venue import ServerVenue
 from smith.options.common import NOT_FOR_QUAKE3, refuse, warn_unused
 from smith.options.server import DEFAULT_RETRY_MINUTES
@@ -116,6 +117,7 @@ def _open_server(choice: VenueChoice, plan: Plan) -> Iterator[tuple[Venue, Site]
         raise InputError(_DASK_ALONE)
     if not plan.experiment.is_night:  # whose arena has workers
         warn_unused("each server plays one round at a time", workers=choice.workers)
+    refuse_free_for_all(plan.experiment.game)
     addresses, options = _parse_servers(choice.servers), choice.options
     minutes = DEFAULT_RETRY_MINUTES if options.retry_minutes is None else options.retry_minutes
     with open_access(choice.servers[0], options) as access:
@@ -126,6 +128,7 @@ def _open_server(choice: VenueChoice, plan: Plan) -> Iterator[tuple[Venue, Site]
             speed=options.speed,
             surveyor=survey_with_progress,
             remove_guests=bool(options.remove_guests),
+            mode=plan.experiment.game.mode,
         )
         with contextlib.closing(ServerPool(servers, connect, minutes * 60)) as pool:
             if access.bridge is Bridge.POGAMUT or isinstance(plan.opponent, External):

@@ -9,7 +9,9 @@ from arena.mock.messages.events import deliver_news
 from arena.mock.messages.movers import movers_in_view
 from arena.mock.players import MockPlayer
 from bridge.game import constants
+from bridge.game.teams import RED
 from bridge.gamebots.codec import Command, Message, message
+from bridge.gamebots.modes import NO_TEAM
 from bridge.space.geometry import TINY
 
 DEFAULT_NAME = "Player"
@@ -86,6 +88,8 @@ class BotConnection(ClientConnection):
                 admin.pause(game, command)
             case "MESSAGE":
                 admin.chat(game, command, player)
+            case "CHANGETEAM":
+                admin.change_team(game, player, command)
             case "GETITC":
                 admin.describe_class(player, command.text("Type"))
             case "GETPATH":
@@ -121,7 +125,8 @@ class BotConnection(ClientConnection):
             return
         skill, accuracy = command.number("DesiredSkill"), command.number("DesiredAccuracy")
         skill = skill if 0 < skill <= constants.MAX_SKILL else constants.MAX_SKILL
-        self.player = player = game.add_remote(command.text("Name") or DEFAULT_NAME, skill, self)
+        team = RED if command.integer("Team") == NO_TEAM else command.integer("Team")
+        self.player = player = game.add_remote(command.text("Name") or DEFAULT_NAME, skill, self, team)
         player.described = self._described
         player.body.accuracy = accuracy if 0 < accuracy <= 1 else 1.0
         player.body.leads_targets = command.flag("ShouldLeadTarget")
@@ -151,6 +156,7 @@ class BotConnection(ClientConnection):
             *movers_in_view(game, player),
             *seen.projectiles,
             *(seen.nav_points if player.settings.sync_nav_points else ()),
+            *seen.flags,
             *(traces.cast_rays(game, player) if player.settings.auto_trace else ()),
             *seen.sounds,
             message("END", Time=game.time),

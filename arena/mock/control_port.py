@@ -10,9 +10,12 @@ from arena.mock.connection import ClientConnection, whole_ticks
 from arena.mock.game import MockGame
 from arena.mock.messages import handshake
 from arena.mock.messages.events import deliver_news
+from arena.mock.messages.flags import all_flags
 from arena.mock.players import MockPlayer
 from bridge.game.constants import MAX_SKILL
+from bridge.game.teams import BLUE, RED
 from bridge.gamebots.codec import Command, Message, message
+from bridge.gamebots.modes import SMALLER_TEAM
 
 UPDATE_TIME = 0.1
 QUIET_UPDATE_TIME = 1.0  # after ENDPLRS
@@ -72,7 +75,7 @@ class ControlConnection(ClientConnection):
         self.send(message("ALIVE", Time=game.time))
         if self._streaming:
             begin, end = message("BEG", Time=game.time), message("END", Time=game.time)
-            self.send(begin, *handshake.scores(game), *self._players(), end)
+            self.send(begin, *handshake.scores(game), *all_flags(game), *self._players(), end)
 
     def leave(self) -> None:
         self.send(message("FIN"))
@@ -107,7 +110,8 @@ def _handle_for_game(game: MockGame, command: Command) -> None:
         case "ADDBOT" if not game.is_full:
             skill = command.number("Skill")
             skill = skill if 0 < skill <= MAX_SKILL else DEFAULT_DIFFICULTY
-            added = game.add_native(StockBot(name=Stock.VETERAN), command.text("Name"), skill)
+            team = command.integer("Team") if command.integer("Team") in (RED, BLUE) else SMALLER_TEAM
+            added = game.add_native(StockBot(name=Stock.VETERAN), command.text("Name"), skill, team)
             added.body.accuracy = game.next_accuracy()
             admin.place(game, added, command, "StartLocation", "StartRotation")
         case "CONFGAME":
@@ -133,6 +137,9 @@ def _handle_for_player(game: MockGame, player: MockPlayer, command: Command) -> 
             admin.respawn(game, player, command)
         case "CONF" if remote:
             admin.configure(game, player, command, from_control=True)
+        case "CHANGETEAM" if remote and (answer := admin.change_team(game, player, command)):
+            for connection in game.controllers:
+                connection.send(message("TEAMCHANGE", Id=player.id, **answer.fields))
         case "ADDINV" if remote:
             admin.add_inventory(game, player, command.text("Type"))
         case "CHATRR" if remote:  # so the server spells it, and the CHATTR that Pogamut sends does nothing

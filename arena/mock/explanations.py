@@ -9,6 +9,7 @@ from arena.mock.game import MockGame
 from arena.mock.messages.batches import inventory_id
 from arena.mock.players import MockPlayer
 from bridge.game.constants import DODGE_INTERVAL, MAX_SKILL
+from bridge.game.teams import BLUE, Mode
 from bridge.game.weapons_and_items import ItemKind
 from bridge.gamebots.class_names import INVENTORY_CLASSES, item_of
 from bridge.gamebots.codec import MAX_ARGUMENTS, Command
@@ -18,12 +19,14 @@ from bridge.space.geometry import TINY
 Explain = Callable[[str, str], None]  # hears a line and the reason
 
 _BEFORE_INIT = {"READY", "INIT", "PING", "GETNAVS", "GETINVS", "DISCONNECT", "QUIT"}
-_OF_A_PLAYER = {*"CONF SETNAME RESPAWN PAUSE MESSAGE GETITC GETPATH TRACE ADDRAY REMOVERAY".split()}  # noqa: SIM905
+_OF_A_PLAYER = {
+    *"CONF SETNAME RESPAWN PAUSE MESSAGE GETITC GETPATH TRACE ADDRAY REMOVERAY CHANGETEAM".split(),  # noqa: SIM905
+}
 _OF_A_BODY = {
     *"FTRACE CHECKREACH ADDINV CHATTR MOVE CMOVE STOP TURNTO ROTATE SHOOT STOPSHOOT".split(),  # noqa: SIM905
     *"CHANGEWEAPON JUMP DODGE SETWALK SETCROUCH".split(),  # noqa: SIM905
 }
-_BY_ID = {"KICK", "KILL", "RESPAWN", "CONF", "ADDINV", "CHATRR"}
+_BY_ID = {"KICK", "KILL", "RESPAWN", "CONF", "ADDINV", "CHATRR", "CHANGETEAM"}
 _SERVED = {
     Port.BOT: _BEFORE_INIT | _OF_A_PLAYER | _OF_A_BODY,
     Port.CONTROL: {
@@ -34,10 +37,9 @@ _SERVED = {
     Port.OBSERVER: {*"READY INIT CONF DISC GETPLRS GETNAVS GETINVS GETITC PING QUIT".split()},  # noqa: SIM905
 }
 _NOT_SIMULATED = {
-    Port.BOT: "ACT CHANGETEAM COMBO DIALOG DRIVETO ENTER GIVEINV INCH LEAVE PASSWORD PICK REC SENDCTRLMSG "
+    Port.BOT: "ACT COMBO DIALOG DRIVETO ENTER GIVEINV INCH LEAVE PASSWORD PICK REC SENDCTRLMSG "
     "SETROUTE SETSKIN SPEECH STOPREC TEST THROW USE",
-    Port.CONTROL: "CHANGETEAM CLEAR CONSOLE DRAWLINES PASSWORD REC SENDCTRLMSG "
-    "SETLOCK SETPASS SPAWNACTOR STOPREC",
+    Port.CONTROL: "CLEAR CONSOLE DRAWLINES PASSWORD REC SENDCTRLMSG SETLOCK SETPASS SPAWNACTOR STOPREC",
     Port.OBSERVER: "",
 }
 # The arguments that a bot's command reads. It needs one of those before the bar.
@@ -54,6 +56,7 @@ _ARGUMENTS = {
     "SETWALK": "Walk |",
     "SETCROUCH": "Crouch |",
     "SETNAME": "Name |",
+    "CHANGETEAM": "Team |",
     "RESPAWN": "| StartLocation StartRotation",
     "MESSAGE": "Text | Id Global FadeOut TeamIndex",
     "GETPATH": "Target Location | Id",
@@ -95,6 +98,7 @@ def reasons(
     if port is Port.BOT:
         yield from _of_keys(command) if command.kind in _ARGUMENTS else ()
         yield from _of_a_bot(command, game, player)
+        yield from _of_teams(command, game, player) if player else ()
     elif port is Port.CONTROL:
         yield from _of_control(command, game, maps)
 
@@ -177,6 +181,14 @@ def _of_a_bot(command: Command, game: MockGame, player: MockPlayer | None) -> It
         yield "No player has that Id, so Target is ignored. Give an Id from PLR, and not a name."
 
 
+def _of_teams(command: Command, game: MockGame, player: MockPlayer) -> Iterator[str]:
+    if command.kind == "CHANGETEAM" and game.mode == Mode.DM:
+        yield "A deathmatch has no teams."
+    is_for_a_team = command.kind == "MESSAGE" and not (command.has("Id") or command.flag("Global"))
+    if is_for_a_team and player.team == BLUE and not command.has("TeamIndex"):
+        yield "Without TeamIndex a team message goes to red, and this bot is blue. Add {TeamIndex 1}."
+
+
 def _is_known(target: str, game: MockGame) -> bool:
     return target in game.layout.locations or game.player_with_id(target) is not None
 
@@ -185,7 +197,7 @@ def _of_control(command: Command, game: MockGame, maps: Sequence[str]) -> Iterat
     kind, player = command.kind, game.player_with_id(command.text("Id"))
     if kind in _BY_ID and player is None:
         yield "No player has that Id. Give an Id from PLR, and not a name."
-    elif kind in ("CONF", "ADDINV", "CHATRR") and player and player.connection is None:
+    elif kind in ("CONF", "ADDINV", "CHATRR", "CHANGETEAM") and player and player.connection is None:
         yield f"{kind} works only on a remote bot."
     elif kind == "CHANGEMAP" and command.text("MapName") not in maps:
         yield f"MapName is none of the server's: {', '.join(maps)}."

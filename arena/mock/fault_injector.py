@@ -122,7 +122,8 @@ class Injector:
             case Fault.MATCH_END:
                 server.end_match()
             case Fault.MAP_CHANGE:
-                game.next_map = self._rng.choice([n for n in server.map_names if n != game.layout.name])
+                others = [name for name in server.map_names if name != game.layout.name]
+                game.next_map = self._rng.choice(others or server.map_names)
             case Fault.KICK:
                 self._choose(self._bots()).connection.close()
             case Fault.NO_OPPONENT:
@@ -145,7 +146,7 @@ class Injector:
 
         def bring_back() -> None:
             if controller and not game.is_full:
-                game.add_native(controller.bot, player.name)
+                game.add_native(controller.bot, player.name, team=player.team)
 
         return bring_back if controller and self._server.is_resident(controller.bot) else None
 

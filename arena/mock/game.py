@@ -10,7 +10,8 @@ from arena import match
 from arena.mock.connection import ClientConnection
 from arena.mock.messages.class_descriptions import NONE, STARTING_WEAPONS, ItemClass, pickup_class
 from arena.mock.nav_points import Layout, PlacedItem
-from arena.mock.players import NO_TEAM, MockPlayer
+from arena.mock.players import MockPlayer
+from arena.mock.teams import chat_line, pick_team, tell_team
 from arena.mock.variants import Variant
 from arena.mock.wildcards import Wildcards
 from arena.players.apply_orders import obey
@@ -20,9 +21,12 @@ from arena.rules.pickups import give
 from arena.state import Body, has_height
 from bridge.game.capacities import MAX_PLAYERS
 from bridge.game.constants import TICK, TICK_RATE
+from bridge.game.teams import NO_SIGNAL, RED, Mode
 from bridge.game.weapons_and_items import ItemKind, Weapon
 from bridge.gamebots.class_names import LOCKER
 from bridge.gamebots.codec import Message, message
+from bridge.gamebots.modes import NO_TEAM, SMALLER_TEAM
+from bridge.gamebots.signal_text import write_signal
 from bridge.records import new
 from bridge.world import Observation
 
@@ -42,6 +46,7 @@ class NativeController:
     period: int  # ticks
     next_decision: int = 0
     spawn_tick: int = -1  # of the life in which it last decided
+    member: int = 0  # its place in its team
 
     def is_due(self, body: Body, tick: int) -> bool:
         return body.alive and (tick >= self.next_decision or body.spawn_tick != self.spawn_tick)
@@ -55,6 +60,7 @@ class MockGame:
         weapon_stay: bool,
         variants: Collection[Variant] = (),
         tick_rate: int = SERVER_TICKS_PER_SECOND,
+        mode: Mode = Mode.DM,
     ) -> None:
         self.stage = stage
         self.level = stage.level
@@ -63,10 +69,10 @@ class MockGame:
         self.tick_rate = tick_rate  # server ticks in a real second
         instagib = Variant.INSTAGIB in variants
         self.starting_weapons = (Weapon.SUPER_SHOCK_RIFLE,) if instagib else STARTING_WEAPONS
-        self.team = 0 if Variant.TEAMS in variants else NO_TEAM  # everyone's
+        self.mode = mode
         self.weapon_stay = weapon_stay and not instagib  # the setting. Pickups read it only as a map loads
         only_weapon = Weapon.SUPER_SHOCK_RIFLE if instagib else Weapon.NONE
-        self.world = match.new_world(stage.level, seed, self.weapon_stay, only_weapon)
+        self.world = match.new_world(stage.level, seed, self.weapon_stay, only_weapon, mode)
         self.players: list[MockPlayer] = []  # in the order that they joined
         self.spectators: dict[str, str] = {}  # names, by id
         self.audience: list[ClientConnection] = []  # told of what concerns everyone
@@ -94,6 +100,11 @@ class MockGame:
     @property
     def is_full(self) -> bool:
         return len(self.players) == MAX_PLAYERS
+
+    @property
+    def team_scores(self) -> list[int]:
+        """Red's and blue's. A deathmatch has none."""
+        return [] if self.mode == Mode.DM else [int(score) for score in self.world.team_scores]
 
     def player_with_id(self, player_id: str) -> MockPlayer | None:
         return next((player for player in self.players if player.id == player_id), None)
@@ -131,19 +142,25 @@ class MockGame:
         for connection in self.audience:
             connection.send(*messages)
 
-    def add_remote(self, name: str, skill: float, connection: ClientConnection) -> MockPlayer:
-        return self._add("ObservedRemoteBot", name, skill, connection)
+    def add_remote(
+        self, name: str, skill: float, connection: ClientConnection, team: int = SMALLER_TEAM
+    ) -> MockPlayer:
+        return self._add("ObservedRemoteBot", name, skill, connection, team)
 
-    def add_native(self, bot: Bot, name: str, skill: float | None = None) -> MockPlayer:
+    def add_native(
+        self, bot: Bot, name: str, skill: float | None = None, team: int = SMALLER_TEAM
+    ) -> MockPlayer:
         """It gets its body at the end of the next tick, unless it is given one sooner."""
         name = name[:LONGEST_NATIVE_NAME].replace(" ", "_")
         if not name or self.player_named(name):
             spare_names = (f"Bot{number}" for number in itertools.count(1))
             name = next(spare for spare in spare_names if not self.player_named(spare))
-        player = self._add("GBxBot", name, bot.skill if skill is None else skill, connection=None)
+        player = self._add("GBxBot", name, bot.skill if skill is None else skill, None, team)
         player.body.watches_projectiles = watches_projectiles(bot)
-        mind = new_mind(bot, self._seed + next(self._object_numbers), atlas=self.stage.atlas)
-        self._natives[player] = NativeController(bot, mind, max(1, round(bot.decision_period / TICK)))
+        member = 0 if self.mode == Mode.DM else self._free_member(player.team)
+        mind = new_mind(bot, self._seed + next(self._object_numbers), atlas=self.stage.atlas, member=member)
+        period = max(1, round(bot.decision_period / TICK))
+        self._natives[player] = NativeController(bot, mind, period, member=member)
         return player
 
     def remove(self, player: MockPlayer) -> None:
@@ -187,6 +204,9 @@ class MockGame:
             think(native.mind, self.stage.atlas, self.view)
         for player, native in due.items():
             obey(self.world, self.level, player.slot, native.mind.orders)
+            if (signal := native.mind.orders.signal).number != NO_SIGNAL and self.mode != Mode.DM:
+                line = chat_line("VMT", player.id, player.name, write_signal(signal))
+                tell_team(self.players, player.team, line, player)
 
     def wind_match_clock(self) -> None:
         self.remaining_ticks = (
@@ -197,16 +217,22 @@ class MockGame:
         """Whether a limit has ended the match. At the time limit, a tie plays on."""
         if not self.goal_score and not self.time_limit:
             return False
-        best, second, *_ = [*sorted((player.score for player in self.players), reverse=True), None, None]
+        scores = [each.score for each in self.players] if self.mode == Mode.DM else self.team_scores
+        best, second, *_ = [*sorted(scores, reverse=True), None, None]
         if best is not None and 0 < self.goal_score <= best:
             return True
         return self.time_limit > 0 and self.remaining_ticks <= 0 and (best is None or best != second)
 
+    def _free_member(self, team: int) -> int:
+        taken = {native.member for player, native in self._natives.items() if player.team == team}
+        return next(member for member in itertools.count() if member not in taken)
+
     def _add(
-        self, controller: str, name: str, skill: float, connection: ClientConnection | None
+        self, controller: str, name: str, skill: float, connection: ClientConnection | None, team: int
     ) -> MockPlayer:
         slot = next(slot for slot in range(MAX_PLAYERS) if self.player_in(slot) is None)
-        match.join(self.world, slot, float(skill), native=connection is None)
+        team = RED if self.mode == Mode.DM else pick_team(team, self.players)
+        match.join(self.world, slot, float(skill), native=connection is None, team=team)
         player_id = self.layout.id_of(f"{controller}{next(self._player_numbers)}")
         player = MockPlayer(
             slot,
@@ -215,9 +241,8 @@ class MockGame:
             self.world.bodies[slot],
             connection,
             bodies=self.world.bodies,
-            team=self.team,
+            team=NO_TEAM if self.mode == Mode.DM else team,
         )
-        player.body.invulnerable = self.team != NO_TEAM  # friendly fire is off
         self.players.append(player)
         self.broadcast(message("JOIN", Id=player.id, Name=name))
         return player

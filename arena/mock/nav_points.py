@@ -12,6 +12,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from arena.mock.messages.class_descriptions import ItemClass, bare, pickup_class
 from bridge.game.constants import BODY_HEIGHT
+from bridge.game.teams import TEAM_NAMES
 from bridge.game.weapons_and_items import ItemKind
 from bridge.gamebots.codec import Triple
 from bridge.maps.model import Door, Height, LinkKind, Map
@@ -55,6 +56,7 @@ class NavPoint:
     is_start: bool = False
     role: str = ""  # LiftCenter, LiftExit, Door, JumpPad, Teleporter or JumpSpot
     mover: str = ""  # the id of its lift or door
+    is_base: bool = False
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,9 @@ class Layout:
             self.items.append(PlacedItem(self.id_of(f"{base}{index}"), kind, item.position, point.id))
         for index, player_start in enumerate(world_map.starts):
             self._claim(player_start.position, self._point_id("PlayerStart", index)).is_start = True
+        for colour, place in zip(TEAM_NAMES, world_map.bases or (), strict=False):
+            # Only its name marks a base, and Pogamut looks for these words in it.
+            self._claim(place, self._point_id(f"x{colour.title()}FlagBase", 0)).is_base = True
 
         self.locations = {thing.id: thing.location for thing in self.points} | {
             thing.id: thing.location for thing in self.items
@@ -187,7 +192,7 @@ class Layout:
         for point in self.points:
             if (
                 point.item is None
-                and not (point.is_start or point.role)
+                and not (point.is_start or point.is_base or point.role)
                 and math.dist(point.location, place) <= ON_NODE
             ):
                 point.id = point_id

@@ -13,7 +13,7 @@ from bridge.gamebots.class_names import INVENTORY_CLASSES
 from bridge.gamebots.codec import Command, Message, message
 
 DEFAULT_UPDATE_TIME = 1.0
-PARTS = ("Game", "Self", "See", "Special")  # of a batch. A deathmatch has nothing special
+PARTS = ("Game", "Self", "See", "Special")  # of a batch. Only flags are special
 # fmt: off
 SELF_FIELDS = (  # a bot's own, in another order
     "Id", "BotId", "Vehicle", "Rotation", "Location", "Velocity", "Name", "Team", "Health", "Weapon", "Armor",
@@ -159,4 +159,5 @@ class ObserverConnection(ClientConnection):
         yield from seen.pickups
         yield from seen.nav_points
         yield from movers_in_view(game, player)
+        yield from seen.flags if self._wanted["Special"] else ()
         yield from seen.projectiles if self._wanted["Async"] else ()

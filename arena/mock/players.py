@@ -18,12 +18,12 @@ from bridge.game.constants import (
 )
 from bridge.game.weapons_and_items import Fire, Weapon
 from bridge.gamebots.codec import Message, Rotator, Triple, yaw_of
+from bridge.gamebots.modes import NO_TEAM
 from bridge.orders import Mark
 from bridge.records import Array
 
 PASSES_PER_BATCH = 5  # the ini's locUpdateMultiplier
 BYTE = 256
-NO_TEAM = 255
 DEFAULT_ROTATION_RATE = Rotator(pitch=3072, yaw=round(TURN_RATE / RADIANS_PER_UNIT), roll=2048)
 
 
@@ -117,7 +117,7 @@ class MockPlayer:
     @property
     def score(self) -> int:
         tally = self.body.tally
-        return int(tally.kills - tally.suicides)
+        return int(tally.kills - tally.suicides + tally.bonus)
 
     def send(self, *messages: Message) -> None:
         if self.connection is not None:

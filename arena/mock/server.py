@@ -30,9 +30,10 @@ from arena.rounds import PreparedMap
 from bridge.errors import InputError
 from bridge.game.capacities import MAX_PLAYERS
 from bridge.game.constants import TICK
+from bridge.game.teams import Mode
 from bridge.gamebots.codec import Command, message
 from bridge.gamebots.connection import Port
-from bridge.maps.load import BUILT_IN_MAPS, load_map
+from bridge.maps.load import BUILT_IN_MAPS, check_mode, load_map
 from bridge.maps.model import Map
 from bridge.space.geometry import TINY
 
@@ -45,7 +46,7 @@ log = structlog.get_logger()
 
 
 class Resident(NamedTuple):
-    """A bot that plays as a native one, on every map."""
+    """A bot that plays as a native one, on every map. Each joins the smaller team."""
 
     name: str
     bot: Bot
@@ -63,12 +64,16 @@ class MockServer:
         variants: Collection[Variant] = (),
         tick_rate: int = SERVER_TICKS_PER_SECOND,
         explain: Explain | None = None,
+        mode: Mode = Mode.DM,
     ) -> None:
+        check_mode(world_map, mode)
         if len(residents) > MAX_PLAYERS:
             raise InputError(f"--bot: the arena holds {MAX_PLAYERS} players, not {len(residents)}.")
         self.read_limit = read_limit
         self.turns_bots_away = False  # as if it were full
-        self.map_names = tuple(dict.fromkeys([level_name(world_map), *BUILT_IN_MAPS]))
+        self._mode = Mode.TDM if mode == Mode.DM and Variant.TEAMS in variants else mode
+        built_in = [name for name in BUILT_IN_MAPS if mode != Mode.CTF or load_map(name).bases]
+        self.map_names = tuple(dict.fromkeys([level_name(world_map), *built_in]))
         self._explain = explain
         self._variants = variants
         self._tick_rate = tick_rate
@@ -191,7 +196,9 @@ class MockServer:
     def _new_game(self, name: str, weapon_stay: bool) -> MockGame:
         if name not in self._prepared_maps:
             self._prepared_maps[name] = self._prepare(load_map(name))
-        game = MockGame(self._prepared_maps[name], self._seed, weapon_stay, self._variants, self._tick_rate)
+        game = MockGame(
+            self._prepared_maps[name], self._seed, weapon_stay, self._variants, self._tick_rate, self._mode
+        )
         for resident in self._residents:
             game.add_native(resident.bot, resident.name)
         return game

@@ -13,7 +13,7 @@ REDEEMER_CLASS = "XWeapons.Redeemer"
 
 class Variant(StrEnum):
     INSTAGIB = "instagib"  # no pickups, and all have the super shock rifle alone
-    TEAMS = "teams"  # a team deathmatch in which all are on one team
+    TEAMS = "teams"  # a team deathmatch, unless another mode with teams is chosen
     LOCKERS = "lockers"  # the map's weapons are in weapon lockers
     WILDCARDS = "wildcards"  # armour, kegs and double damage come back as one another, or as health
     REDEEMER = "redeemer"  # the rocket launcher has the Redeemer's name, so clients do not know it

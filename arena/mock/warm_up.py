@@ -8,6 +8,7 @@ from arena.mock.game import MockGame
 from arena.mock.messages.batches import ORIGIN, in_cone
 from arena.physics.movement import dodge, jump
 from arena.rounds import PreparedMap
+from arena.rules.flags import drop_flag
 from arena.rules.weapons import best_weapon
 from bridge.game.weapons_and_items import ItemKind, Weapon
 
@@ -27,4 +28,5 @@ def warm_up(stage: PreparedMap) -> None:
     in_cone(game, player, ORIGIN)
     game.layout.route(player.location, player.location)
     can_run(game, player, player.location)
+    drop_flag(game.world, player.slot)
     game.remove(player)

@@ -47,7 +47,7 @@ def work_flags(world: World, level: Level, first: int) -> None:
             _touch_flags(world, level, player)
 
 
-@compiled
+@entry_point
 def drop_flag(world: World, player: int) -> None:
     """If it carries one."""
     body = world.bodies[player]

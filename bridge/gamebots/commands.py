@@ -1,10 +1,12 @@
 """Orders, written out as a bot's commands."""
 
 from bridge.game.constants import DOUBLE_JUMP_DELAY
+from bridge.game.teams import NO_SIGNAL, RED
 from bridge.game.weapons_and_items import Weapon
 from bridge.gamebots.codec import Message, Triple, message
 from bridge.gamebots.inventory import Inventory
 from bridge.gamebots.player_ids import PlayerIds
+from bridge.gamebots.signal_text import write_signal
 from bridge.navigation.pilot import AT_PLAYER
 from bridge.orders import Aim, JumpOrder, Mark, Move, Orders, Trigger
 from bridge.space.geometry import Vector
@@ -12,12 +14,12 @@ from bridge.world import Action, Observation
 
 
 def commands_for(
-    orders: Orders, roster: PlayerIds, inventory: Inventory, route: Action | None = None
+    orders: Orders, roster: PlayerIds, inventory: Inventory, route: Action | None = None, team: int = RED
 ) -> list[Message]:
     """In the order of the record's fields, which is the order in which a server must carry them out.
 
     `route` is the Action behind the orders, for a link that navigates. If it is to travel, the pseudo-command
-    GOTO takes the place of the orders' move and focus, which follow our own path.
+    GOTO takes the place of the orders' move and focus, which follow our own path. `team` is the bot's own.
     """
     commands = []
     weapon, trigger = Weapon(orders.weapon), Trigger(orders.trigger)
@@ -31,7 +33,10 @@ def commands_for(
         commands.append(_go_to(route, orders.focus, roster))
     else:
         commands += _movement(orders, roster) + _jumping(JumpOrder(orders.jump))
-    return commands + _shooting(trigger, orders.target, roster)
+    commands += _shooting(trigger, orders.target, roster)
+    if orders.signal.number != NO_SIGNAL:  # without TeamIndex it would go to red
+        commands.append(message("MESSAGE", Text=write_signal(orders.signal), TeamIndex=team))
+    return commands
 
 
 def is_chasing(route: Action, observation: Observation) -> bool:

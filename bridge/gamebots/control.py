@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bridge.errors import UnreachableError
-from bridge.gamebots.codec import Message, cast_float, message
+from bridge.game.teams import BLUE, RED
+from bridge.gamebots.codec import Message, cast_float, cast_int, message
 from bridge.gamebots.connection import Connection, Port, RefusedError, Server
 from bridge.gamebots.handshake import GameInfo, is_fighter, read_game
+from bridge.gamebots.modes import NO_TEAM
 from bridge.support.cleanup import on_failure
 
 NORMAL_SPEED = 1.0
@@ -24,6 +26,12 @@ _HUMAN_ID = re.compile(r"(.*\.)?(GBxPlayer|ObservedPlayer)\d+")
 class Occupant(NamedTuple):
     id: str
     name: str
+    team: int = NO_TEAM
+
+
+def _occupant(line: Message) -> Occupant:
+    team = cast_int(line.fields["Team"]) if "Team" in line.fields else NO_TEAM
+    return Occupant(line.text("Id"), line.fields.get("Name", ""), team)
 
 
 class Control:
@@ -38,7 +46,18 @@ class Control:
         self._request([message("GETPLRS")])
         self._connection.take_through("SPLR")
         listed = [line for line in self._connection.take_through("EPLR") if line.kind == "PLR"]
-        return [Occupant(line.text("Id"), line.fields.get("Name", "")) for line in filter(is_fighter, listed)]
+        return [_occupant(line) for line in filter(is_fighter, listed)]
+
+    def team_scores(self) -> list[int]:
+        """Red's and blue's, as they stand now. A bot hears of them only in every fifth batch."""
+        self.ping()  # past any batch that is still on its way
+        self._request([EVERYONE])
+        told = [line.fields for line in self._connection.take_through("END") if line.kind == "TES"]
+        self._request([message("ENDPLRS")])
+        scores = {cast_int(each.get("Team", "")): cast_int(each.get("Score", "")) for each in told}
+        if not {RED, BLUE} <= scores.keys():
+            raise UnreachableError(f"{self._connection.where} did not tell both teams' scores.")
+        return [scores[RED], scores[BLUE]]
 
     def has_newcomer(self) -> bool:
         """Whether anyone has joined since the last request, be it only to watch."""
@@ -90,8 +109,8 @@ class Control:
     def set_speed(self, speed: float) -> None:
         self._carry_out(message("SETGAMESPEED", Speed=float(speed)))
 
-    def add_native_bot(self, name: str, skill: int) -> None:
-        self._request([message("ADDBOT", Name=name, Skill=skill)])
+    def add_native_bot(self, name: str, skill: int, team: int | None = None) -> None:
+        self._request([message("ADDBOT", Name=name, Skill=skill, Team=team)])
 
     def kick(self, player_id: str) -> None:
         self._carry_out(message("KICK", Id=player_id))
@@ -115,7 +134,7 @@ class Control:
     def rules_have_changed(self) -> bool:
         """Since they were last asked for or set."""
         self._request([])
-        return self._ask_game()._replace(paused=self.game.paused) != self.game
+        return self._ask_game().rules != self.game.rules
 
     def measure_pace(self) -> float:
         """Game seconds to a real one, roughly. Zero if the game is paused."""

@@ -5,9 +5,10 @@ import time
 from collections.abc import Sequence
 
 from bridge.errors import UnreachableError
+from bridge.game.teams import Mode
 from bridge.gamebots.codec import Message, message
 from bridge.gamebots.connection import Connection, Port, Server
-from bridge.gamebots.handshake import read_game, require_deathmatch
+from bridge.gamebots.handshake import read_game, require_playable
 from bridge.gamebots.link import JoinSettings, ask_for_period, check_period
 from bridge.support.cleanup import on_failure
 
@@ -21,8 +22,8 @@ class DirectLink:
         self._connection = Connection(server, Port.BOT, name)
         with on_failure(self._connection.close):
             self.handshake = self._connection.handshake()
-            require_deathmatch(read_game(self.handshake), server.address)
-            self.handshake += self._enter(name, terms.skill)
+            require_playable(game := read_game(self.handshake), server.address)
+            self.handshake += self._enter(name, terms.skill, None if game.mode == Mode.DM else terms.team)
             self._set_period(terms.decision_period)
 
     def exchange(self, commands: Sequence[Message], timeout: float) -> list[Message]:
@@ -44,9 +45,9 @@ class DirectLink:
             self._connection.send([message("DISCONNECT")])
         self._connection.close()
 
-    def _enter(self, name: str, skill: int) -> list[Message]:
+    def _enter(self, name: str, skill: int, team: int | None) -> list[Message]:
         self._connection.send(
-            [message("INIT", Name=name, DesiredSkill=skill, ManualSpawn=False, AutoTrace=False)]
+            [message("INIT", Name=name, DesiredSkill=skill, Team=team, ManualSpawn=False, AutoTrace=False)]
         )
         return self._connection.take_through("INITED")
 

@@ -1,7 +1,7 @@
 """What a server tells of its game and map before a bot joins. It tells nothing of floors or walls."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 import structlog
@@ -9,21 +9,18 @@ import structlog
 from bridge.errors import UnreachableError
 from bridge.game.capacities import MAX_COORDINATE, MAX_ITEMS, MAX_LINKS, MAX_MAP_NAME, MAX_NODES, MAX_STARTS
 from bridge.game.constants import STEP_HEIGHT
+from bridge.game.teams import Mode
 from bridge.gamebots.address import Address
 from bridge.gamebots.class_names import item_of
 from bridge.gamebots.codec import GarbledError, Message, cast_bool, cast_float, cast_int
 from bridge.gamebots.connection import RefusedError
 from bridge.gamebots.link_kinds import BARRED, ROLES, Reach, ToldPoint, with_height
+from bridge.gamebots.modes import BASE_KEYS, GAME_TYPES, MODE_TITLES, mode_of
 from bridge.maps.model import Item, Map, Point, Start
 
 DEFAULT_NAME = "unnamed"
-DEATHMATCH = "BotDeathMatch"
-TEAM_GAMES = {
-    "botteamgame": "a team deathmatch",
-    "botctfgame": "capture the flag",
-    "botdoubledomination": "double domination",
-    "botbombingrun": "a bombing run",
-}
+DEATHMATCH = GAME_TYPES[Mode.DM]
+UNPLAYED_GAMES = {"botdoubledomination": "double domination", "botbombingrun": "a bombing run"}
 
 Part = TypeVar("Part")
 
@@ -33,10 +30,20 @@ log = structlog.get_logger()
 class GameInfo(NamedTuple):
     map_name: str
     weapon_stay: bool
-    frag_limit: int  # zero is none
-    time_limit: float  # real minutes
+    frag_limit: int  # in a team game, a team's goal. Zero is none
+    time_limit: float  # real minutes. In a team game, those that are left
     paused: bool = False  # everything, or only the bots
     game_type: str = DEATHMATCH
+
+    @property
+    def mode(self) -> Mode:
+        return mode_of(self.game_type)
+
+    @property
+    def rules(self) -> "GameInfo":
+        """Without what changes as a match goes on."""
+        time_limit = self.time_limit if self.mode == Mode.DM else float(self.time_limit > 0)
+        return self._replace(paused=False, time_limit=time_limit)
 
 
 @dataclass(frozen=True)
@@ -48,6 +55,8 @@ class Handshake:
     item_by_spot: Mapping[str, int]  # from the id of the navigation point that marks it
     lift_ids: frozenset[str] = frozenset()  # of the navigation points that ride on lifts
     routes: Map | None = None  # `map` with every link that the pilot can travel, and its kind; None if flat
+    mode: Mode = Mode.DM
+    teams: Mapping[str, int] = field(default_factory=dict)  # of `player_ids`
 
 
 class _Pickup(NamedTuple):
@@ -57,23 +66,53 @@ class _Pickup(NamedTuple):
 
 def read_game(messages: Iterable[Message]) -> GameInfo:
     fields = _first(messages, "NFO", "Set bExportGameInfo=True in its GameBots2004.ini.").fields
+    game_type = fields.get("Gametype", DEATHMATCH)
+    has_teams = mode_of(game_type) != Mode.DM
     return GameInfo(
         map_name=fields.get("Level", "")[:MAX_MAP_NAME] or DEFAULT_NAME,
         weapon_stay=cast_bool(fields.get("WeaponStay", "")),
-        frag_limit=cast_int(fields.get("FragLimit", "")),
-        time_limit=cast_float(fields.get("TimeLimit", "")),
+        frag_limit=cast_int(fields.get("GoalTeamScore" if has_teams else "FragLimit", "")),
+        time_limit=cast_float(fields.get("TimeLimit", "")) / (60 if has_teams else 1),
         paused=any(cast_bool(fields.get(key, "")) for key in ("GamePaused", "BotsPaused")),
-        game_type=fields.get("Gametype", DEATHMATCH),
+        game_type=game_type,
     )
 
 
-def require_deathmatch(game: GameInfo, address: Address) -> None:
-    """In a team game our bots would be on one team, unable to hurt each other, and the rounds would count."""
-    if mode := TEAM_GAMES.get(game.game_type.lower()):
+def require_playable(game: GameInfo, address: Address) -> None:
+    if title := UNPLAYED_GAMES.get(game.game_type.lower()):
         raise RefusedError(
-            f"{address} runs {mode} ({game.game_type}), and Smith plays no team games. "
+            f"{address} runs {title} ({game.game_type}), which Smith does not play. "
             f"Use `smith server`, or start yours with ?game=GameBots2004.{DEATHMATCH}."
         )
+
+
+def require_mode(game: GameInfo, mode: Mode, address: Address) -> None:
+    """For rounds."""
+    require_playable(game, address)
+    if game.mode != mode:
+        raise RefusedError(
+            f"{address} runs {MODE_TITLES[game.mode]} ({game.game_type}), and these rounds are "
+            f"{MODE_TITLES[mode]}. Start it with --mode {mode.name.lower()}, or play its mode with "
+            f"--set game.mode={game.mode.name.lower()}."
+        )
+
+
+def require_deathmatch(game: GameInfo, address: Address) -> None:
+    """For work that would take a team-mate for an opponent."""
+    require_playable(game, address)
+    if game.mode != Mode.DM:
+        raise RefusedError(
+            f"{address} runs {MODE_TITLES[game.mode]} ({game.game_type}), and this command needs a "
+            f"deathmatch. Use `smith server`, or start yours with ?game=GameBots2004.{DEATHMATCH}."
+        )
+
+
+def with_bases(game_map: Map, bases: Sequence[Point | None]) -> Map:
+    """Unless one is missing, or would have no start."""
+    if not (bases and all(bases)):
+        return game_map
+    marked = game_map.model_copy(update={"bases": tuple(bases)})
+    return game_map if len({marked.team_at(start.position) for start in marked.starts}) == 1 else marked
 
 
 def read_map(messages: Sequence[Message]) -> Map:
@@ -98,12 +137,15 @@ def read_handshake(messages: Sequence[Message]) -> Handshake:
         key: item_by_id[point.item_id] for key, point in points.items() if point.item_id in pickups
     }
     game_map = _map_of(messages, points, pickups)
+    players = [line for line in messages if line.kind == "PLR" and is_fighter(line)]
     return Handshake(
         map=game_map,
         lift_ids=frozenset(key for key, point in points.items() if point.role == "LiftCenter"),
         routes=with_height(game_map, points),
         own_id=_first(messages, "INITED", "Join again.", key="BotId").text("BotId"),
-        player_ids=tuple(line.text("Id") for line in messages if line.kind == "PLR" and is_fighter(line)),
+        player_ids=tuple(line.text("Id") for line in players),
+        mode=read_game(messages).mode,
+        teams={line.text("Id"): cast_int(line.text("Team")) for line in players if "Team" in line.fields},
         item_by_id=item_by_id,
         item_by_spot=item_by_spot,
     )
@@ -129,13 +171,22 @@ def _map_of(
     messages: Sequence[Message], points: Mapping[str, ToldPoint], pickups: Mapping[str, _Pickup]
 ) -> Map:
     starts = tuple(Start(position=point.position) for point in points.values() if point.is_start)
-    return Map(
+    game_map = Map(
         name=read_game(messages).map_name,
         nodes=tuple(point.position for point in points.values()),
         links=_links(points),
         starts=starts[:MAX_STARTS],
         items=tuple(pickup.item for pickup in pickups.values()),
     )
+    return with_bases(game_map, _read_bases(messages))
+
+
+def _read_bases(messages: Iterable[Message]) -> list[Point]:
+    info = next(line for line in messages if line.kind == "NFO")
+    try:
+        return [_position(info, key) for key in BASE_KEYS] if BASE_KEYS[0] in info.fields else []
+    except GarbledError as error:
+        raise UnreachableError(f"The server's flag bases cannot be read: {error}. Join again.") from error
 
 
 def _first(messages: Iterable[Message], kind: str, cure: str, key: str = "") -> Message:
@@ -178,8 +229,8 @@ def _read_pickups(messages: Iterable[Message]) -> dict[str, _Pickup]:
     return pickups
 
 
-def _position(line: Message) -> Point:
-    position = line.vector("Location")
+def _position(line: Message, key: str = "Location") -> Point:
+    position = line.vector(key)
     if max(map(abs, position)) > MAX_COORDINATE:
         raise GarbledError(f"{position} lies outside the game's world")
     return position

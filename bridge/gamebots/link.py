@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 from bridge.gamebots.codec import Message, cast_float, message
 from bridge.gamebots.connection import RefusedError, Server
+from bridge.gamebots.modes import SMALLER_TEAM
 
 PERIOD_TOLERANCE = 0.011  # the wire carries two decimals
 
@@ -15,6 +16,7 @@ class JoinSettings(NamedTuple):
 
     skill: int
     decision_period: float
+    team: int = SMALLER_TEAM  # a deathmatch ignores it
 
 
 class BotLink(Protocol):

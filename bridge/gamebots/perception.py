@@ -13,8 +13,9 @@ from bridge.gamebots.handshake import Handshake, is_fighter, skip
 from bridge.gamebots.inventory import Inventory
 from bridge.gamebots.ledge_rays import LEDGE_RAY_IDS
 from bridge.gamebots.player_ids import PlayerIds
+from bridge.gamebots.team_perception import TeamPerception
 from bridge.maps.model import Point
-from bridge.records import new
+from bridge.records import Array, new
 from bridge.world import (
     NO_ITEM,
     NOBODY,
@@ -30,7 +31,7 @@ from bridge.world import (
 )
 
 _STARTING_WEAPONS = (Weapon.ASSAULT_RIFLE, Weapon.SHIELD_GUN)
-_SIGHTS = frozenset({"SLF", "PLR", "INV", "NAV", "ATR", "PRJ", "HRN", "HRP"})
+_SIGHTS = frozenset({"SLF", "PLR", "INV", "NAV", "ATR", "PRJ", "HRN", "HRP", "FLG"})
 
 
 class Perception:
@@ -43,6 +44,7 @@ class Perception:
         self.observation = new(Observation)
         self.roster = PlayerIds([*handshake.player_ids, handshake.own_id])
         self.inventory = Inventory()
+        self.teams = TeamPerception(handshake.mode, handshake.teams, self.observation)
         self.server_time = 0.0  # at the newest BEG
         self.skipped_batches = 0
         self.changed_items: dict[int, ItemKind] = {}  # wildcard bases, by what they last held
@@ -73,6 +75,7 @@ class Perception:
         self._events = deque(spawns[-1:])
         self._origin = self._newest = self._arriving = None
         self.skipped_batches = 0
+        self.teams.forget_signals()
 
     def take(self, line: Message) -> None:
         """Raises GarbledError if the line cannot be used."""
@@ -98,6 +101,7 @@ class Perception:
         observation.event_count = count = min(len(self._events), MAX_EVENTS)
         for index in range(count):
             observation.events[index] = self._events.popleft()
+        self.teams.hand_over()
         return True
 
     def _begin_batch(self, line: Message) -> None:
@@ -109,6 +113,7 @@ class Perception:
 
     def _hear(self, line: Message) -> None:
         number_of = self.roster.number_of
+        self.teams.hear(line)
         match line.kind:
             case "SPW":
                 self.inventory = Inventory()
@@ -179,12 +184,15 @@ class Perception:
                         )
                 elif line.kind == "PLR":
                     if is_fighter(line):
+                        self.teams.see_player(line)
                         players[self.roster.number_of(line.text("Id"))] = line
                 elif line.kind == "ATR":
                     if (ray := LEDGE_RAY_IDS.get(line.text("Id"))) is not None:
                         self.observation.ledges[ray] = not parse_bool(line.text("Result"))
                 elif line.kind == "PRJ":
                     self._see_projectile(line)
+                elif line.kind == "FLG":
+                    self.teams.see_flag(line, self.roster)
                 elif line.kind in ("HRN", "HRP"):
                     if saw_self:
                         self._hear_sound(line)
@@ -212,8 +220,10 @@ class Perception:
             observation.projectile_count += 1
 
     def _hear_sound(self, line: Message) -> None:
-        """Only those of a known player or item. The line tells the place as seen from the bot."""
+        """Only those of a known enemy or item. The line tells the place as seen from the bot."""
         observation, source = self.observation, line.text("Source")
+        if self.teams.is_mate(source):
+            return
         index = self._handshake.item_by_id.get(source, NO_ITEM)
         player = self.roster.number_of(source) if source in self.roster else NOBODY
         if (index != NO_ITEM or player != NOBODY) and observation.sound_count < MAX_SOUNDS:
@@ -227,6 +237,7 @@ class Perception:
 
     def _see_self(self, line: Message) -> None:
         me = self.observation.me
+        self.teams.see_self(line)
         _see_motion(me, line)
         _, _, me.z_velocity = line.vector("Velocity")
         me.health = line.integer("Health")
@@ -237,24 +248,34 @@ class Perception:
         me.ammo[:] = self.inventory.rounds()
 
     def _see_players(self, lines: dict[int, Message]) -> None:
-        count = 0
-        for number in sorted(lines.keys() - {NOBODY}):
-            line, seen = lines[number], self.observation.players[count]
-            try:
-                _see_motion(seen, line)
-                seen.player = number
-                seen.weapon = weapon_of(line.text("Weapon"))
-                seen.firing = Fire(max(Fire.HOLD, min(line.integer("Firing"), Fire.ALTERNATE)))
-                count += 1
-            except GarbledError as error:
-                skip(line, error)
-        self.observation.player_count = count
+        observation, listed = self.observation, sorted(item for item in lines.items() if item[0] != NOBODY)
+        mates = [(number, line) for number, line in listed if self.teams.is_mate(line.text("Id"))]
+        observation.mate_count = _describe(observation.mates, mates)
+        observation.player_count = _describe(
+            observation.players, [each for each in listed if each not in mates]
+        )
 
     def _see_items(self, seen: list[SeenItem]) -> None:
         items = self.observation.items
         for place, item in enumerate(seen[:MAX_SEEN_ITEMS]):
             items[place] = item
         self.observation.item_count = min(len(seen), MAX_SEEN_ITEMS)
+
+
+def _describe(players: Array[SeenPlayer], lines: list[tuple[int, Message]]) -> int:
+    """Returns how many of the numbered lines could be read."""
+    count = 0
+    for number, line in lines:
+        seen = players[count]
+        try:
+            _see_motion(seen, line)
+            seen.player = number
+            seen.weapon = weapon_of(line.text("Weapon"))
+            seen.firing = Fire(max(Fire.HOLD, min(line.integer("Firing"), Fire.ALTERNATE)))
+            count += 1
+        except GarbledError as error:
+            skip(line, error)
+    return count
 
 
 def _see_motion(body: Self | SeenPlayer, line: Message) -> None:

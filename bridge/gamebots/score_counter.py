@@ -7,7 +7,10 @@ names.
 """
 
 import dataclasses
+from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from bridge.game.constants import FULL_HEALTH, ITEMS
 from bridge.game.weapons_and_items import ItemKind
@@ -43,6 +46,25 @@ class _Wounds:
     batch: int = -1  # the one that the last hit followed
 
 
+class EndedLife(NamedTuple):
+    """Of an enemy, with one bot's part in it."""
+
+    victim: str
+    number: int  # how many of the victim's lives ended before
+    hits: int  # all the damage that the bot was told it did
+    last_hit: int
+    was_killer: bool
+
+    def correction(self, mates_hits: int = 0) -> int:
+        """What to add to `hits` for the killing blow, which is reported with overkill or not at all."""
+        if not self.was_killer:
+            return 0
+        earlier = self.hits + mates_hits
+        if _REMOTE_BOT in self.victim:
+            return -max(0, self.last_hit - killing_blow(earlier - self.last_hit, self.last_hit))
+        return killing_blow(earlier, self.last_hit)
+
+
 def killing_blow(earlier_hits: int, last_hit: int) -> int:
     """The health that a victim probably had left: what our earlier hits leave of a new body's.
 
@@ -60,11 +82,14 @@ class ScoreCounter:
         self._restarting = False
         self._alive = True
         self._batch = 0
+        self.mates: Collection[str] = ()  # their deaths are not counted among the others'
         self.clear()
 
     def clear(self) -> None:
         self._counts = Counts()
         self._wounds: dict[str, _Wounds] = {}
+        self._deaths_of: Counter[str] = Counter()
+        self.ended_lives: list[EndedLife] = []  # one for each of `others_deaths`, kept only in a team
         self.fighters: set[str] = set()  # every other player who hurt, was hurt, killed or died
 
     def counts(self) -> Counts:
@@ -131,6 +156,8 @@ class ScoreCounter:
         victim, killer = line.text("Id"), killer_of(line)
         self._meet(victim, killer)
         wounds = self._wounds.pop(victim, _Wounds())
+        if victim in self.mates:
+            return
         unseen = "DamageType" not in line.fields
         hit_was_due = killer == self._own_id and self._alive and _REMOTE_BOT in victim
         if unseen and hit_was_due and wounds.batch != self._batch:
@@ -138,13 +165,12 @@ class ScoreCounter:
         self._counts.others_deaths += 1
         self._counts.others_suicides += killer in (NO_ID, victim)
         self._counts.others_map_deaths += killer == NO_ID
-        if killer != self._own_id:
-            return
-        self._counts.kills += 1
-        if _REMOTE_BOT in victim:
-            self._counts.dealt -= max(0, wounds.last - killing_blow(wounds.total - wounds.last, wounds.last))
-        else:
-            self._counts.dealt += killing_blow(wounds.total, wounds.last)
+        life = EndedLife(victim, self._deaths_of[victim], wounds.total, wounds.last, killer == self._own_id)
+        self._counts.kills += life.was_killer
+        self._counts.dealt += life.correction()
+        if self.mates:
+            self._deaths_of[victim] += 1
+            self.ended_lives.append(life)
 
     def _meet(self, *player_ids: str) -> None:
         self.fighters |= set(player_ids) - {NO_ID, self._own_id}

@@ -14,6 +14,7 @@ from bridge.gamebots.control import NORMAL_SPEED, Control, Occupant
 from bridge.support.cleanup import on_failure
 
 NATIVE_NAME = "Smith_native"
+NATIVE_NAMES = re.compile(rf"{NATIVE_NAME}(_\d+)?")  # in a team, all but the first have a number
 OUR_NAMES = re.compile(r"Smith_\d+")
 LOOK_INTERVAL = 0.05  # real seconds
 TIME_TO_LEAVE = 2.0  # real seconds, for the bots of a run that has just ended
@@ -137,7 +138,7 @@ class ServerUse:
             present = control.players()
             named = [bot for bot in present if OUR_NAMES.fullmatch(bot.name)]
             if not (foreign := [bot.name for bot in named if bot.id not in self._rounds.note.bots]):
-                return [bot for bot in present if bot in named or bot.name == NATIVE_NAME]
+                return [bot for bot in present if bot in named or NATIVE_NAMES.fullmatch(bot.name)]
             if time.monotonic() > deadline:
                 raise BusyError(self._server, f"has its bots there ({', '.join(foreign)})")
             time.sleep(LOOK_INTERVAL)

@@ -11,6 +11,7 @@ from py4j.protocol import Py4JError
 
 from bridge.errors import InputError, UnreachableError
 from bridge.gamebots.codec import ENCODING, Message, MessageReader, encode, plain
+from bridge.gamebots.modes import NO_TEAM
 from bridge.pogamut.errors import JavaError
 from bridge.pogamut.installation import Installation
 from bridge.pogamut.jvm import Jvm
@@ -120,10 +121,17 @@ class Pogamut(contextlib.AbstractContextManager["Pogamut"]):
         self.close()
 
     def join(
-        self, host: str, port: int, name: str, skill: int = BEST_SKILL, *, timeout: float = JOIN_SECONDS
+        self,
+        host: str,
+        port: int,
+        name: str,
+        skill: int = BEST_SKILL,
+        *,
+        timeout: float = JOIN_SECONDS,
+        team: int = NO_TEAM,
     ) -> DrivenBot:
         """Puts a bot on the server, and returns once it has its first batch."""
-        bot = self._make("drivenBot", host, port, plain(name), skill)
+        bot = self._make("drivenBot", host, port, plain(name), skill, team)
         return self._start(DrivenBot, bot, f"{host}:{port}", timeout)
 
     def host_bot(

@@ -8,7 +8,7 @@ from bridge.errors import UnreachableError
 from bridge.gamebots.capture import RECEIVED, SENT
 from bridge.gamebots.codec import Message, encode, plain
 from bridge.gamebots.connection import Connection, Port, Server
-from bridge.gamebots.handshake import read_game, require_deathmatch
+from bridge.gamebots.handshake import read_game, require_playable
 from bridge.gamebots.link import JoinSettings, ask_for_period, check_period
 from bridge.pogamut.host import JOIN_SECONDS, Pogamut
 from bridge.support.cleanup import on_failure
@@ -24,12 +24,14 @@ class PogamutLink:
     def __init__(self, pogamut: Pogamut, server: Server, name: str, terms: JoinSettings) -> None:
         # Pogamut cannot say that a port is the wrong one, or the server full or locked, so look first.
         with contextlib.closing(Connection(server, Port.BOT, name)) as connection:
-            require_deathmatch(read_game(connection.handshake()), server.address)
+            require_playable(read_game(connection.handshake()), server.address)
         self._server = server
         self._label = plain(name)
         self._unread: list[Message] = []
         host, port = server.address.host, server.address.bot_port
-        self._bot = pogamut.join(host, port, name, terms.skill, timeout=max(server.patience, JOIN_SECONDS))
+        self._bot = pogamut.join(
+            host, port, name, terms.skill, timeout=max(server.patience, JOIN_SECONDS), team=terms.team
+        )
         with on_failure(self.close):
             self.handshake = self._bot.handshake()
             self._record(RECEIVED, self.handshake)

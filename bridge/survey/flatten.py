@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 
 from bridge.game.constants import BODY_HALF_HEIGHT
+from bridge.gamebots.handshake import with_bases
 from bridge.maps import shapes
 from bridge.maps.check import SAME_SPOT
 from bridge.maps.errors import MapError, blamed_on
@@ -42,7 +43,8 @@ def flattened(described: Map, footholds: Sequence[Foothold]) -> tuple[Map, float
         items=tuple(item for item in described.items if is_kept(item.position)),
     )
     kept = shapes.spots_inside(space.buffer(SPACING / 2), _spots(list(sheet.values()))).sum()
-    return copy, float(1 - kept / len(footholds))
+    bases = [base if is_kept(base) else None for base in described.bases or ()]
+    return with_bases(copy, bases), float(1 - kept / len(footholds))
 
 
 def playable(copy: Map) -> Map:
@@ -53,8 +55,10 @@ def playable(copy: Map) -> Map:
         return completed(copy)
     taken: list[Point] = []
     starts, items = _clear_of_walls(copy, copy.starts, taken), _clear_of_walls(copy, copy.items, taken)
+    bases = _clear_of_walls(copy, [Start(position=base) for base in copy.bases], taken) if copy.bases else ()
+    moved = Map(name=copy.name, floors=copy.floors, starts=starts, items=items)
     with blamed_on(f"The survey of {copy.name}"):
-        return completed(Map(name=copy.name, floors=copy.floors, starts=starts, items=items))
+        return completed(with_bases(moved, [base.position for base in bases] if len(bases) == 2 else []))
 
 
 def _spots(footholds: Sequence[Foothold]) -> shapes.Spots:

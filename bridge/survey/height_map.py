@@ -7,6 +7,7 @@ import numpy as np
 
 from bridge.game.capacities import MAX_DEVICES
 from bridge.game.constants import BODY_HALF_HEIGHT, BODY_HEIGHT
+from bridge.gamebots.handshake import with_bases
 from bridge.maps.height import assemble, rasterize
 from bridge.maps.height.devices import (
     aimed,
@@ -67,7 +68,7 @@ def map_with_height(routes: Map, movers: Sequence[Mover], sight: Columns, mover_
     _deepen_pits(walking, flights, standing, height.kill_z - BODY_HEIGHT)
 
     places = [each.position for group in (routes.starts, routes.items, doors) for each in group]
-    made = make_routes(walking, height, leaps, _feet(places))
+    made = make_routes(walking, height, leaps, _feet([*places, *(routes.bases or ())]))
     _fill_hidden_pits(walking, height.kill_z)
     bodies = made.ground
     open_spans(
@@ -84,6 +85,7 @@ def map_with_height(routes: Map, movers: Sequence[Mover], sight: Columns, mover_
             for item in routes.items
         ),
     )
+    placed = with_bases(placed, [assemble.settled(bodies, base) for base in routes.bases or ()])
     unused = tuple(told for told, at in starts.items() if at is None)
     return assemble.finished(
         placed, height.model_copy(update={"unused_starts": unused}), walking, sight, made

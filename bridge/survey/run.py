@@ -14,6 +14,7 @@ from bridge.gamebots.class_names import WILDCARD_BASE
 from bridge.gamebots.codec import Message, cast_bool
 from bridge.gamebots.connection import Server
 from bridge.gamebots.handshake import read_game, read_map, read_routes
+from bridge.gamebots.modes import BASE_KEYS
 from bridge.maps.errors import blamed_on
 from bridge.maps.model import Map
 from bridge.support.files import Model, read_json, validate, write_atomically
@@ -110,6 +111,8 @@ def fingerprint(description: Sequence[Message]) -> str:
         moves = cast_bool(fields.get("LiftCenter", "")) or cast_bool(fields.get("Dropped", ""))
         if kind in ("NAV", "INGP") and not moves:
             facts += (fields.get(key, "") for key in ("Id", "Location", "Flags"))
+        elif kind == "NFO":
+            facts += (fields[key] for key in BASE_KEYS if key in fields)
         elif (
             kind == "INV" and not moves and WILDCARD_BASE not in fields.get("Id", "")
         ):  # its id holds a counter

@@ -16,6 +16,7 @@ from arena.mock.variants import Variant, parse_variants
 from bridge.errors import InputError
 from smith.options.common import MapOption
 from smith.options.page import PortOption
+from smith.options.teams import ModeName, ModeOption
 from smith.output.terminal import JsonOption, compile_notice, note, print_json, say
 from smith.output.wording import as_text
 from smith.workflows.signals import stopping_on_signals
@@ -28,6 +29,7 @@ MOST_SPEED = 1000.0
 MOST_READ_LIMIT = 1 << 20
 LONGEST_LOGGED = 200
 HIGHEST_BOT_PORT = 65533  # the other two follow it
+TEAM_MAPS: dict[ModeName | None, str] = {ModeName.TDM: "foundry", ModeName.CTF: "forts"}
 
 
 def mock(
@@ -49,7 +51,11 @@ def mock(
     ] = 1.0,
     bot_names: Annotated[
         list[str] | None,
-        typer.Option("--bot", metavar="BOT", help="A bot that plays as one of the game's own. Repeatable."),
+        typer.Option(
+            "--bot",
+            metavar="BOT",
+            help="A bot that plays as one of the game's own, on the smaller team. Repeatable.",
+        ),
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", min=0, help="For the arena's dice and the faults.")] = 0,
     weapon_stay: Annotated[
@@ -97,6 +103,7 @@ def mock(
         bool,
         typer.Option("--explain", help="Log each line that the real server would drop in silence, and why."),
     ] = False,
+    mode_name: ModeOption = None,
 ) -> None:
     """Serve the arena over GameBots2004, as a UT2004 server would, until Ctrl-C."""
     if not LEAST_SPEED <= speed <= MOST_SPEED:
@@ -108,12 +115,14 @@ def mock(
     from agent.bots import check_playable, load_bot
     from arena.mock.network import Network
     from arena.mock.server import DEFAULT_READ_LIMIT, MockServer, Resident
+    from bridge.game.teams import Mode
     from bridge.maps.load import DEFAULT_MAP, load_map
     from smith.web.views.mock import HostServer
 
     residents = [Resident(Path(name).stem, load_bot(name)) for name in bot_names or ()]
     check_playable(*(resident.bot for resident in residents))
-    world_map = load_map(map_name or DEFAULT_MAP)
+    mode = Mode[mode_name.name] if mode_name else Mode.DM
+    world_map = load_map(map_name or TEAM_MAPS.get(mode_name, DEFAULT_MAP))
     read_limit = read_limit or DEFAULT_READ_LIMIT
     page = page or page_port is not None
     with compile_notice():
@@ -127,6 +136,7 @@ def mock(
             variants=variants,
             tick_rate=tick_rate,
             explain=_log_dropped if explain else None,
+            mode=mode,
         )
         network = Network(server, host, port, speed, plan, report)
     with network, _page_of(network, host, page_port) as url, stopping_on_signals(network.stop):

@@ -2,7 +2,8 @@ import contextlib
 import math
 import threading
 import time
-from typing import TYPE_CHECKING, Annotated
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -18,6 +19,11 @@ if TYPE_CHECKING:
     from evolution.venues.server.bot_client import BotClient
 
 
+class TeamName(StrEnum):
+    RED = "red"
+    BLUE = "blue"
+
+
 @server_flags()
 def play(
     bot_name: Annotated[str, typer.Argument(metavar="BOT", help=PLAYER_HELP)],
@@ -29,10 +35,18 @@ def play(
     seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**63 - 1, help="For its own choices.")] = 0,
     options: ServerOptions = NO_OPTIONS,
     as_json: JsonOption = False,
+    team: Annotated[
+        TeamName | None, typer.Option(case_sensitive=False, help="In a team game. Default: the smaller team.")
+    ] = None,
+    member: Annotated[
+        int, typer.Option(metavar="N", min=1, max=4, help="Its place in a team, which gives it its role.")
+    ] = 1,
 ) -> None:
     """Join a match on a server and play. The match is left as it is: nobody is added or restarted."""
     from agent.policies.loading import load_player
+    from bridge.game.teams import TEAM_NAMES, Mode
     from bridge.gamebots.control import NORMAL_SPEED
+    from bridge.gamebots.modes import SMALLER_TEAM
     from bridge.gamebots.sharing import visiting
     from evolution.venues.server.bot_client import (
         BotClient,
@@ -54,11 +68,16 @@ def play(
         if speed is not None and access.bridge is Bridge.POGAMUT:
             warn_of_speed(speed)
         stack.enter_context(visiting(access.server, speed))
-        player = BotClient(access.server, access.join, name, join_settings_of(bot))
+        terms = join_settings_of(bot, TEAM_NAMES.index(team) if team else SMALLER_TEAM)
+        player = BotClient(access.server, access.join, name, terms)
         stack.callback(player.leave)
+        if team and player.mode == Mode.DM:
+            raise InputError(
+                f"--team: {access.server.address} runs a deathmatch, which has none. Leave it out."
+            )
         started = time.monotonic()
         try:
-            player.prepare(bot, seed, seconds or math.inf, loadout)
+            player.prepare(bot, seed, seconds or math.inf, loadout, member - 1)
             note(f"{name} is playing on {player.map.name} at {access.server.address}. Ctrl-C leaves.")
             player.play(threading.Event())
         except MatchOverError as ending:
@@ -71,8 +90,19 @@ def play(
             _report(player, access.bridge, as_json=as_json)
 
 
+def _team_figures(player: "BotClient") -> dict[str, Any]:
+    from agent.performance import FLAG_COUNTS
+    from bridge.game.teams import TEAM_NAMES, Mode
+
+    if player.mode == Mode.DM:
+        return {}
+    team, scores = player.team, player.perception.teams.scores
+    flags = {name: player.flags.own[name] for name in FLAG_COUNTS if player.mode == Mode.CTF}
+    return {"team": TEAM_NAMES[team], "team_score": scores[team], "enemy_score": scores[1 - team], **flags}
+
+
 def _report(player: "BotClient", bridge: str, *, as_json: bool) -> None:
-    counts, seconds = player.counts(), player.perception.time
+    counts, seconds, of_team = player.counts(), player.perception.time, _team_figures(player)
     if as_json:
         print_json(
             {
@@ -86,10 +116,15 @@ def _report(player: "BotClient", bridge: str, *, as_json: bool) -> None:
                 "suicides": counts.suicides,
                 "damage_dealt": counts.dealt,
                 "damage_taken": counts.lost,
+                **of_team,
             }
         )
         return
     say(f"{player.name} played {seconds:.0f} game seconds on {player.map.name}:", style="bold")
     say(f"  {counted(counts.kills, 'kill')}, {counted(counts.deaths, 'death')}")
+    if of_team:
+        say("  On the {team} team, whose score was {team_score} to {enemy_score}".format(**of_team))
+    if "captures" in of_team:
+        say(f"  {counted(of_team['flag_grabs'], 'flag')} taken, {of_team['captures']} captured")
     say(f"  Damage: about {counts.dealt:,} dealt, {counts.lost:,} taken")
     say(f"  {counted(player.decisions, 'decision')}, {player.perception.skipped_batches:,} missed")

@@ -5,19 +5,24 @@ from typing import Annotated
 
 import typer
 
+from smith.options.teams import ModeName, ModeOption
 from smith.output.terminal import JsonOption, note, print_json, say
 from smith.output.wording import command_line
 from smith.workflows.signals import stopping_on_signals
 
 LOWEST_PORT, HIGHEST_BOT_PORT = 2000, 31998  # GameBots takes 2000 to 32000, and needs three
 LOOPBACK = "127.0.0.1"
+DEATHMATCH_MAP, CTF_MAP = "DM-TrainingDay", "CTF-1on1-Joust"
 
 
 def server(
     game_dir: Annotated[Path, typer.Option(metavar="DIR", help="The folder that UT2004 is installed in.")],
     map_name: Annotated[
-        str, typer.Option("--map", metavar="NAME", help="One of the game's deathmatch maps.")
-    ] = "DM-TrainingDay",
+        str,
+        typer.Option(
+            "--map", metavar="NAME", help=f"One of the game's maps. For ctf the default is {CTF_MAP}."
+        ),
+    ] = DEATHMATCH_MAP,
     port: Annotated[
         int,
         typer.Option(
@@ -41,18 +46,23 @@ def server(
     instagib: Annotated[
         bool, typer.Option("--instagib", help="No pickups, and a rifle for everyone that kills with one hit.")
     ] = False,
+    mode_name: ModeOption = None,
 ) -> None:
-    """Run your UT2004 as an endless GameBots deathmatch, until Ctrl-C.
+    """Run your UT2004 as an endless GameBots match, until Ctrl-C.
 
     It runs from a copy of the System folder, so your ini files stay as they are. It is restarted if it dies
     or hangs.
     """
+    from bridge.game.teams import Mode
     from bridge.gamebots.address import Address, Ports
     from smith.game_server.installation import find_installation
     from smith.game_server.supervisor import Launch, Supervisor
     from smith.game_server.working_copy import workplace
 
-    game = find_installation(game_dir, map_name)
+    mode = Mode[(mode_name or ModeName.DM).name]
+    game = find_installation(
+        game_dir, CTF_MAP if (mode, map_name) == (Mode.CTF, DEATHMATCH_MAP) else map_name, mode
+    )
     wanted = Ports(port, port + 1, port + 2)
 
     def announce(ports: Ports) -> None:
@@ -70,7 +80,7 @@ def server(
 
     with workplace() as folder:
         supervisor = Supervisor(
-            Launch(game, wanted, game_port, start_seconds, hang_seconds, weapon_stay, instagib),
+            Launch(game, wanted, game_port, start_seconds, hang_seconds, weapon_stay, instagib, mode),
             folder,
             announce,
         )

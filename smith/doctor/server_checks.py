@@ -11,7 +11,7 @@ from bridge.game.constants import DEFAULT_BATCH_PERIOD
 from bridge.gamebots.codec import GarbledError, message
 from bridge.gamebots.connection import Connection, Port, Server
 from bridge.gamebots.control import Control
-from bridge.gamebots.handshake import require_deathmatch
+from bridge.gamebots.handshake import require_playable
 from bridge.gamebots.link import JoinSettings
 from bridge.gamebots.sharing import ServerUse
 from bridge.pogamut import Pogamut, PogamutLink
@@ -39,7 +39,7 @@ def check_server(server: Server, pogamut: Pogamut | None, speed: float | None) -
         try:
             use = stack.enter_context(contextlib.closing(ServerUse(server)))
             control = stack.enter_context(contextlib.closing(Control(server)))
-            require_deathmatch(control.game, server.address)
+            require_playable(control.game, server.address)
             use.take_over(control)
             if speed is not None:
                 use.set_speed(control, speed)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bridge.errors import InputError
+from bridge.game.teams import Mode
 from bridge.support.files import suggest
 
 SYSTEM = "System"
@@ -13,6 +14,7 @@ ARM_SYSTEM = "SystemARM64"
 MAPS = "Maps"
 MAP_SUFFIX = ".ut2"
 DEATHMATCH_PREFIX = "dm-"
+CTF_PREFIX = "ctf-"
 GAMEBOTS_FILES = ("GameBots2004.u", "GameBots2004.ini")
 # Patch 3374 brings UCC and breaks the older programs, which it leaves in place.
 PROGRAMS = ("UCC.exe",) if os.name == "nt" else ("UCC", "ucc-bin-linux-amd64", "ucc-bin")
@@ -24,7 +26,7 @@ class GameInstallation(NamedTuple):
     map_name: str
 
 
-def find_installation(folder: Path, map_name: str) -> GameInstallation:
+def find_installation(folder: Path, map_name: str, mode: Mode = Mode.DM) -> GameInstallation:
     """`folder` may also be the game's System folder. Names match in any letter case."""
     folder = Path(os.path.abspath(os.path.expanduser(folder)))  # noqa: PTH100, PTH111 (these never raise)
     if folder.name.lower() == SYSTEM.lower() and not entry(folder, SYSTEM):
@@ -40,7 +42,7 @@ def find_installation(folder: Path, map_name: str) -> GameInstallation:
             f"{system} lacks {' and '.join(missing)}. Copy GameBots2004.u, .ini and .ucl there, from "
             "Main/GameBotsUT2004/System in https://github.com/kefik/Pogamut3."
         )
-    return GameInstallation(folder, program, _find_map(folder, map_name))
+    return GameInstallation(folder, program, _find_map(folder, map_name, mode))
 
 
 def entry(folder: Path, name: str) -> Path | None:
@@ -68,11 +70,18 @@ def _find_program(folder: Path, system: Path) -> Path:
     )
 
 
-def _find_map(folder: Path, name: str) -> str:
+def _find_map(folder: Path, name: str, mode: Mode) -> str:
+    kind, prefix = ("CTF", CTF_PREFIX) if mode == Mode.CTF else ("deathmatch", DEATHMATCH_PREFIX)
     files = [path for path in _entries(entry(folder, MAPS) or folder) if path.suffix.lower() == MAP_SUFFIX]
-    maps = {path.stem.lower(): path.stem for path in files if path.stem.lower().startswith(DEATHMATCH_PREFIX)}
+    maps = {path.stem.lower(): path.stem for path in files if path.stem.lower().startswith(prefix)}
     if not maps:
-        raise InputError(f"{folder / MAPS} has no deathmatch map (DM-*{MAP_SUFFIX}). Reinstall the game.")
+        raise InputError(
+            f"{folder / MAPS} has no {kind} map ({prefix.upper()}*{MAP_SUFFIX}). Reinstall the game."
+        )
     if found := maps.get(name.strip().lower().removesuffix(MAP_SUFFIX)):
         return found
+    if name.strip().lower().startswith(DEATHMATCH_PREFIX if mode == Mode.CTF else CTF_PREFIX):
+        raise InputError(
+            f"--map: {name!r} is no {kind} map. Choose another --mode, or one of the {prefix.upper()} maps."
+        )
     raise InputError(f"--map: {folder / MAPS} has no map {name!r}. {suggest(name, maps)}")

@@ -12,8 +12,10 @@ from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 
+from bridge.game.teams import Mode
 from bridge.gamebots.address import Ports
 from bridge.gamebots.codec import ENCODING
+from bridge.gamebots.modes import GAME_TYPES
 from smith.game_server import watchdog
 
 MOST_PLAYERS = 32
@@ -25,10 +27,10 @@ _PORTS = re.compile(r"BotServerPort:(\d+) ControlServerPort:(\d+)(?: ObservingSe
 _MATCH_END = re.compile(r"(?:\w+: )?In EndGame")
 
 
-def game_url(map_name: str, ports: Ports, instagib: bool = False) -> str:
-    """An endless deathmatch. With fewer MinPlayers, the game's own bots would leave when others join."""
+def game_url(map_name: str, ports: Ports, instagib: bool = False, mode: Mode = Mode.DM) -> str:
+    """An endless match. With fewer MinPlayers, the game's own bots would leave when others join."""
     options = {
-        "game": "GameBots2004.BotDeathMatch",
+        "game": f"GameBots2004.{GAME_TYPES[mode]}",
         "TimeLimit": 0,
         "GoalScore": 0,
         "MaxPlayers": MOST_PLAYERS,
@@ -37,6 +39,8 @@ def game_url(map_name: str, ports: Ports, instagib: bool = False) -> str:
         "ControlServerPort": ports.control,
         "ObservingServerPort": ports.observer,
     }
+    if mode != Mode.DM:  # as in the arena
+        options |= {"FriendlyFireScale": 0, "Translocator": False}
     if instagib:
         options["Mutator"] = "XGame.MutInstaGib"
     return "?".join([map_name, *(f"{key}={value}" for key, value in options.items())])

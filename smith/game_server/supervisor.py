@@ -13,6 +13,7 @@ from pathlib import Path
 import structlog
 
 from bridge.errors import UnreachableError
+from bridge.game.teams import Mode
 from bridge.gamebots.address import Address, Ports
 from smith.game_server.heartbeat import Heartbeat
 from smith.game_server.installation import GameInstallation
@@ -40,6 +41,7 @@ class Launch:
     hang_seconds: float = 0  # without an answer. Zero is for ever
     weapon_stay: bool = False
     instagib: bool = False
+    mode: Mode = Mode.DM
 
 
 class Supervisor:
@@ -72,8 +74,8 @@ class Supervisor:
     def _live(self, on_line: Callable[[str], None]) -> str:
         """From a fresh copy each time, so that a speed or a limit that the last life saved is gone."""
         launch = self._launch
-        url = game_url(launch.game.map_name, self._announced or launch.ports, launch.instagib)
-        program = make_copy(launch.game, self._copy, launch.weapon_stay)
+        url = game_url(launch.game.map_name, self._announced or launch.ports, launch.instagib, launch.mode)
+        program = make_copy(launch.game, self._copy, launch.weapon_stay, launch.mode)
         with contextlib.ExitStack() as life:
             process = life.enter_context(
                 contextlib.closing(GameProcess(program, url, launch.game_port, on_line))

@@ -16,6 +16,8 @@ from types import MappingProxyType
 
 from bridge.errors import InputError
 from bridge.game.constants import TICK_RATE
+from bridge.game.teams import Mode
+from bridge.gamebots.modes import GAME_TYPES
 from bridge.support.user_folders import cache_folder
 from evolution.store.folder import FolderTakenError, write_lock
 from smith.game_server.installation import ARM_SYSTEM, MAPS, SYSTEM, GameInstallation, entry
@@ -63,7 +65,7 @@ def workplace() -> Iterator[Path]:
         yield folder
 
 
-def make_copy(game: GameInstallation, copy: Path, weapon_stay: bool = False) -> Path:
+def make_copy(game: GameInstallation, copy: Path, weapon_stay: bool = False, mode: Mode = Mode.DM) -> Path:
     """Replace `copy` by a fresh one, and return its program."""
     try:
         if copy.exists():
@@ -75,7 +77,7 @@ def make_copy(game: GameInstallation, copy: Path, weapon_stay: bool = False) -> 
         for name in (SYSTEM, ARM_SYSTEM):
             if system := entry(game.folder, name):
                 _copy_system(system, copy / name)
-                _edit_settings(copy / name, weapon_stay)
+                _edit_settings(copy / name, weapon_stay, mode)
         in_arm_folder = game.program.parent.name.lower() == ARM_SYSTEM.lower()
         program = copy / (ARM_SYSTEM if in_arm_folder else SYSTEM) / game.program.name
         program.chmod(stat.S_IRWXU)  # unpacking an archive often loses the permission
@@ -119,9 +121,10 @@ def _copy_system(source: Path, target: Path) -> None:
             _copy_system(path, target / path.name)
 
 
-def _edit_settings(system: Path, weapon_stay: bool) -> None:
+def _edit_settings(system: Path, weapon_stay: bool, mode: Mode) -> None:
     """Weapon stay is set here, since one in the game's URL could never be changed."""
-    rules = {"GameBots2004.BotDeathMatch": {"bWeaponStay": str(weapon_stay)}}
+    steady = {} if mode == Mode.DM else STEADY_PORTS["GameBots2004.BotDeathMatch"]  # each has its own section
+    rules = {f"GameBots2004.{GAME_TYPES[mode]}": {**steady, "bWeaponStay": str(weapon_stay)}}
     for name, sections in (*SETTINGS.items(), ("GameBots2004.ini", rules)):
         if ini := entry(system, name):
             raw = ini.read_bytes()

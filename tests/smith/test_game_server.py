@@ -121,6 +121,21 @@ def test_it_serves_from_a_copy_and_nothing_outlives_it(start_smith, game, tmp_pa
     assert MOVED in Path(served["log"]).read_text()
 
 
+def test_capture_the_flag_gets_its_own_game_type_map_and_settings(start_smith, smith, game, tmp_path):
+    folder = game()
+    (folder / "maps" / "CTF-1on1-Joust.ut2").touch()
+    wrong = smith("server", "--game-dir", folder, "--mode", "tdm", "--map", "CTF-1on1-Joust")
+    assert (wrong.status, "is no deathmatch map" in wrong.err) == (2, True)
+    process = start_smith(
+        "server", "--game-dir", folder, "--mode", "ctf", "--weapon-stay", "--json", *UNPINGED
+    )
+    assert json.loads(process.stdout.readline())["map"] == "CTF-1on1-Joust"
+    process.terminate()
+    process.communicate(timeout=60)
+    assert "?game=GameBots2004.BotCTFGame?" in (tmp_path / "arguments").read_text()
+    assert "bWeaponStay=True" in (tmp_path / "ini").read_text().partition("[GameBots2004.BotCTFGame]")[2]
+
+
 def test_a_dead_server_comes_back_with_fresh_settings_on_the_same_ports(start_smith, game, tmp_path):
     folder = game(
         f"if [ $life = 2 ]; then echo '{MOVED}'; else echo '{PORTS}'; fi; echo 'Ada: {MOVED}'; wait"

@@ -8,12 +8,16 @@ from pathlib import Path
 
 import pytest
 
+from agent.bots import load_bot
+from arena.mock.messages import handshake
 from arena.mock.network import LOOPBACK, serving
 from arena.mock.server import MockServer
 from arena.mock.variants import Variant
+from bridge.game.teams import Mode
 from bridge.gamebots.address import Address
 from bridge.gamebots.connection import Port, Server
 from bridge.gamebots.control import Control
+from bridge.gamebots.modes import GAME_TYPES
 from bridge.gamebots.sharing import game_speed
 from evolution.venues.server.bot_client import warm_up
 from smith.doctor.probe_bot import ProbeBot
@@ -43,15 +47,12 @@ def open_connections(network):
         return [port for connection, port in network.server._connections.items() if not connection.closed]
 
 
-def test_every_command_that_joins_refuses_a_team_game_by_name(smith, mock):
+def test_rounds_of_another_mode_than_the_servers_are_refused_by_name(smith, mock):
     address, network = mock(Variant.TEAMS)
     for command in (
-        ("play", "hunter", "--seconds", 1, *DIRECT),
         ("duel", "hunter", "idle", "--seconds", 1, *DIRECT),
-        ("evolve", "--generations", 1, "--population", 2, "--seconds", 1, *DIRECT),
+        ("evolve", "ctf", "--generations", 1, "--seconds", 1, *DIRECT),
         ("record", "--out", "ada.npz"),
-        ("doctor", *DIRECT),
-        ("challenge", "hunter", *DIRECT),
     ):
         outcome = smith(*command, "--server", address)
         assert outcome.status == 3, command
@@ -59,10 +60,32 @@ def test_every_command_that_joins_refuses_a_team_game_by_name(smith, mock):
     assert network.server.game.world.player_limit == 0  # nobody ever joined
 
 
-def test_a_team_game_is_refused_before_pogamut_joins(smith, mock, installation):
+@pytest.mark.parametrize("bridge", ["direct", "pogamut"])
+def test_a_game_that_smith_does_not_play_is_refused(smith, mock, request, monkeypatch, bridge):
+    if bridge == "pogamut":
+        request.getfixturevalue("installation")
+    monkeypatch.setattr(handshake, "GAME_TYPES", GAME_TYPES | {Mode.TDM: "BotBombingRun"})
     address, _ = mock(Variant.TEAMS)
-    outcome = smith("play", "hunter", "--seconds", 1, "--server", address, "--bridge", "pogamut")
-    assert (outcome.status, "(BotTeamGame)" in outcome.err) == (3, True)
+    outcome = smith("play", "hunter", "--seconds", 1, "--server", address, "--bridge", bridge)
+    assert (outcome.status, "(BotBombingRun)" in outcome.err) == (3, True)
+
+
+def test_a_bot_plays_on_the_team_that_it_is_told(smith, mock):
+    play = ("play", "hunter", "--seconds", 1, *DIRECT, "--team", "blue", "--json", "--server")
+    assert smith(*play, mock(mode=Mode.TDM)[0]).json["team"] == "blue"
+    refused = smith(*play, mock()[0])
+    assert (refused.status, "--team" in refused.err) == (2, True)
+
+
+def test_a_team_evolves_on_a_server_and_a_free_for_all_does_not(smith, mock):
+    address, _ = mock(mode=Mode.TDM, weapon_stay=True)
+    small = [f"--set=live_playoff.{key}=1" for key in ("finalists", "rounds", "judging_rounds")]
+    small += [f"--set={key}" for key in ("game.team_size=2", "trials.heats=1", "elitist.parents=1")]
+    evolve = ("evolve", "teams", "--generations", 1, "--population", 2, "--seconds", 1, "--out", "run")
+    assert smith(*evolve, *small, "--opponent", "native:3", *DIRECT, "--server", address).status == 0
+    assert load_bot("run").kind == "team"
+    refused = smith("duel", "hunter", "idle", "--players", 3, *DIRECT, "--server", address)
+    assert (refused.status, "A free-for-all of 3" in refused.err) == (2, True)
 
 
 @pytest.mark.parametrize("bridge", ["direct", "pogamut"])

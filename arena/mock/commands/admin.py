@@ -1,5 +1,7 @@
 """The commands that a bot can give about itself and a control connection about anyone."""
 
+import functools
+
 from arena import match
 from arena.mock.commands.traces import place_in
 from arena.mock.game import MockGame
@@ -8,12 +10,19 @@ from arena.mock.messages.batches import ORIGIN
 from arena.mock.messages.events import deliver_news
 from arena.mock.messages.handshake import game_info
 from arena.mock.nav_points import flat
-from arena.mock.players import NO_TEAM, PASSES_PER_BATCH, MockPlayer
+from arena.mock.players import PASSES_PER_BATCH, MockPlayer
+from arena.mock.teams import chat_line, pick_team, tell_team
 from arena.mock.variants import Variant
+from arena.players.apply_orders import obey
+from arena.rules.flags import drop_flag
 from bridge.game.constants import MAX_ADRENALINE, MAX_HEALTH, RADIANS_PER_UNIT, TICK
+from bridge.game.teams import Mode
 from bridge.game.weapons_and_items import ItemKind
 from bridge.gamebots.class_names import item_of
 from bridge.gamebots.codec import Command, Message, cast_bool, cast_float, facing_of, message
+from bridge.gamebots.signal_text import read_signal
+from bridge.orders import Orders
+from bridge.records import new
 
 LEAST_SPEED_MULTIPLIER = 0.1
 MOST_SPEED_MULTIPLIER = 2.0
@@ -33,7 +42,7 @@ def configure(game: MockGame, player: MockPlayer, command: Command, *, from_cont
             case "ManualSpawn":
                 player.body.manual_spawn = cast_bool(value)
             case "Invulnerable" if not from_control:  # the ini allows cheats to bots alone
-                player.body.invulnerable = cast_bool(value) or game.team != NO_TEAM
+                player.body.invulnerable = cast_bool(value)
             case "SpeedMultiplier" if LEAST_SPEED_MULTIPLIER <= cast_float(value) <= MOST_SPEED_MULTIPLIER:
                 settings.speed_multiplier = cast_float(value)
                 player.set_pace()
@@ -142,14 +151,31 @@ def chat(game: MockGame, command: Command, sender: MockPlayer | None) -> None:
         return
     sender_id = sender.id if sender else game.layout.id_of("ControlConnection")
     name = sender.name if sender else sender_id
-    heading = message("VMS", Id=sender_id, Name=name, ControlServer=sender is None).fields
+    line = functools.partial(chat_line, sender_id=sender_id, name=name, from_control=sender is None)
     if command.has("Id"):
         if listener := game.player_with_id(command.text("Id")):
-            listener.tell(message("VMT", **heading, Text=f"Private:{text}"))
+            listener.tell(line("VMT", text=f"Private:{text}"))
     elif command.flag("Global"):
         for listener in game.remote_players():
             if listener is not sender:
-                listener.tell(message("VMS", **heading, Text=text))
+                listener.tell(line("VMS", text=text))
+    elif game.mode != Mode.DM:
+        team = command.integer("TeamIndex")
+        tell_team(game.players, team, line("VMT", text=text), sender)
+        if sender and sender.team == team and (signal := read_signal(text)) is not None:
+            obey(game.world, game.level, sender.slot, new(Orders, signal=signal))  # for mates with no socket
+
+
+def change_team(game: MockGame, player: MockPlayer, command: Command) -> Message | None:
+    """CHANGETEAM. The player stays alive and in its place. Returns what it was answered, if anything."""
+    if game.mode == Mode.DM or not command.has("Team"):
+        return None
+    team = pick_team(command.integer("Team"), game.players)
+    if changes := team != player.team:
+        drop_flag(game.world, player.slot)
+        player.team = player.body.team = team
+    player.send(answer := message("TEAMCHANGE", Success=changes, DesiredTeam=command.text("Team")))
+    return answer
 
 
 def _set_vision_time(player: MockPlayer, seconds: float, from_control: bool) -> None:

@@ -13,6 +13,7 @@ from arena.mock.messages.class_descriptions import (
     pickup_class,
     secondary_ammo,
 )
+from arena.mock.messages.flags import flags_in_view
 from arena.mock.messages.handshake import DroppedWeapon, contents, dropped_weapons
 from arena.mock.messages.movers import lift_centres_in_view
 from arena.mock.nav_points import PlacedItem, flat, lifted
@@ -21,11 +22,13 @@ from arena.physics.doors import no_door_between
 from arena.physics.space import floor_below
 from arena.players.perception import observe, sees_thing
 from arena.state import Projectile
-from bridge.game.constants import EYE_HEIGHT, FIRE_MODES, RADIANS_PER_UNIT
+from bridge.game.constants import EYE_HEIGHT, FIRE_MODES, HEARING_RANGE, RADIANS_PER_UNIT
+from bridge.game.teams import Mode
 from bridge.game.weapons_and_items import Fire, Weapon
 from bridge.gamebots.class_names import INVENTORY_CLASSES
 from bridge.gamebots.codec import Message, Triple, message
-from bridge.world import NO_ITEM
+from bridge.records import new
+from bridge.world import NO_ITEM, Sound
 
 UP = (0.0, 0.0, 1.0)
 ORIGIN = (0.0, 0.0, 0.0)
@@ -38,6 +41,7 @@ class BatchMessages(NamedTuple):
     nav_points: list[Message]
     projectiles: list[Message]
     sounds: Sequence[Message] = ()
+    flags: Sequence[Message] = ()
 
 
 def inventory_id(game: MockGame, weapon: Weapon) -> str:
@@ -108,9 +112,9 @@ def in_cone(game: MockGame, player: MockPlayer, place: Triple) -> bool:
 
 def look(game: MockGame, player: MockPlayer) -> BatchMessages:
     """The player's news must have been delivered, since observing uses it up."""
-    view = game.view
+    view, mates_shots = game.view, list(_mates_shots(game, player))
     observe(game.world, game.level, player.slot, view)
-    slots = {seen.player for seen in view.players[: view.player_count]}
+    slots = {seen.player for seen in (*view.players[: view.player_count], *view.mates[: view.mate_count])}
     batch = BatchMessages([other for other in game.players if other.slot in slots], [], [], [])
     batch.nav_points.extend(lift_centres_in_view(game))
     sees_dropped = False
@@ -129,12 +133,24 @@ def look(game: MockGame, player: MockPlayer) -> BatchMessages:
             _seen_pickup(weapon, pickup_class(weapon.item), weapon.ammo) for weapon in in_view
         )
     batch.projectiles.extend(_seen_projectiles(game, player))
-    return batch._replace(sounds=list(_heard(game, player)))
+    sounds = _heard(game, player, [*view.sounds[: view.sound_count], *mates_shots])
+    return batch._replace(sounds=list(sounds), flags=flags_in_view(game, view))
 
 
-def _heard(game: MockGame, player: MockPlayer) -> Iterator[Message]:
+def _mates_shots(game: MockGame, player: MockPlayer) -> Iterator[Sound]:
+    """The server tells of them as of any others, although an Observation leaves them out."""
+    body = player.body
+    for mate in game.players if game.mode != Mode.DM else ():
+        made = mate.body.shot_sound
+        is_new = made.tick > max(body.listened_tick, body.spawn_tick)
+        is_near = math.hypot(abs(made.position - body.position), made.z - body.z) < HEARING_RANGE
+        if mate is not player and mate.team == player.team and is_new and is_near:
+            yield new(Sound, player=mate.slot, index=NO_ITEM, position=made.position, z=made.z)
+
+
+def _heard(game: MockGame, player: MockPlayer, sounds: Sequence[Sound]) -> Iterator[Message]:
     """Each tells where its source was, by a direction and a distance from where the player is now."""
-    for sound in game.view.sounds[: game.view.sound_count]:
+    for sound in sounds:
         if sound.index != NO_ITEM:
             placed = game.layout.items[sound.index]
             kind, source, class_name = "HRP", placed.id, contents(game, placed)[0]

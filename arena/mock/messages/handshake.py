@@ -15,15 +15,17 @@ from arena.mock.messages.class_descriptions import (
 )
 from arena.mock.messages.movers import listed_movers, mover_fields
 from arena.mock.nav_points import NavPoint, PlacedItem, flat, lifted
-from arena.mock.players import NO_TEAM, MockPlayer
+from arena.mock.players import MockPlayer
 from arena.mock.variants import Variant
 from arena.rules.pickups import is_present
 from bridge.game.capacities import MAX_PLAYERS
 from bridge.game.constants import GRAVITY, JUMP_SPEED, RUN_SPEED, TICK
+from bridge.game.teams import Mode
 from bridge.game.weapons_and_items import ItemKind, Weapon
 from bridge.gamebots.class_names import INVENTORY_CLASSES
-from bridge.gamebots.codec import Message, Triple, message
+from bridge.gamebots.codec import Message, Triple, Value, message
 from bridge.gamebots.link_kinds import Reach
+from bridge.gamebots.modes import BASE_KEYS, GAME_TYPES, NO_TEAM
 from bridge.maps.model import LinkKind
 from bridge.navigation.flight import launch_speed
 from bridge.space.geometry import unit
@@ -67,8 +69,8 @@ def handshake(game: MockGame, *, for_bot: bool) -> list[Message]:
 
 
 def game_info(game: MockGame) -> Message:
-    limits: dict[str, int] = {"FragLimit": game.goal_score, "TimeLimit": game.time_limit}
-    if has_teams := game.team != NO_TEAM:
+    limits: dict[str, Value] = {"FragLimit": game.goal_score, "TimeLimit": game.time_limit}
+    if game.mode != Mode.DM:
         seconds_left = max(0, game.remaining_ticks) // game.tick_rate
         limits = {
             "GoalTeamScore": game.goal_score,
@@ -76,9 +78,11 @@ def game_info(game: MockGame) -> Message:
             "MaxTeams": 2,
             "MaxTeamSize": MAX_PLAYERS,
         }
+    if game.mode == Mode.CTF:
+        limits |= zip(BASE_KEYS, game.stage.map.bases or (), strict=True)
     return message(
         "NFO",
-        Gametype="BotTeamGame" if has_teams else "BotDeathMatch",
+        Gametype=GAME_TYPES[game.mode],
         WeaponStay=game.weapon_stay,
         GamePaused=game.paused,
         BotsPaused=game.bots_paused,
@@ -127,9 +131,13 @@ def contents(game: MockGame, placed: PlacedItem) -> tuple[str, int]:
 
 def scores(game: MockGame) -> list[Message]:
     return [
-        message("PLS", Id=player.id, Score=player.score, Deaths=player.body.tally.deaths)
-        for player in game.players
-    ] + [message("PLS", Id=spectator_id, Score=0, Deaths=0) for spectator_id in game.spectators]
+        *(
+            message("PLS", Id=each.id, Score=each.score, Deaths=each.body.tally.deaths)
+            for each in game.players
+        ),
+        *(message("PLS", Id=spectator_id, Score=0, Deaths=0) for spectator_id in game.spectators),
+        *(message("TES", Id=team, Team=team, Score=score) for team, score in enumerate(game.team_scores)),
+    ]
 
 
 def spectators(game: MockGame) -> list[Message]:
@@ -196,7 +204,8 @@ def _nav_point(game: MockGame, point: NavPoint) -> Message:
             ItemClass=game.class_of(placed),
             ItemSpawned=_is_present(game, point.item),
         )
-    return message("NAV", **common.fields, PlayerStart=True, TeamNumber=0) if point.is_start else common
+    team = game.stage.map.team_at(point.location)
+    return message("NAV", **common.fields, PlayerStart=True, TeamNumber=team) if point.is_start else common
 
 
 def _link(game: MockGame, start: int, end: int) -> Message:

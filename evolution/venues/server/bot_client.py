@@ -14,13 +14,16 @@ from agent.mind import Mind, new_mind, rule_usage, think
 from agent.policies.driver import PolicyDriver, rehearse
 from agent.vocabulary import Stock
 from bridge.errors import UnreachableError
+from bridge.game.teams import Mode
 from bridge.gamebots.codec import GarbledError, Message
 from bridge.gamebots.commands import commands_for, halt, is_chasing
 from bridge.gamebots.connection import Server
 from bridge.gamebots.damaged_lines import COUNTED
+from bridge.gamebots.flag_counter import FlagCounter
 from bridge.gamebots.handshake import read_game, read_handshake, skip
 from bridge.gamebots.ledge_rays import ask_for_ledge_rays
 from bridge.gamebots.link import Join, JoinSettings
+from bridge.gamebots.modes import SMALLER_TEAM
 from bridge.gamebots.perception import Perception
 from bridge.gamebots.score_counter import Counts, ScoreCounter
 from bridge.navigation.atlas import Atlas, HeightAtlas, build_atlas
@@ -41,8 +44,8 @@ class MatchOverError(UnreachableError):
     """The server has ended the match, changed the map or removed the bot."""
 
 
-def join_settings_of(bot: Bot) -> JoinSettings:
-    return JoinSettings(bot.skill, bot.decision_period)
+def join_settings_of(bot: Bot, team: int = SMALLER_TEAM) -> JoinSettings:
+    return JoinSettings(bot.skill, bot.decision_period, team)
 
 
 def warm_up(*players: Opponent) -> None:
@@ -77,6 +80,8 @@ class BotClient:
         self._walls = SurveyedWalls(handshake.routes or handshake.map, self._link.handshake)
         self.perception = Perception(handshake)
         self.ledger = ScoreCounter(self.id)
+        self.mode = handshake.mode
+        self.flags = FlagCounter(self.id)
         self.decisions = 0
         self._counts_at_end: Counts | None = None  # once the time is up
         self._bot: Bot | None = None
@@ -93,12 +98,14 @@ class BotClient:
             with on_failure(self._link.close):
                 self._exchange(ask_for_ledge_rays(), 0)
 
-    def prepare(self, bot: Bot, seed: int, seconds: float, equipment: Loadout = NO_LOADOUT) -> None:
+    def prepare(
+        self, bot: Bot, seed: int, seconds: float, equipment: Loadout = NO_LOADOUT, member: int = 0
+    ) -> None:
         """Make ready to play in the match as it is, with the time counted from the next batch."""
         self._weapon_supply = WeaponSupply(equipment.only_weapon, str(self.server.address))
         assert self._atlas is not None, "the player has left"
         self._atlas = self._walls.laid_into(self._atlas, bot, equipment)
-        self._bot, self._mind = bot, new_mind(bot, seed, equipment.only_weapon, self._atlas)
+        self._bot, self._mind = bot, new_mind(bot, seed, equipment.only_weapon, self._atlas, member)
         self._watches_projectiles = watches_projectiles(bot)
         self._driver = PolicyDriver(bot, self._mind) if isinstance(bot, PolicyBot) else None
         self.umpire.end()
@@ -109,10 +116,16 @@ class BotClient:
         self._counts_at_end = None
 
     def prepare_round(
-        self, bot: Bot, seed: int, seconds: float, rivals: Collection[str], equipment: Loadout
+        self,
+        bot: Bot,
+        seed: int,
+        seconds: float,
+        rivals: Collection[str],
+        equipment: Loadout,
+        member: int = 0,
     ) -> None:
         """Make ready for a round that begins with the next restart. Faults count from now on."""
-        self.prepare(bot, seed, seconds, equipment)
+        self.prepare(bot, seed, seconds, equipment, member)
         self.umpire.begin(rivals, self._clock())
         self._awaits_restart = True
 
@@ -151,6 +164,11 @@ class BotClient:
         if not self._pause_is_over:
             self._last_batch, self._pause_is_over = time.monotonic(), True
 
+    @property
+    def team(self) -> int:
+        """In a mode with teams, as of its last decision."""
+        return int(self.perception.observation.me.team)
+
     def counts(self) -> Counts:
         """So far, or as they stood when the time was up."""
         return self._counts_at_end or self.ledger.counts()
@@ -184,7 +202,7 @@ class BotClient:
         )
         route = mind.action if self._link.navigates and not needs_care else None
         supplies = self._weapon_supply.supplies(perception.inventory)
-        return supplies + commands_for(mind.orders, perception.roster, perception.inventory, route)
+        return supplies + commands_for(mind.orders, perception.roster, perception.inventory, route, self.team)
 
     def _exchange(self, commands: Sequence[Message], timeout: float, longest_pause: float = 0) -> None:
         for line in self._link.exchange(commands, timeout):
@@ -204,6 +222,8 @@ class BotClient:
             self.ledger.take(line)
             self.perception.take(line)
             self._follow_match(line)
+            if self.mode == Mode.CTF and self._counts_at_end is None:
+                self.flags.take(line)
             self.umpire.take(line)
         except GarbledError as error:
             skip(line, error)
@@ -230,6 +250,7 @@ class BotClient:
         if self._awaits_restart:
             self._awaits_restart = False
             self.ledger.clear()
+            self.flags = FlagCounter(self.id)
             self.perception.begin_round()
         else:
             self.umpire.see_restart()

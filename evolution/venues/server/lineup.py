@@ -9,6 +9,7 @@ from bridge.errors import UnreachableError
 from bridge.gamebots.connection import RefusedError, Server
 from bridge.gamebots.control import Control, Occupant
 from bridge.gamebots.link import Join, JoinSettings
+from bridge.gamebots.modes import SMALLER_TEAM
 from bridge.gamebots.sharing import LOOK_INTERVAL, OUR_NAMES, TIME_TO_LEAVE
 from evolution.rounds.opponents import External, NativeBot, Opponent
 from evolution.venues.server.bot_client import BotClient, join_settings_of
@@ -47,9 +48,12 @@ class Lineup:
                 self._control.kick(occupant.id)
                 self._departed.add(occupant.id)
 
-    def make_room(self, opponent: Opponent, *, allow_guests: bool) -> list[Occupant]:
-        """Wait until only those are there who may be, and return them."""
-        if not (isinstance(opponent, NativeBot) and opponent.skill == self._native.skill):
+    def make_room(self, opponent: Opponent, *, allow_guests: bool, size: int = 1) -> list[Occupant]:
+        """Wait until only those are there who may be, and return them. `size` is the opposing team's."""
+        if not (
+            isinstance(opponent, NativeBot)
+            and (opponent.skill, size) == (self._native.skill, self._native.count)
+        ):
             self.remove_native()
         if isinstance(opponent, External):
             return self._await(bool, "has no other player. Start the opponent there first, or name a bot.")
@@ -69,20 +73,25 @@ class Lineup:
             TIME_TO_LEAVE,
         )
 
-    def seat(self, bots: Sequence[Bot]) -> list[BotClient]:
+    def seat(self, bots: Sequence[Bot], teams: Sequence[int] = ()) -> list[BotClient]:
         """A player for each bot. The first is always Smith_1, so that a spectator can tell who is who."""
-        wanted = {f"Smith_{number}": join_settings_of(bot) for number, bot in enumerate(bots, start=1)}
+        asked = map(join_settings_of, bots, teams or [SMALLER_TEAM] * len(bots))
+        wanted = {f"Smith_{number}": terms for number, terms in enumerate(asked, start=1)}
         for player in [player for player in self.players if wanted.get(player.name) != player.terms]:
             self._remove(player)
+        if self._departed and len(bots) > 2:  # two teams can fill a server
+            self._await(lambda _: True, "still has bots that have left ({names}). Restart it.")
         seated = {player.name: player for player in self.players}
         return [seated.get(name) or self._add(name, terms) for name, terms in wanted.items()]
 
-    def field(self, opponent: Opponent, others: Sequence[Occupant]) -> set[str]:
+    def field(
+        self, opponent: Opponent, others: Sequence[Occupant], size: int = 1, team: int | None = None
+    ) -> set[str]:
         """Bring in the opponent unless it is there already, and return the ids of all who will fight."""
         if isinstance(opponent, NativeBot):
-            self._native.add_if_missing(self._control, opponent.skill)
+            self._native.add_if_missing(self._control, opponent.skill, size, team)
         present = self._await(
-            lambda present: not isinstance(opponent, NativeBot) or any(map(is_our_native, present)),
+            lambda present: not isinstance(opponent, NativeBot) or sum(map(is_our_native, present)) >= size,
             "did not add a bot of its own. Raise its MaxPlayers and MinPlayers.",
         )
         rivals = others if isinstance(opponent, External) else filter(is_our_native, present)

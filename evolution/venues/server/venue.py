@@ -12,11 +12,12 @@ import structlog
 
 from agent.performance import Performance
 from bridge.errors import UnreachableError
+from bridge.game.teams import Mode
 from bridge.game.weapons_and_items import Weapon
 from bridge.gamebots.connection import RefusedError, Server
 from bridge.gamebots.control import NORMAL_SPEED, Control, Occupant
 from bridge.gamebots.direct import DirectLink
-from bridge.gamebots.handshake import require_deathmatch
+from bridge.gamebots.handshake import require_mode, require_playable
 from bridge.gamebots.link import Join
 from bridge.gamebots.score_counter import Counts
 from bridge.gamebots.sharing import ServerUse
@@ -33,8 +34,10 @@ from evolution.venues.server.lineup import Lineup
 from evolution.venues.server.loadout import NO_LOADOUT, Loadout, loadout_with_walls, needs_floors
 from evolution.venues.server.native_bot import NativeOpponent, is_our_native
 from evolution.venues.server.scoring import performance_of, performance_of_others
+from evolution.venues.server.sides import NATIVES_TEAM, places_in, refuse_free_for_all
 from evolution.venues.server.silence import SilenceWatch
 from evolution.venues.server.speed import SpeedKeeper
+from evolution.venues.server.team_scoring import score_against_others, score_own_teams
 
 SETTLE = 3.5  # game seconds after a round, since a restart leaves projectiles in flight
 DISARMINGS = 4  # of a native bot while things settle, so that it finds no weapon in between
@@ -49,7 +52,7 @@ class PreparedRound(NamedTuple):
     """A round that is ready to begin."""
 
     round: Round
-    players: list[BotClient]  # the bot's, then the opponent's if it has one
+    players: list[BotClient]  # those on trial, then the opponents if they are ours
     fighters: set[str]  # the ids of all who are meant to fight
 
 
@@ -70,7 +73,9 @@ class ServerVenue(Venue):
         surveyor: Callable[[Server], Survey] = survey_server,
         clock: Clock = time.monotonic,
         remove_guests: bool = False,
+        mode: Mode | None = None,
     ) -> None:
+        """Given the `mode` of the rounds to come, it refuses a server in another at once."""
         self._clock = clock
         self._server = server
         self._join = join
@@ -90,7 +95,7 @@ class ServerVenue(Venue):
         self._has_joined = False
         self.map_name = game.map_name
         with on_failure(self._control.close):
-            require_deathmatch(game, server.address)
+            require_mode(game, game.mode if mode is None else mode, server.address)
         if game.frag_limit or game.time_limit:
             log.warning(
                 "Each end of the match will spoil a round. Start the server with ?GoalScore=0?TimeLimit=0",
@@ -123,24 +128,29 @@ class ServerVenue(Venue):
             return self._lineup or self._reconnect()
 
     def prepare(self, round_: Round) -> PreparedRound:
+        rules, size = round_.rules, len(round_.teams[1])
+        refuse_free_for_all(rules)
         lineup = self.connect()
         with self._afresh_after_faults():
+            require_mode(self._control.game, rules.mode, self._server.address)
             loadout = self._loadout_for(round_)
-            takes_guests = round_.rules.allow_guests or isinstance(round_.opponent, External)
+            takes_guests = rules.allow_guests or isinstance(round_.opponent, External)
             self._use.note_bots([player.id for player in lineup.players], takes_guests=takes_guests)
-            others = lineup.make_room(round_.opponent, allow_guests=round_.rules.allow_guests)
-            self._set_weapon_stay(lineup, round_.rules.weapon_stay, others)
+            others = lineup.make_room(round_.opponent, allow_guests=rules.allow_guests, size=size)
+            self._set_weapon_stay(lineup, rules.weapon_stay, others)
             self._speed_keeper.restore(self._control)
             self._has_joined = True
-            bots = [bot for bot in (round_.bot, round_.opponent) if not isinstance(bot, NativeBot | External)]
-            players = lineup.seat(bots)
+            places = places_in(round_, others, self._server.address)
+            players = lineup.seat([place.bot for place in places], [place.team for place in places])
             self._use.note_bots([player.id for player in players], takes_guests=takes_guests)
-            fighters = lineup.field(round_.opponent, others)
+            fighters = lineup.field(round_.opponent, others, size, None if rules.is_duel else NATIVES_TEAM)
             if not self._is_settled:
                 self._settle(players)
-            for seat, (player, bot) in enumerate(zip(players, bots, strict=True)):
-                seed = stream_seed(round_.seed, seat)
-                player.prepare_round(bot, seed, round_.seconds, fighters - {player.id}, loadout)
+            for seat, (player, place) in enumerate(zip(players, places, strict=True)):
+                seed, rivals = stream_seed(round_.seed, seat), fighters - {player.id}
+                player.prepare_round(place.bot, seed, round_.seconds, rivals, loadout, place.member)
+                mates = {other.id for other in players if other.terms.team == place.team} - {player.id}
+                player.ledger.mates = () if rules.is_duel else mates
             self._speed_keeper.watch(players[0])
         return PreparedRound(round_, players, fighters)
 
@@ -148,14 +158,15 @@ class ServerVenue(Venue):
         where = str(self._server.address)
         try:
             with self._afresh_after_faults():
-                bot, opponent = self._fight(bout, abandoned)
+                performances = self._fight(bout, abandoned)
         except RefusedError:
             raise
         except (UnreachableError, SpoiledError) as fault:
             return RoundResult(Performance(), Performance(), 0.0, fault=str(fault), where=where)
         perception = bout.players[0].perception
         began = round(perception.server_time - perception.time, 2)
-        return RoundResult(bot, opponent, bout.round.seconds, where=where, server_time=began)
+        result = RoundResult.of(performances, len(bout.round.teams[0]), bout.round.seconds, where)
+        return replace(result, server_time=began)
 
     def idle(self) -> None:
         """Call it now and then between rounds, since a server drops a client that does not read."""
@@ -208,9 +219,8 @@ class ServerVenue(Venue):
                 self._native.remove(control)
 
     def _loadout_for(self, round_: Round) -> Loadout:
-        walls = (
-            loadout_with_walls(self.survey().map) if needs_floors(round_.bot, round_.opponent) else NO_LOADOUT
-        )
+        everyone = [player for team in round_.teams for player in team]
+        walls = loadout_with_walls(self.survey().map) if needs_floors(*everyone) else NO_LOADOUT
         if not isinstance(round_.opponent, NativeBot | External):
             return walls._replace(only_weapon=round_.rules.only_weapon)
         if round_.rules.only_weapon is not Weapon.NONE and not self._warned_of_pickups:
@@ -221,13 +231,13 @@ class ServerVenue(Venue):
             )
         return walls
 
-    def _fight(
-        self, prepared: PreparedRound, abandoned: Callable[[], bool]
-    ) -> tuple[Performance, Performance]:
-        players = prepared.players
+    def _fight(self, prepared: PreparedRound, abandoned: Callable[[], bool]) -> Sequence[Performance]:
+        """Team by team."""
+        players, rules = prepared.players, prepared.round.rules
         self._is_settled = False
         self._control.restart()
         self._watch_play(prepared, abandoned)
+        captures = self._control.team_scores() if rules.mode == Mode.CTF else None
         self._warn_of_skipping(players[0])
         self._warn_of_thinning(players[0])
         self._check_players(prepared)
@@ -240,15 +250,20 @@ class ServerVenue(Venue):
         if self._control.rules_have_changed():
             raise SpoiledError("the game's rules changed")
         had_guests = any(player.ledger.fighters - prepared.fighters for player in players)
-        if had_guests and not prepared.round.rules.allow_guests:
+        if had_guests and not rules.allow_guests:
             raise SpoiledError("a stranger joined the fight")
-        return _score(players, had_guests=had_guests)
+        if rules.is_duel:
+            return _score(players, had_guests=had_guests)
+        size = len(prepared.round.teams[0])
+        if len(players) == size:
+            return score_against_others(players, captures)
+        return score_own_teams(players[:size], players[size:], captures, had_guests=had_guests)
 
     def _watch_play(self, prepared: PreparedRound, abandoned: Callable[[], bool]) -> None:
         """Each bot plays in a thread of its own. When one fails, or this thread does, the others give up."""
         give_up = threading.Event()
         next_check = time.monotonic()
-        with ThreadPoolExecutor(thread_name_prefix="player") as threads:
+        with ThreadPoolExecutor(len(prepared.players), thread_name_prefix="player") as threads:
             try:
                 watches = {player: SilenceWatch(player.terms.decision_period) for player in prepared.players}
                 players = {threads.submit(player.play, give_up): player for player in prepared.players}
@@ -283,6 +298,8 @@ class ServerVenue(Venue):
             raise SpoiledError(f"{', '.join(guests)} joined the fight")
         if prepared.fighters - {occupant.id for occupant in present}:
             raise SpoiledError("a player left the match")
+        if not prepared.round.rules.is_duel:
+            _check_teams(prepared, present)
 
     def _warn_of_thinning(self, player: BotClient) -> None:
         fast = self._speed is not None and self._speed > NORMAL_SPEED
@@ -300,7 +317,7 @@ class ServerVenue(Venue):
 
     def _reconnect(self) -> Lineup:
         self._control = Control(self._server)
-        require_deathmatch(self._control.game, self._server.address)
+        require_playable(self._control.game, self._server.address)
         if (found := self._control.game.map_name) != self.map_name:
             self._control.change_map(self.map_name)  # a server moves on by itself when a match ends
             raise UnreachableError(
@@ -324,6 +341,14 @@ class ServerVenue(Venue):
         if lineup:
             lineup.leave()
         self._control.close()
+
+
+def _check_teams(prepared: PreparedRound, present: Sequence[Occupant]) -> None:
+    teams = {player.id: player.terms.team for player in prepared.players}
+    opposing = 1 - prepared.players[0].terms.team
+    for occupant in present:
+        if occupant.id in prepared.fighters and occupant.team != teams.get(occupant.id, opposing):
+            raise SpoiledError(f"{occupant.name} was on the wrong team")
 
 
 def _score(players: Sequence[BotClient], *, had_guests: bool) -> tuple[Performance, Performance]:

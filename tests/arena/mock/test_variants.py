@@ -25,7 +25,7 @@ def test_each_added_bot_is_another_character_until_they_run_out(table):
     assert len(set(accuracies[6:])) == 1
 
 
-def test_in_a_team_game_all_are_on_one_team_and_cannot_hurt_each_other(new_table):
+def test_the_teams_variant_is_a_team_deathmatch(new_table):
     table = new_table(variants={Variant.TEAMS})
     info = table.connect().ask("READY").one("NFO")
     assert (info.text("Gametype"), "FragLimit" in info.fields) == ("BotTeamGame", False)

@@ -26,8 +26,8 @@ final class Controller extends UT2004BotController<UT2004Bot> {
     /** A field, because Pogamut holds its listeners weakly. */
     private final IWorldEventListener<EndMessage> onBatch = end -> located = true;
 
-    Controller(String name, int skill) {
-        introduction = new Initialize().setName(name).setDesiredSkill(skill);
+    Controller(String name, int skill, int team) {
+        introduction = new Initialize().setName(name).setDesiredSkill(skill).setTeam(team);
     }
 
     @Override

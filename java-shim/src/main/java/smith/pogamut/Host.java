@@ -15,8 +15,8 @@ import cz.cuni.amis.pogamut.ut2004.factory.guice.remoteagent.UT2004ServerModule;
 public final class Host {
     private Host() {}
 
-    public static synchronized DrivenBot drivenBot(String host, int port, String name, int skill) {
-        Controller controller = new Controller(name, skill);
+    public static synchronized DrivenBot drivenBot(String host, int port, String name, int skill, int team) {
+        Controller controller = new Controller(name, skill, team);
         return new DrivenBot(bot(new Wiring(controller), parameters(null, host, port)), name, controller);
     }
 

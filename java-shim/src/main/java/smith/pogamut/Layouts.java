@@ -11,7 +11,8 @@ final class Layouts {
             + " LocUpdateMultiplier ShowDebug ShowFocalPoint DrawTraceLines SynchronousOff AutoPickupOff");
 
     static final Layout[] HANDSHAKE = {
-        new Layout("NFO", GameInfo.class, "Gametype WeaponStay GamePaused BotsPaused Level"),
+        new Layout("NFO", GameInfo.class,
+                "Gametype WeaponStay GamePaused BotsPaused Level RedBaseLocation BlueBaseLocation"),
         new Layout("NAV", NavPoint.class, "Id Location Visible", "InvSpot", "Item ItemClass ItemSpawned",
                 "PlayerStart TeamNumber", "Door Mover", "LiftCenter Mover LiftOffset",
                 "LiftExit Mover LiftJumpExit NoDoubleJump", "AIMarker", "JumpSpot", "JumpDest", "JumpPad",
@@ -40,6 +41,7 @@ final class Layouts {
         new Layout("PLR", Player.class, "Id Spectator Rotation Location Velocity Name Team Crouched Weapon Firing"),
         new Layout("INV", Item.class, "Id Location Amount Visible Dropped Type"),
         new Layout("NAV", NavPoint.class, "Id Visible ItemSpawned"),
+        new Layout("FLG", FlagInfo.class, "Id Team State Visible Location Holder"),
         new Layout("ATR", AutoTraceRay.class, "Id Result"),
         new Layout("PRJ", IncomingProjectile.class, "Id Velocity Location Type"),
         new Layout("HRN", HearNoise.class, "Source Type Rotation Distance"),
@@ -58,6 +60,9 @@ final class Layouts {
         new Layout("IPK", ItemPickedUp.class, "Id InventoryId Location Amount Dropped Type AmountSec"),
         new Layout("CWP", ChangedWeapon.class, "Id PrimaryAmmo SecondaryAmmo Type"),
         new Layout("WUP", WeaponUpdate.class, "Id PrimaryAmmo InventoryType SecondaryAmmo"),
+        new Layout("VMT", TeamChat.class, "Id Text"),
+        // Only one batch in five has it, and that one may be skipped.
+        new Layout("TES", TeamScore.class, "Id Team Score"),
         new Layout("JOIN", PlayerJoinsGame.class, "Id Name"),
         new Layout("LEFT", PlayerLeft.class, "Id Name"),
         CONFIGURATION,

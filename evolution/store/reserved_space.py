@@ -37,6 +37,7 @@ class ReservedSpace:
             with self._path.open("rb") as file:
                 saved = json.loads(file.readline())
             sides = {side: performance_from(saved["result"][side]) for side in ("bot", "opponent")}
-            return saved["key"], RoundResult(**saved["result"] | sides | {"players": ()})
+            players = tuple(map(performance_from, saved["result"].get("players", ())))
+            return saved["key"], RoundResult(**saved["result"] | sides | {"players": players})
         except (OSError, ValueError, LookupError, TypeError):
             return None

@@ -50,9 +50,7 @@ def main() -> None:
     preset, passed = options.preset, 0
     with_signals, without, head_to_head, when_muted = [], [], [], []
 
-    print(
-        "seed | seconds | rules, senders | won, lead: veterans | muted | silent team | lead over that one"
-    )
+    print("seed | seconds | rules, senders | won, lead: veterans | muted | silent team | lead over that one")
     for seed in range(options.first_seed, options.first_seed + options.seeds):
         changes = parse_changes(options.set) | {"seed": seed}
         run = evolve(preset, changes, None)

@@ -25,6 +25,7 @@ _COMMANDS_ONLY = MappingProxyType({"mutate_grids": False, "mutation_rate": 0.1})
 
 _FIGHTING_CONDITIONS = (
     Condition.LOW_HEALTH,
+    Condition.LOW_AMMO,
     Condition.GOOD_WEAPON,
     Condition.ENEMY_VISIBLE,
     Condition.UNDER_FIRE,
@@ -39,16 +40,15 @@ _FIGHTING_ACTIONS = (
 _TEAM_SEARCH: Settings = MappingProxyType(
     {
         "method": "elitist",
-        "generations": 19,
+        "generations": 24,
         "population": 48,
-        "seconds": 300.0,
         "opponent": "veteran",
-        "trials": {"heats": 4},
+        "seed_bots": ["champion"],
+        "trials": {"length": 0.5, "heats": 4},
         "elitist": {
             "parents": 4,
             "initial_rules": 3,
             "max_rules": 12,
-            "evolve_technique": True,
             "simplifying_rounds": 40,
         },
         "playoff": {"finalists": 8, "last_generations": 5, "rounds": 20, "judging_rounds": 200},
@@ -128,7 +128,7 @@ PRESETS: Mapping[str, Settings] = MappingProxyType(
             **_TEAM_SEARCH,
             "map": "forts",
             "game": {"mode": "ctf", "weapon_stay": True},
-            "fitness": {"kill": 0.1, "death": 0.1, "rule": 0.2},
+            "fitness": {"kill": 0.05, "death": 0.05, "rule": 0.2},
             "vocabulary": {
                 "conditions": [
                     *_FIGHTING_CONDITIONS,

@@ -136,7 +136,10 @@ class ElitistSearch:
     def _random(self, dice: Random) -> Heritage:
         count = min(self._settings.initial_rules, self._settings.max_rules)
         strategy = self._variation(dice).random(count, self._experiment.limits)
-        return Heritage(strategy, USUAL_TECHNIQUE, self._roles_of(None))
+        # A team's rounds are too few and too uncertain to find a technique by, so it takes a seed bot's.
+        inherits = self._experiment.evolves_teams and self._founders
+        technique = technique_of(self._founders[0]) if inherits else USUAL_TECHNIQUE
+        return Heritage(strategy, technique, self._roles_of(None))
 
     def _variation(self, dice: Random) -> Variation:
         experiment, evolve_limits = self._experiment, self._settings.evolve_limits

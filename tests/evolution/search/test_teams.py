@@ -2,7 +2,7 @@
 
 from random import Random
 
-from agent.bots import Limits, Rule, Strategy, TeamBot
+from agent.bots import Limits, Rule, Strategy, TeamBot, load_bot
 from agent.performance import Performance
 from agent.vocabulary import SIGNAL_CONDITIONS, Behaviour, Condition
 from evolution.planning import load_plan
@@ -38,10 +38,11 @@ def test_a_signal_comes_with_its_listener_and_only_as_far_as_the_vocabulary_allo
 
 
 def test_the_search_breeds_teams_whose_roles_change():
-    search = ElitistSearch(load_plan("ctf", {"game.team_size": 3, "elitist.evolve_technique": False}))
+    search = ElitistSearch(load_plan("ctf", {"game.team_size": 3}))
     first = search.ask()
     search.tell(first, list(range(len(first))))
     assert {(type(team), team.roles) for team in first} == {(TeamBot, (1, 2, 3))}
+    assert {team.technique for team in first} == {load_bot("champion").technique}
     assert len({team.roles for team in search.ask()}) > 1
 
 

@@ -271,6 +271,8 @@ class Body(Record):
     notices: Annotated[Array[ServerEvent], MAX_EVENTS]
     signal_count: int
     signals: Annotated[Array[Signal], MAX_HEARD_SIGNALS]
+    sent: Signal  # its last, for spectators
+    sent_time: float
     looks: int  # how many Observations it has had in a mode with teams
 
 

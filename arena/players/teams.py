@@ -14,6 +14,7 @@ def are_mates(world: World, player: int, other: int) -> bool:
 @compiled
 def send_signal(world: World, player: int, signal: Signal) -> None:
     """As a team message, it reaches every mate at once, and each learns of it when it next looks."""
+    world.bodies[player].sent, world.bodies[player].sent_time = signal, world.time
     for other in range(world.player_limit):
         mate = world.bodies[other]
         if mate.present and are_mates(world, player, other) and mate.signal_count < MAX_HEARD_SIGNALS:

@@ -66,10 +66,11 @@ def report_run(folder: Path, *, as_json: bool) -> None:
 def matchup(plan: Plan, site: Site) -> str:
     """Against whom and where."""
     title, where = plan.map_title(site.map_name), plan.site_type.of(site).describe()
-    return f"against {plan.experiment.opponent}{_players(plan.experiment.game)} on the map {title}, {where}"
+    experiment = plan.experiment
+    return f"against {experiment.opponent}{players_phrase(experiment.game)} on the map {title}, {where}"
 
 
-def _players(rules: GameRules) -> str:
+def players_phrase(rules: GameRules) -> str:
     if rules.mode == Mode.DM:
         return "" if rules.is_duel else f" in a free-for-all of {rules.players},"
     game = "capture the flag" if rules.mode == Mode.CTF else "team deathmatch"

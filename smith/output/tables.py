@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich import box
 from rich.table import Table
 
-from agent.bots import BotWithStrategy, ConditionName, Rule
+from agent.bots import BotWithStrategy, ConditionName, Rule, TeamBot
 from agent.performance import Usage
 from agent.vocabulary import Condition
 from bridge.support.enum_names import name_of
@@ -26,15 +26,23 @@ def rules_table(bot: BotWithStrategy, usage: Sequence[int] = (), worths: Sequenc
     """`usage` is how often each rule fired, and `worths` what each is worth, where that is known."""
     decisions = sum(Usage.of(bot, usage).rules)
     measured = ["Fired"] * bool(decisions) + ["Worth"] * bool(worths)
-    table = plain_table("Rule", "When", "Do", *measured, numbers=("Rule", *measured))
+    sends = ["Send"] * any(rule.send for rule in bot.rules)
+    table = plain_table("Rule", "When", "Do", *sends, *measured, numbers=("Rule", *sends, *measured))
+    table.caption, table.caption_justify, table.caption_style = roles_line(bot) or None, "left", "none"
     for index, rule in enumerate(bot.rules):
         figures = [percentage(usage[index] / decisions) if usage[index] else "never"] if decisions else []
         if worths:
             kills, (_, high) = worths[index]
             figures.append(f"{kills:+z.1f} ± {high - kills:.1f}")
+        signal = [str(rule.send or "")] * len(sends)
         style = "dim" if decisions and not usage[index] else None
-        table.add_row(str(index + 1), conditions_text(rule), name_of(rule.do), *figures, style=style)
+        table.add_row(str(index + 1), conditions_text(rule), name_of(rule.do), *signal, *figures, style=style)
     return table
+
+
+def roles_line(bot: BotWithStrategy) -> str:
+    """Empty unless it is a team."""
+    return f"Its members' roles: {', '.join(map(str, bot.roles))}." if isinstance(bot, TeamBot) else ""
 
 
 def limit_lines(bot: BotWithStrategy) -> list[str]:

@@ -288,7 +288,7 @@ class PolicyBot(Model):
     kind: Literal["policy"] = "policy"
     new_policy: Callable[[], Callable[[Any], Any]]  # called as each round begins
     file: str = ""  # of its code, for errors
-    observes: Literal["record", "conditions", "grid", "vector"] = "record"
+    observes: Literal["record", "conditions", "grid", "vector", "team_vector"] = "record"
     skill: Skill = HUNTER_SKILL
     decision_period: DecisionPeriod = 0.25
     strategy: ClassVar[None] = None

@@ -9,14 +9,17 @@ from numpy.typing import NDArray
 
 from agent.bots import Bot, PolicyBot
 from agent.policies.driver import prepare_senses
-from agent.policies.features import SHAPES, Features, Numbers, write_features
-from agent.policies.steering import STEERING_SIZES, steer
+from agent.policies.features import SHAPES, Features, write_features
+from agent.policies.places import Numbers
+from agent.policies.steering import STEERING_SIZES, signal_mates, steer
 from arena.match import new_world
 from arena.rounds import PreparedMap, Seat, play_to_choice, seat_bots
-from arena.state import Level, Tally, World
+from arena.state import Level, World
 from bridge.game.constants import TICK
+from bridge.game.teams import Mode
 from bridge.game.weapons_and_items import Weapon
 from bridge.jit import compiled, entry_point
+from bridge.maps.load import check_mode
 from bridge.navigation.atlas import Atlas
 from bridge.records import Array, Record, new, new_array, wipe
 
@@ -28,6 +31,12 @@ class Rewards(Record):
     death: float
     damage_dealt: float
     damage_taken: float
+    capture: float  # by any member of its team
+    enemy_capture: float
+
+    # Its own. Both count for it
+    flag_grab: float
+    flag_return: float
 
 
 class BatchRules(Record):
@@ -38,7 +47,10 @@ class BatchRules(Record):
 
 
 class MatchBatch:
-    """`bots` begin with the PolicyBots, which are never asked. All matches begin and end together."""
+    """`bots` begin with the PolicyBots, which are never asked. All matches begin and end together.
+
+    In a mode with teams the first half of them is red, and each choice ends with a signal.
+    """
 
     def __init__(
         self,
@@ -50,13 +62,16 @@ class MatchBatch:
         steers: bool = False,
         weapon_stay: bool = False,
         only_weapon: Weapon = Weapon.NONE,
+        mode: Mode = Mode.DM,
     ) -> None:
+        check_mode(stage.map, mode)
         policies = [bot for bot in bots if isinstance(bot, PolicyBot)]
         features = Features[policies[0].observes.upper()]
-        self.stage, self._bots, self._game = stage, bots, (weapon_stay, only_weapon)
+        self.stage, self._bots, self._game = stage, bots, (weapon_stay, only_weapon, mode)
         self.worlds, self._seats = new_array(World, count), cast(Any, new_array(Seat, count, len(bots)))
         self._shape = (count, len(policies), *SHAPES[features])
-        self._choices = np.zeros((count, len(policies), len(STEERING_SIZES) if steers else 1), np.int64)
+        width = (len(STEERING_SIZES) if steers else 1) + (mode != Mode.DM)
+        self._features, self._choices = features, np.zeros((count, len(policies), width), np.int64)
         self._totals = np.zeros((count, len(policies)))
         self._ticks = np.asarray(self.worlds)["tick"]
         self._last_tick = round(seconds / TICK)
@@ -77,7 +92,7 @@ class MatchBatch:
             seat_bots(self.worlds[index], self.stage, self._seats[index], self._bots, seed)
             for seat in self._seats[index, : self._shape[1]]:
                 seat.keeps_schedule = True
-                prepare_senses(seat.mind)
+                prepare_senses(seat.mind, self._features)
         self._totals[:] = 0
         return self.step(0)[0]
 
@@ -122,14 +137,23 @@ def _step_all(
                 steer(seat.mind, seat.observation, choices[match, player])
             else:
                 seat.mind.chosen = choices[match, player, 0]
+            if world.mode != Mode.DM:
+                signal_mates(seat.mind, seat.observation, choices[match, player, -1])
         play_to_choice(world, level, atlas, seats[match], rules.last_tick)
         for player in range(choices.shape[1]):
             seat = seats[match, player]
             write_features(rules.features, seat.mind, atlas, seat.observation, observations[match, player])
-            totals[match, player] = _worth(world.bodies[player].tally, rules.rewards)
+            totals[match, player] = _worth(world, player, rules.rewards)
 
 
 @compiled
-def _worth(tally: Tally, rewards: Rewards) -> float:
+def _worth(world: World, player: int, rewards: Rewards) -> float:
+    tally, team = world.bodies[player].tally, world.bodies[player].team
     damage = rewards.damage_dealt * tally.damage_dealt - rewards.damage_taken * tally.damage_taken
-    return rewards.kill * tally.kills - rewards.death * tally.deaths + damage
+    worth = rewards.kill * tally.kills - rewards.death * tally.deaths + damage
+    if world.mode == Mode.CTF:
+        worth += (
+            rewards.capture * world.team_scores[team] - rewards.enemy_capture * world.team_scores[1 - team]
+        )
+        worth += rewards.flag_grab * tally.flag_grabs + rewards.flag_return * tally.flag_returns
+    return worth

@@ -9,10 +9,12 @@ from agent.bots import Limits, PolicyBot
 from agent.mind import AS_IT_STANDS, Mind, carry_out, new_mind, take_in
 from agent.plugins.user_code import blamed_on
 from agent.policies.features import GRID_SIDE, GRID_WIDTH, SHAPES, Features, write_features
-from agent.policies.steering import STEERING_SIZES, steer
+from agent.policies.steering import STEERING_SIZES, signal_mates, steer
+from agent.policies.team_features import TEAM_CONDITION_BITS
 from agent.rules.matching import limits_record
 from agent.vocabulary import POLICY_CONDITIONS, Behaviour
 from bridge.errors import InputError
+from bridge.game.teams import SIGNALS
 from bridge.navigation.atlas import Atlas
 from bridge.records import is_a, new
 from bridge.support.enum_names import member_named
@@ -21,8 +23,10 @@ from bridge.world import NOBODY, Action, Observation, find_player, is_sound, sta
 
 _ANSWERS = (
     f"Return an action's name, its number from 0 to {len(Behaviour) - 1}, "
-    f"five whole numbers below {STEERING_SIZES}, or a new_action()."
+    f"five whole numbers below {STEERING_SIZES}, or a new_action(). "
+    f"A name or numbers may be followed by a signal, from 0 for none to {SIGNALS}."
 )
+_LENGTHS_WITH_SIGNAL = (2, len(STEERING_SIZES) + 1)
 
 
 def new_action(**fields: object) -> Action:
@@ -34,9 +38,11 @@ def new_action(**fields: object) -> Action:
     return action
 
 
-def prepare_senses(mind: Mind) -> None:
+def prepare_senses(mind: Mind, features: Features | None = None) -> None:
     """So that a policy's Mind judges its features' conditions, by the usual limits, and can lay a grid."""
     mind.rule_set.limits, mind.rule_set.tested = limits_record(Limits()), (1 << POLICY_CONDITIONS) - 1
+    if features is Features.TEAM_VECTOR:
+        mind.rule_set.tested |= TEAM_CONDITION_BITS
     mind.grid_player.grid.side, mind.grid_player.grid.width = GRID_SIDE, GRID_WIDTH
 
 
@@ -47,7 +53,7 @@ class PolicyDriver:
         self._mind = mind
         self._file = bot.file or "The policy"
         self._features = Features.__members__.get(bot.observes.upper())
-        prepare_senses(mind)
+        prepare_senses(mind, self._features)
         with blamed_on(self._file):
             self._policy = bot.new_policy()
 
@@ -83,6 +89,12 @@ class PolicyDriver:
             self._mind.chosen = member_named(Behaviour, answer, "action")
         elif np.ndim(answer) == 0:
             self._mind.chosen = Behaviour(operator.index(answer))
+        elif np.ndim(answer) == 1 and len(answer) in _LENGTHS_WITH_SIGNAL:
+            *choice, signal = answer
+            self._take(choice if choice[1:] else choice[0], observation)
+            if not 0 <= operator.index(signal) <= SIGNALS:
+                raise ValueError("there is no such signal")
+            signal_mates(self._mind, observation, int(signal))
         else:
             steer(self._mind, observation, checked_steering(answer))
 
@@ -109,5 +121,5 @@ def _checked(action: Action, observation: Observation) -> Action:
 
 def rehearse(bot: PolicyBot, atlas: Atlas) -> None:
     """Compile or load all that the policy can need, without asking it."""
-    stand_in = bot.model_copy(update={"new_policy": lambda: lambda _: [0] * len(STEERING_SIZES)})
+    stand_in = bot.model_copy(update={"new_policy": lambda: lambda _: [0] * _LENGTHS_WITH_SIGNAL[-1]})
     PolicyDriver(stand_in, new_mind(bot, 0)).think(atlas, new(Observation))

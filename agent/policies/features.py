@@ -6,29 +6,23 @@ Their order is part of the environments' version, so a change here needs a new o
 import math
 from enum import IntEnum
 
-import numpy as np
-from numpy.typing import NDArray
-
 from agent.grid.perception import perceive_map
 from agent.memory import Memory, is_armor, is_available, is_health
 from agent.mind import Mind
+from agent.policies.places import LONG_AGO, PLACE, PLACE_SIZE, Numbers, clipped, write_place
+from agent.policies.team_features import TEAM_NAMES, write_team
 from agent.rules.matching import judge_situation
 from agent.vocabulary import HIDDEN, OPEN, POLICY_CONDITIONS, Condition
 from bridge.game.constants import FULL_HEALTH, LEDGE_RAYS, MAX_ARMOR, MAX_HEALTH, RUN_SPEED, WEAPONS
 from bridge.game.weapons_and_items import ALL_WEAPONS, WEAPON_COUNT, ItemKind
 from bridge.jit import compiled, entry_point, inlined
 from bridge.navigation.atlas import Atlas
-from bridge.space.geometry import TINY, Vector, length, squared
+from bridge.space.geometry import squared
 from bridge.support.enum_names import name_of
-from bridge.world import NOBODY, Observation, Self
-
-Numbers = NDArray[np.float32]
+from bridge.world import NOBODY, Observation
 
 GRID_SIDE, GRID_WIDTH = 15, 1500.0
-FAR = 4000.0
-HIGH = 500.0
 FAST = 2 * RUN_SPEED
-LONG_AGO = 10.0
 NO_NEED = -1
 
 
@@ -36,30 +30,32 @@ class Features(IntEnum):
     CONDITIONS = 0
     GRID = 1
     VECTOR = 2
+    TEAM_VECTOR = 3
 
 
 _NEEDS = ("health", "armor", "weapon")
-_PLACE = ("known", "ahead", "right", "distance", "height")
 _OWN = ("health", "armor", "ammo", "shooting", "speed_ahead", "speed_right", "speed_up")
 VECTOR_NAMES = (
     *map(name_of, list(Condition)[:POLICY_CONDITIONS]),
     *_OWN,
     *(f"holds_{name_of(weapon)}" for weapon in ALL_WEAPONS),
     *(f"ledge_{ray}" for ray in range(LEDGE_RAYS)),
-    *(f"{thing}_{part}" for thing in ("enemy", *(f"nearest_{need}" for need in _NEEDS)) for part in _PLACE),
+    *(f"{thing}_{part}" for thing in ("enemy", *(f"nearest_{need}" for need in _NEEDS)) for part in PLACE),
     "enemy_unseen_for",
     "enemy_damage",
 )
+TEAM_VECTOR_NAMES = (*VECTOR_NAMES, *TEAM_NAMES)
 SHAPES = {
     Features.CONDITIONS: (POLICY_CONDITIONS,),
     Features.GRID: (GRID_SIDE, GRID_SIDE),
     Features.VECTOR: (len(VECTOR_NAMES),),
+    Features.TEAM_VECTOR: (len(TEAM_VECTOR_NAMES),),
 }
 _WEAPONS_AT = VECTOR_NAMES.index("holds_shield_gun")
 _LEDGES_AT = VECTOR_NAMES.index("ledge_0")
 _ENEMY_AT = VECTOR_NAMES.index("enemy_known")
 _ITEMS_AT = VECTOR_NAMES.index("nearest_health_known")
-_PLACE_SIZE, _NEED_COUNT = len(_PLACE), len(_NEEDS)
+_NEED_COUNT, _TEAM_AT = len(_NEEDS), len(VECTOR_NAMES)
 
 
 @entry_point
@@ -74,20 +70,22 @@ def write_features(features: int, mind: Mind, atlas: Atlas, observation: Observa
     situation = judge_situation(mind.rule_set, mind.memory, atlas, observation)
     for condition in range(POLICY_CONDITIONS):
         out[condition] = situation >> condition & 1
-    if features == Features.VECTOR:
+    if features != Features.CONDITIONS:
         _write_self(observation, out)
         _write_enemy(mind.memory, observation, out)
         _write_items(mind.memory, atlas, observation, out)
+    if features == Features.TEAM_VECTOR:
+        write_team(situation, mind.memory.team, atlas, observation, out[_TEAM_AT:])
 
 
 @compiled
 def _write_self(observation: Observation, out: Numbers) -> None:
     me, at = observation.me, POLICY_CONDITIONS
     velocity = me.velocity * me.facing.conjugate()
-    out[at], out[at + 1] = _clipped(me.health / MAX_HEALTH), _clipped(me.armor / MAX_ARMOR)
-    out[at + 2], out[at + 3] = _clipped(me.ammo[me.weapon] / max(1, WEAPONS[me.weapon].max_ammo)), me.shooting
-    out[at + 4], out[at + 5] = _clipped(velocity.real / FAST), _clipped(velocity.imag / FAST)
-    out[at + 6] = _clipped(me.z_velocity / FAST)
+    out[at], out[at + 1] = clipped(me.health / MAX_HEALTH), clipped(me.armor / MAX_ARMOR)
+    out[at + 2], out[at + 3] = clipped(me.ammo[me.weapon] / max(1, WEAPONS[me.weapon].max_ammo)), me.shooting
+    out[at + 4], out[at + 5] = clipped(velocity.real / FAST), clipped(velocity.imag / FAST)
+    out[at + 6] = clipped(me.z_velocity / FAST)
     for weapon in range(1, WEAPON_COUNT):
         out[_WEAPONS_AT + weapon - 1] = me.weapon == weapon
     for ray in range(LEDGE_RAYS):
@@ -97,9 +95,9 @@ def _write_self(observation: Observation, out: Numbers) -> None:
 @compiled
 def _write_enemy(memory: Memory, observation: Observation, out: Numbers) -> None:
     enemy, known = memory.enemy, memory.enemy.player != NOBODY
-    _write_place(observation.me, known, enemy.position, enemy.z, out, _ENEMY_AT)
-    out[-2] = _clipped((observation.time - enemy.seen_time) / LONG_AGO) if known else 1.0
-    out[-1] = _clipped(enemy.damage_taken / (2 * FULL_HEALTH)) if known else 0.0
+    write_place(observation.me, known, enemy.position, enemy.z, out, _ENEMY_AT)
+    out[_TEAM_AT - 2] = clipped((observation.time - enemy.seen_time) / LONG_AGO) if known else 1.0
+    out[_TEAM_AT - 1] = clipped(enemy.damage_taken / (2 * FULL_HEALTH)) if known else 0.0
 
 
 @compiled
@@ -115,7 +113,7 @@ def _write_items(memory: Memory, atlas: Atlas, observation: Observation, out: Nu
                 if apart < least and is_available(memory, index, observation.time):
                     nearest, least = index, apart
         item = atlas.items[nearest]
-        _write_place(me, least < math.inf, item.position, item.z, out, _ITEMS_AT + need * _PLACE_SIZE)
+        write_place(me, least < math.inf, item.position, item.z, out, _ITEMS_AT + need * PLACE_SIZE)
 
 
 @inlined
@@ -123,16 +121,3 @@ def _need_met_by(kind: ItemKind, is_owned: bool) -> int:
     if kind == ItemKind.WEAPON:
         return NO_NEED if is_owned else 2
     return 0 if is_health(kind) else 1 if is_armor(kind) else NO_NEED
-
-
-@inlined
-def _write_place(me: Self, known: bool, position: Vector, z: float, out: Numbers, at: int) -> None:
-    offset = (position - me.position) * me.facing.conjugate() if known else 0j
-    apart = length(offset) + TINY
-    out[at], out[at + 1], out[at + 2] = known, _clipped(offset.real / apart), _clipped(offset.imag / apart)
-    out[at + 3], out[at + 4] = _clipped(apart / FAR) if known else 1.0, _clipped((z - me.z) / HIGH) * known
-
-
-@inlined
-def _clipped(value: float) -> float:
-    return min(1.0, max(-1.0, value))

@@ -1,10 +1,12 @@
-"""Raw steering as five whole numbers: forward, right, turn, fire and weapon."""
+"""Raw steering as five whole numbers: forward, right, turn, fire and weapon. A signal may go with it."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from agent.mind import AS_IT_STANDS, Mind
 from agent.skills.basic_combat import USUAL_RANGE, draw_weapon, hunter_preference, is_armed
+from agent.teams.signals import send
+from bridge.game.teams import NO_SIGNAL, Mode
 from bridge.game.weapons_and_items import Fire
 from bridge.jit import entry_point
 from bridge.space.geometry import length
@@ -28,3 +30,10 @@ def steer(mind: Mind, observation: Observation, controls: NDArray[np.int64]) -> 
     if controls[4] and is_armed(me):
         distance = length(enemy.position - me.position) if enemy.visible else USUAL_RANGE
         draw_weapon(mind.memory, observation, hunter_preference(me, distance).weapon, action)
+
+
+@entry_point
+def signal_mates(mind: Mind, observation: Observation, number: int) -> None:
+    """As a rule's `send` does. `number` is at most SIGNALS."""
+    if number != NO_SIGNAL and observation.mode != Mode.DM:
+        send(number, mind.memory, observation, mind.action)

@@ -11,14 +11,18 @@ from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field
 
 from agent.bots import HUNTER_SKILL, Bot, DecisionPeriod, PolicyBot, Skill, check_playable, load_bot
+from agent.performance import FLAG_COUNTS
 from agent.policies.driver import checked_steering
-from agent.policies.features import SHAPES, Features, Numbers
+from agent.policies.features import SHAPES, Features
+from agent.policies.places import Numbers
 from agent.policies.steering import STEERING_SIZES
+from agent.policies.team_features import TEAM_BEHAVIOURS
 from agent.vocabulary import POLICY_BEHAVIOURS
 from arena.match_batch import MatchBatch, Rewards
 from arena.rounds import PreparedMap
 from bridge.errors import InputError
 from bridge.game.capacities import MAX_PLAYERS
+from bridge.game.teams import SIGNALS, TEAM_NAMES, Mode
 from bridge.game.weapons_and_items import Weapon
 from bridge.maps.load import load_map
 from bridge.records import new
@@ -35,11 +39,15 @@ class RewardWeights(Model):
     death: float = 1.0
     damage_dealt: float = 0.0
     damage_taken: float = 0.0
+    capture: float = 5.0
+    enemy_capture: float = 5.0
+    flag_grab: float = 0.0
+    flag_return: float = 0.0
 
 
 class EnvOptions(Model):
     map: Annotated[str, BeforeValidator(lambda name: str(name) if isinstance(name, Path) else name)] = "duel"
-    observations: Literal["conditions", "grid", "vector"] = "vector"
+    observations: Literal["conditions", "grid", "vector", "team_vector"] = "vector"
     actions: Literal["smith", "steering"] = "smith"
     seconds: Annotated[float, Field(ge=1, le=86_400)] = 120.0
     reward: RewardWeights = Field(default_factory=RewardWeights)
@@ -51,10 +59,15 @@ class EnvOptions(Model):
 
 
 class EnvGame:
-    """`learners` seats are chosen for, and `opponents` follow them."""
+    """`learners` seats are chosen for, and `opponents` follow them. Of teams, the first half is red."""
 
     def __init__(
-        self, options: dict[str, Any], matches: int, learners: int, opponents: Sequence[str | Bot]
+        self,
+        options: dict[str, Any],
+        matches: int,
+        learners: int,
+        opponents: Sequence[str | Bot],
+        mode: Mode = Mode.DM,
     ) -> None:
         self.options = chosen = validate(EnvOptions, options, "Environment")
         bots = [load_bot(str(each)) if isinstance(each, str | Path) else each for each in opponents]
@@ -74,10 +87,13 @@ class EnvGame:
             decision_period=chosen.decision_period,
         )
         self._steers, self._learners = chosen.actions == "steering", learners
-        self._choices = matches * learners * (len(STEERING_SIZES) if self._steers else 1)
+        self._mode, self._sizes = mode, _sizes(mode, steers=self._steers)
+        self._choices = matches * learners * len(self._sizes)
         self._names = [f"player_{each}" for each in range(learners)] + [
             Path(each).stem if isinstance(each, str | Path) else each.kind for each in opponents
         ]
+        if mode != Mode.DM:
+            self._names = [f"{team}_{each}" for team in TEAM_NAMES for each in range(len(self._names) // 2)]
         self._batch = MatchBatch(
             PreparedMap(load_map(chosen.map)),
             [learner] * learners + bots,
@@ -87,6 +103,7 @@ class EnvGame:
             self._steers,
             chosen.weapon_stay,
             chosen.only_weapon,
+            mode,
         )
         self._has_begun = False
 
@@ -103,9 +120,7 @@ class EnvGame:
         return spaces.Box(0.0 if features is Features.CONDITIONS else -1.0, 1.0, SHAPES[features], np.float32)
 
     def action_space(self) -> spaces.Space[Any]:
-        return (
-            spaces.MultiDiscrete(list(STEERING_SIZES)) if self._steers else spaces.Discrete(POLICY_BEHAVIOURS)
-        )
+        return spaces.MultiDiscrete(list(self._sizes)) if self._sizes[1:] else spaces.Discrete(self._sizes[0])
 
     def reset(self, dice: Sequence[np.random.Generator]) -> Numbers:
         """Each match draws its seed from its own `dice`."""
@@ -115,6 +130,8 @@ class EnvGame:
     def step(self, actions: Any) -> tuple[Numbers, NDArray[np.float64]]:
         if not self._has_begun or self.over:
             raise RuntimeError("No round is going on. Call reset() first.")
+        if self._mode != Mode.DM:
+            return self._batch.step(self._checked_in_teams(actions))
         choices = checked_steering(actions) if self._steers else np.asarray(actions)
         if choices.size != self._choices:
             raise ValueError(f"expected {self._choices} numbers as the actions, not {choices.size}")
@@ -127,22 +144,45 @@ class EnvGame:
         return self._batch.step(choices)
 
     def results(self) -> dict[str, NDArray[np.int64]]:
-        """By match and learner. `lead` is its score less the best of the others'."""
-        tallies = self._batch.tallies()
-        scores = tallies["kills"] - tallies["suicides"]
-        best_other = [np.delete(scores, each, axis=1).max(axis=1) for each in range(self._learners)]
-        counts = {name: tallies[name] for name in ("kills", "deaths", "damage_dealt", "damage_taken")}
-        own = {name: values[:, : self._learners] for name, values in (counts | {"score": scores}).items()}
-        return own | {"lead": own["score"] - np.stack(best_other, axis=1)}
+        """By match and learner. `lead` is its score less the best other's, or its team's less the other's."""
+        tallies, has_flags = self._batch.tallies(), self._mode == Mode.CTF
+        scores = tallies["captures"] if has_flags else tallies["kills"] - tallies["suicides"]
+        names = ("kills", "deaths", "damage_dealt", "damage_taken", *FLAG_COUNTS * has_flags)
+        counts = {name: tallies[name] for name in names} | {"score": scores, "lead": self._leads(scores)}
+        return {name: values[:, : self._learners] for name, values in counts.items()}
 
     def render(self, match: int) -> Any:
         if self.options.render_mode is None:
             return None
         return np.array(self._picture.draw(self._batch.worlds[match], dict(enumerate(self._names))))
 
+    def _leads(self, scores: Any) -> Any:
+        matches, players = scores.shape
+        if self._mode == Mode.DM:
+            return scores - np.stack([np.delete(scores, each, 1).max(1) for each in range(players)], 1)
+        by_team = scores.reshape(matches, 2, -1).sum(2)
+        return np.repeat(by_team - by_team[:, ::-1], players // 2, axis=1)
+
+    def _checked_in_teams(self, actions: Sequence[Any]) -> NDArray[np.int64]:
+        for action in actions:
+            numbers = np.asarray(action)
+            is_whole = numbers.shape == (len(self._sizes),) and numbers.dtype.kind in "iu"
+            if not is_whole or (numbers < 0).any() or (numbers >= self._sizes).any():
+                raise ValueError(
+                    f"an action is whole numbers from 0, below {self._sizes}, not {action!r:.60}"
+                )
+        return np.array(actions, np.int64)
+
     @functools.cached_property
     def _picture(self) -> MatchPicture:
         return MatchPicture(self._batch.stage)
+
+
+def _sizes(mode: Mode, *, steers: bool) -> tuple[int, ...]:
+    """Of each number in an action."""
+    if mode == Mode.DM:
+        return STEERING_SIZES if steers else (POLICY_BEHAVIOURS,)
+    return *(STEERING_SIZES if steers else (TEAM_BEHAVIOURS,)), SIGNALS + 1
 
 
 _ACTIONS = frozenset(range(POLICY_BEHAVIOURS))

@@ -120,7 +120,8 @@ def test_a_grid_policy_sees_a_servers_walls(smith):
     [
         ("def policy(o):\n    return 1 / 0\n", "mine.py, line 2: ZeroDivisionError"),
         ("def policy(o):\n    return 'enage'\n", "Did you mean 'engage'?"),
-        ("def policy(o):\n    return 16\n", "it returned 16. Return an action's name"),
+        ("def policy(o):\n    return 22\n", "it returned 22. Return an action's name"),
+        ("def policy(o):\n    return 'camp', 4\n", "a signal, from 0 for none to 3"),
         ("def policy(o):\n    pass\n", "it returned None"),
         ("def policy(o):\n    return [1, 1, 7, 0, 0]\n", "five whole numbers"),
         ("from smith.policy import *\npolicy = lambda o: new_action(weapon=50)\n", "the game lacks"),

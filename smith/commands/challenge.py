@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import os
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -26,6 +27,7 @@ from smith.options.common import (
 from smith.options.match import ExperimentOption, MatchOptions, is_run
 from smith.options.page import LOOPBACK, HostOption, NoBrowserOption, PortOption
 from smith.options.server import NO_OPTIONS, SERVER_HELP, server_flags
+from smith.options.teams import ModeOption, PlayersOption, TeamSizeOption
 from smith.output.terminal import JsonOption, compile_notice
 from smith.web.launch import PageChoice, serve_until_interrupted
 
@@ -34,6 +36,11 @@ if TYPE_CHECKING:
 
 USUAL_SECONDS = 180.0
 USUAL_GAME_PORT = 7777
+
+
+class TeamName(StrEnum):
+    RED = "red"
+    BLUE = "blue"
 
 
 @server_flags()
@@ -70,30 +77,38 @@ def challenge(
     host: HostOption = LOOPBACK,
     no_browser: NoBrowserOption = False,
     as_json: JsonOption = False,
+    mode: ModeOption = None,
+    team_size: TeamSizeOption = None,
+    players: PlayersOption = None,
+    team: Annotated[
+        TeamName | None, typer.Option(case_sensitive=False, help="In tdm and ctf: your side. Default: red.")
+    ] = None,
 ) -> None:
     """Play against a bot with keyboard and mouse, and teach a new bot from your play.
 
+    In a team game or a free-for-all, the bot takes every other place.
     With --server the bot waits for you on that server instead, until Ctrl-C. With --game quake3 it waits
     in that engine, on this machine, for OpenArena's client.
     """
-    setting = MatchOptions(experiment, map_name, seconds, seed, assignments)
+    setting = MatchOptions(experiment, map_name, seconds, seed, assignments, mode, team_size, players)
     other_host = None if host == LOOPBACK else host
     if game is Game.QUAKE3:
-        refuse(NOT_FOR_QUAKE3, server=address, **options._asdict())
+        refuse(NOT_FOR_QUAKE3, server=address, team=team, **options._asdict())
         refuse("is for the browser. Leave it out with Quake III.", record=record, port=port, host=other_host)
         warn_unused("no page is served", no_browser=no_browser or None)
         _in_quake3(bot_name, name or "Smith", setting, game_port, as_json)
         return
     if address is None:
         refuse("is for a server. Add --server, or leave it out.", **options._asdict(), game_port=game_port)
-        _in_browser(bot_name, name or "You", setting, record, PageChoice(host, port, no_browser, as_json))
+        page = PageChoice(host, port, no_browser, as_json)
+        _in_browser(bot_name, name or "You", setting, record, page, team)
         return
 
     from agent.bots import load_bot
     from smith.workflows.server_challenge import Challenger, await_challengers
 
     refuse("is for the browser. On a server, `smith record --server` records a player.", record=record)
-    refuse("is for the browser. Leave it out with --server.", port=port, **setting._asdict())
+    refuse("is for the browser. Leave it out with --server.", port=port, team=team, **setting._asdict())
     warn_unused("no page is served", host=other_host, no_browser=no_browser or None)
     challenger = Challenger(load_bot(bot_name), name or "Smith")
     await_challengers(challenger, address, options, game_port or USUAL_GAME_PORT, as_json=as_json)
@@ -122,10 +137,16 @@ def _in_quake3(bot_name: str, name: str, setting: MatchOptions, port: int | None
 
 
 def _in_browser(
-    bot_name: str, name: str, setting: MatchOptions, record: Path | None, page: PageChoice
+    bot_name: str,
+    name: str,
+    setting: MatchOptions,
+    record: Path | None,
+    page: PageChoice,
+    team: TeamName | None,
 ) -> None:
     from agent.bots import load_bot
     from arena.rounds import PreparedMap
+    from bridge.game.teams import TEAM_NAMES, Mode
     from smith.web.recording import PlayRecording
     from smith.web.scene import short_name
     from smith.web.views.challenge import ChallengeSettings, ChallengeView, warm_up
@@ -135,13 +156,18 @@ def _in_browser(
             raise InputError(f"--record: {record} exists already. Choose another name.")
         check_recording_can_be_saved("--record", record)
     bot = load_bot(bot_name)
-    plan, seconds = _plan(bot_name if is_run(bot_name) else "smith", setting)
+    plan, seconds = _plan(setting.experiment_for(bot_name), setting)
     assert plan.map is not None
     experiment = plan.experiment
+    if experiment.game.mode == Mode.DM:
+        refuse("is for teams. Add --mode tdm or --mode ctf, or leave it out.", team=team)
+    if not experiment.game.is_duel:
+        refuse("saves duels only, since grid rules learn to fight one enemy. Leave it out.", record=record)
+    side, seconds = TEAM_NAMES.index(team or TeamName.RED), seconds or USUAL_SECONDS
     with compile_notice():
         stage = PreparedMap(plan.map)
         terms = ChallengeSettings(
-            stage, bot, short_name(bot_name), name, seconds or USUAL_SECONDS, experiment.game, experiment.seed
+            stage, bot, short_name(bot_name), name, seconds, experiment.game, experiment.seed, side
         )
         warm_up(terms)
     lesson = PlayRecording(plan.map, record, _name_of_map(plan), experiment.game)

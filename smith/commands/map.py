@@ -217,6 +217,7 @@ def _facts(map: "Map") -> dict[str, Any]:
         "items": len(map.items),
         "nodes": len(map.nodes),
         "links": len(map.links),
+        "bases": map.bases,
         "has_height": height is not None,
         "approximate": map.approximate,
         "items_by_lot": map.items_by_lot,
@@ -228,6 +229,5 @@ def _summary(map: "Map") -> str:
     form = "{name}: {size[0]} x {size[1]} units, {starts} starts, {items} items, {nodes} nodes, {links} links"
     facts: dict[str, Any] = _facts(map) | {"name": map.title}
     nouns = {"lifts": "lift", "doors": "door", "pads": "jump pad", "teleporters": "teleporter"}
-    return ", ".join(
-        [form.format(**facts), *(counted(facts[key], nouns[key]) for key in nouns if facts[key])]
-    )
+    devices = (counted(facts[key], nouns[key]) for key in nouns if facts[key])
+    return ", ".join([form.format(**facts), *devices, *["2 flag bases"] * bool(map.bases)])

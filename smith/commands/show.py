@@ -35,6 +35,7 @@ def show(
     """Print a bot in plain words: its rules, what each is worth, its actions and its technique.
 
     A Smith rule's worth is measured in the arena, by playing the bot without it.
+    Of a team it tells when each signal is sent, what hearing it changes, and where each role spends its time.
     Of grid rules, the most used are drawn. For a run folder their use is counted in its judging rounds,
     and for a bot file in a few rounds in the arena.
     """
@@ -83,13 +84,16 @@ def _show_smith_bot(
 ) -> None:
     from smith.output.bot import explanation, print_explanation
     from smith.output.rule_worth import measure_worth, worth_as_json
+    from smith.output.team import print_team, team_as_json
 
     if rounds == 1:
         raise InputError("--rounds 1: an interval needs two rounds. Give 2 or more, or 0 to play none.")
     measured = measure_worth(name, bot, experiment, rounds)
     if as_json:
-        print_json(explanation(bot) | worth_as_json(measured))
+        team = team_as_json(bot, measured.play, measured.signal_worths)
+        print_json(explanation(bot) | worth_as_json(measured) | team)
         return
-    print_explanation(name, bot, measured.usage, measured.worths, measured.source)
+    print_explanation(name, bot, measured.usage, measured.worths, measured.source, measured.unit)
+    print_team(bot, measured.play, measured.signal_worths, measured.unit)
     if measured.obstacle:
         say(f"\nIts rules' worth was not measured. {measured.obstacle}")

@@ -12,6 +12,7 @@ from smith.options.common import BOT_HELP, MapOption, SecondsOption, SeedOption,
 from smith.options.match import ExperimentOption, MatchOptions, is_run
 from smith.options.page import LOOPBACK, HostOption, NoBrowserOption, PortOption
 from smith.options.server import NO_OPTIONS, SERVER_HELP, server_flags
+from smith.options.teams import ModeOption, PlayersOption, TeamSizeOption
 from smith.options.video import ClipOption, VideoChoice, VideoOption, video_choice
 from smith.output.terminal import JsonOption, compile_notice, note
 from smith.web.launch import PageChoice, serve_until_interrupted
@@ -55,10 +56,13 @@ def watch(
     as_json: JsonOption = False,
     video: VideoOption = None,
     clip: ClipOption = None,
+    mode: ModeOption = None,
+    team_size: TeamSizeOption = None,
+    players: PlayersOption = None,
 ) -> None:
-    """Watch a duel, a run or a server's match in the browser, with the bot's mind beside it."""
+    """Watch a round, a run or a server's match in the browser, with the bot's mind beside it."""
     page = video_choice(video, clip, port, as_json=as_json) or PageChoice(host, port, no_browser, as_json)
-    setting = MatchOptions(experiment, map_name, seconds, seed, assignments)
+    setting = MatchOptions(experiment, map_name, seconds, seed, assignments, mode, team_size, players)
     place = {"generation": generation, "individual": individual}
     if address is not None:
         if first is not None:

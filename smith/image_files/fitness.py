@@ -37,7 +37,7 @@ def _caption(run: ReportData) -> str:
     experiment = run.summary.plan.experiment
     title = run.summary.plan.map_title(run.summary.site.map_name)
     return (
-        f"{fitness_formula(experiment.fitness)}, in {experiment.search_seconds:g} s "
+        f"{fitness_formula(experiment.fitness, experiment.game.mode)}, in {experiment.search_seconds:g} s "
         f"against {experiment.opponent} on the map {title}. Measured {run.where}."
     )
 

@@ -19,6 +19,7 @@ from matplotlib.transforms import Bbox
 from shapely import get_coordinates, get_rings, orient_polygons
 
 from bridge.game.constants import RUN_SPEED
+from bridge.game.teams import TEAM_NAMES
 from bridge.game.weapons_and_items import ItemKind
 from bridge.maps.model import Height, Item, LinkKind, Map
 from bridge.maps.shapes import polygon_of, spots_of
@@ -28,6 +29,8 @@ from bridge.support.files import write_atomically
 
 SOLID, FLOOR, WALL, GRAPH, START, INK = "#39414f", "#f6f3ec", "#161a21", "#a9bccf", "#1769c4", "#20242c"
 HEIGHT_SHADES = ("#6f9bc9", "#a5d3cf", "#f3f0cf", "#f5c592")
+TEAM_COLOURS = ("#d11a2a", START)
+FLAG = Outline([(-3, -4), (-3, 4), (4, 4), (2, 2), (4, 0), (-3, 0), (-3, -4)], closed=True)
 DOOR, LAVA = "#b45309", "#ef4444"
 RIM_SHADE = 0.45
 UPPER_OPACITY = 0.75
@@ -79,6 +82,7 @@ def save_picture(map: Map, path: Path) -> None:
     draw_passages(axes, map)
     draw_starts(axes, map)
     draw_items(axes, map)
+    draw_bases(axes, map)
     draw_scale(axes)
     label_items(axes, map)
     axes.set_title(map.title, loc="left", fontsize=16, fontweight="bold", color=INK, parse_math=False)
@@ -166,11 +170,21 @@ def draw_graph(axes: Axes, map: Map) -> None:
 
 
 def draw_starts(axes: Axes, map: Map) -> None:
-    xs, ys = spots_of(start.position for start in map.starts).T
-    yaws = np.radians([start.yaw for start in map.starts])
-    axes.scatter(xs, ys, s=90, color=START, edgecolors="white", zorder=4, label="start, and its view")
-    views = np.cos(yaws), np.sin(yaws)
-    axes.quiver(xs, ys, *views, color=START, zorder=3, angles="xy", units="inches", scale=4, width=0.022)
+    """On a map with bases, each has the colour of the team that starts there in capture the flag."""
+    kinds = zip((f"{name} start" for name in TEAM_NAMES), TEAM_COLOURS, strict=True)
+    for team, (title, colour) in enumerate(kinds if map.bases else [("start", START)]):
+        starts = [start for start in map.starts if map.team_at(start.position) == team]
+        xs, ys = spots_of(start.position for start in starts).T
+        yaws = np.radians([start.yaw for start in starts])
+        axes.scatter(xs, ys, s=90, color=colour, edgecolors="white", zorder=4, label=f"{title}, and its view")
+        views = np.cos(yaws), np.sin(yaws)
+        axes.quiver(xs, ys, *views, color=colour, zorder=3, angles="xy", units="inches", scale=4, width=0.022)
+
+
+def draw_bases(axes: Axes, map: Map) -> None:
+    for (x, y, _), name, colour in zip(map.bases or (), TEAM_NAMES, TEAM_COLOURS, strict=False):
+        style: dict[str, Any] = {"color": colour, "edgecolors": INK, "zorder": 6}
+        axes.scatter(x, y, s=330, marker=FLAG, label=f"{name} base", **style)
 
 
 def draw_items(axes: Axes, map: Map) -> None:

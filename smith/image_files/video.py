@@ -19,7 +19,7 @@ AFTER_THE_KILL = 3.0
 
 
 def save_video(spec: ReplaySpec, path: Path, clip: tuple[float, float] | None) -> tuple[float, float]:
-    """`clip` is from and to, in game seconds. By default it shows the bot's first kill. Returns the clip."""
+    """`clip` is from and to, in game seconds, by default around the first kill. Returns the clip."""
     replay, picture = Replay(spec), MatchPicture(spec.stage)
     start, end = clip or _around_the_first_kill(replay)
     if start >= spec.round.seconds:
@@ -27,7 +27,9 @@ def save_video(spec: ReplaySpec, path: Path, clip: tuple[float, float] | None) -
     end, frames = min(end, spec.round.seconds), []
     for tick in range(round(start / TICK), round(end / TICK) + 1):
         replay.seek(tick)
-        frame = picture.draw(replay.match.world, replay.names, _caption(replay))
+        frame = picture.draw(
+            replay.match.world, replay.names, _caption(replay), replay.roles, replay.team_names
+        )
         frames.append(frame.quantize(method=Image.Quantize.FASTOCTREE))
     content = io.BytesIO()
     frames[0].save(
@@ -38,8 +40,10 @@ def save_video(spec: ReplaySpec, path: Path, clip: tuple[float, float] | None) -
 
 
 def _around_the_first_kill(replay: Replay) -> tuple[float, float]:
-    kills = (kill.tick * TICK for kill in replay.kills if kill.killer and kill.killer.id == replay.own_side)
-    start = max(0.0, round(next(kills, 0.0) + AFTER_THE_KILL - USUAL_SECONDS))
+    """Of the bot. In capture the flag, it is its team's first capture."""
+    kills = (kill.tick for kill in replay.kills if kill.killer and kill.killer.id == replay.own_side)
+    captures = (event.tick for event in replay.captures if event.flag != replay.bill.round.side)
+    start = max(0.0, round(next(captures, next(kills, 0)) * TICK + AFTER_THE_KILL - USUAL_SECONDS))
     return start, start + USUAL_SECONDS
 
 
@@ -49,4 +53,6 @@ def _caption(replay: Replay) -> str:
     if strategy is None or fired == NO_RULE:
         return replay.bill.detail
     rule = strategy.rules[fired]
-    return f"Rule {fired + 1}, {name_of(rule.do)}: {conditions_text(rule)}".replace("_", " ")
+    who = f"{replay.names[replay.own_side]}, rule" if replay.team_names else "Rule"
+    deed = name_of(rule.do) + (f" and send signal {rule.send}" if rule.send else "")
+    return f"{who} {fired + 1}, {deed}: {conditions_text(rule)}".replace("_", " ")

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
-from agent.bots import Bot, BotWithStrategy, StockBot
-from agent.rules.overrides import overrides
+from agent.bots import Bot, BotWithStrategy, ConditionName, StockBot
+from agent.rules.overrides import Override, overrides
 from agent.rules.truth_table import MOST_CONDITIONS, conditions_of, situations
 from agent.vocabulary import Behaviour, Stock
 from bridge.support.enum_names import name_of
@@ -14,6 +14,7 @@ from evolution.evaluation.rule_worth import RuleWorth
 from evolution.stats.scorecard import CONFIDENCE
 from smith.output.meanings import meanings
 from smith.output.tables import limit_lines, plain_table, rules_table
+from smith.output.team_rules import is_possible
 from smith.output.technique import departures, print_technique
 from smith.output.terminal import say
 from smith.output.wording import counted
@@ -44,16 +45,21 @@ def explanation(bot: Bot) -> dict[str, Any]:
                 "rule": index,
                 "do": name_of(bot.rules[index].do),
             }
-            for situation, index in situations(bot)
+            for situation, index in _situations(bot)
         ],
         "meanings": meanings(bot),
         "departures": [each._asdict() for each in departures(bot.technique)],
-        "overrides": [each._asdict() for each in overrides(bot.rules)],
+        "overrides": [each._asdict() for each in _overrides(bot)],
     }
 
 
 def print_explanation(
-    name: str, bot: Bot, usage: Sequence[int] = (), worths: Sequence[RuleWorth] = (), source: str = ""
+    name: str,
+    bot: Bot,
+    usage: Sequence[int] = (),
+    worths: Sequence[RuleWorth] = (),
+    source: str = "",
+    unit: str = "kills",
 ) -> None:
     """All but the grid rules. `usage` is how often each rule fired. `worths` are from the rounds `source`."""
     traits = f"skill {bot.skill}, deciding every {bot.decision_period:g} s"
@@ -71,7 +77,7 @@ def print_explanation(
     say(rules_table(bot, usage, worths))
     if worths:
         say(
-            "\nA rule's worth is how many kills of its lead in a round the bot loses without that rule, "
+            f"\nA rule's worth is how many {unit} of its lead in a round the bot loses without that rule, "
             f"with a {CONFIDENCE:.0%} interval. It was measured in {source}."
         )
     say("\nThe rule that fires is the least contradicted, then most specific, then first.")
@@ -85,8 +91,21 @@ def print_explanation(
     print_technique(bot.technique)
 
 
+def _situations(bot: BotWithStrategy) -> list[tuple[dict[ConditionName, bool], int]]:
+    return [(situation, index) for situation, index in situations(bot) if is_possible(bot, situation)]
+
+
+def _overrides(bot: BotWithStrategy) -> list[Override]:
+    rules = bot.rules
+    return [
+        each
+        for each in overrides(rules)
+        if is_possible(bot, rules[each.later].when | rules[each.earlier].when)
+    ]
+
+
 def _override_lines(bot: BotWithStrategy) -> Iterator[str]:
-    for later, group in itertools.groupby(sorted(overrides(bot.rules)), lambda each: each.later):
+    for later, group in itertools.groupby(sorted(_overrides(bot)), lambda each: each.later):
         earlier = [str(each.earlier + 1) for each in group]
         overridden = f"rule{'s' * (len(earlier) > 1)} {', '.join(earlier)}"
         yield f"Warning: rule {later + 1} overrides {overridden} where both match, as it has more conditions."
@@ -105,7 +124,7 @@ def _print_situations(bot: BotWithStrategy) -> None:
     conditions = conditions_of(bot)
     table = plain_table(*map(name_of, conditions), "Rule", "Do", numbers=("Rule",))
     unused = set(range(len(bot.rules)))
-    for situation, index in situations(bot):
+    for situation, index in _situations(bot):
         answers = ("yes" if situation[condition] else "no" for condition in conditions)
         table.add_row(*answers, str(index + 1), name_of(bot.rules[index].do))
         unused.discard(index)

@@ -11,11 +11,11 @@ import structlog
 from bridge.support.files import write_atomically
 from evolution.search.methods import METHODS
 from evolution.stats.scorecard import CONFIDENCE
-from smith.output import night, technique, wording
+from smith.output import night, team, team_rules, technique, wording
 from smith.output.meanings import meanings
 from smith.output.pairings import worst_case_line
-from smith.output.run import figures_note, run_state
-from smith.output.tables import limit_lines
+from smith.output.run import figures_note, players_phrase, run_state
+from smith.output.tables import limit_lines, roles_line
 from smith.output.terminal import compile_notice, note
 from smith.report import REPORT_FILE, positions, rules, settings
 from smith.report.charts import curves, heat_map
@@ -65,6 +65,10 @@ def templates() -> jinja2.Environment:
         figures_note=figures_note,
         METHODS=METHODS,
         settings=settings,
+        roles_line=roles_line,
+        team=team,
+        team_rules=team_rules,
+        players_phrase=players_phrase,
         trail=positions,
     )
     environment.filters.update(

@@ -1,23 +1,23 @@
-"""Where a bot went and died, found by playing its stored rounds again."""
+"""Where a bot or a team went and died, found by playing its stored rounds again."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from agent.bots import check_playable
-from arena.rounds import RULES_VERSION, BotMatch, PreparedMap, play_ticks
+from arena.rounds import RULES_VERSION, PreparedMap
 from bridge.errors import InputError
-from bridge.game.constants import TICK
+from bridge.game.teams import Mode
 from bridge.maps.model import Map
-from evolution.seeds import Purpose
+from evolution.rounds.round import Round
 from evolution.summary import Summary
-from evolution.venues.arena import start_match
+from evolution.venues.arena import result_of, start_match
+from smith.output.team_play import RoleTime, TeamPlay, team_play, watch_team
 from smith.report.data import FeaturedBot
 
 # Enough rounds for a steady picture, and few enough that nobody waits for them.
 MOST_ROUNDS = 12
 MOST_SECONDS = 1800
-TICKS_PER_LOOK = 5
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,11 @@ class Trail:
     rounds: int
     places: np.ndarray  # complex, evenly spaced in time
     deaths: list[complex]  # each is the last of `places` in a life, since the dead respawn at once
+    team: TeamPlay | None = None  # in a mode with teams, where the places and deaths are all its members'
+    side: int | None = None  # in capture the flag: the team that it was in all these rounds
+
+    def of_role(self, role: RoleTime) -> "Trail":
+        return replace(self, places=role.places, deaths=[])
 
 
 def follow(summary: Summary, portrait: FeaturedBot) -> Trail | str:
@@ -42,26 +47,17 @@ def follow(summary: Summary, portrait: FeaturedBot) -> Trail | str:
     if not portrait.usual:
         return "This bot has met only the further opponents or maps so far."
     stage, seconds = PreparedMap(plan.map), portrait.rounds[0].result.game_seconds
-    rounds = portrait.rounds[: max(1, min(MOST_ROUNDS, int(MOST_SECONDS / seconds)))]
-    places: list[complex] = []
-    deaths: list[complex] = []
-    for stored in rounds:
-        round_ = replace(plan.round(portrait.bot, Purpose.JUDGING), seed=stored.seed, swapped=stored.swapped)
-        match, player = start_match(stage, round_), int(stored.swapped)
-        _watch(match, player, round(seconds / TICK), places, deaths)
-        if match.performance(player) != stored.result.bot:
+    rules, rounds, side = plan.experiment.game, portrait.rounds, None
+    if rules.mode == Mode.CTF:  # from both sides, a guard would look like an attacker
+        side = int(all(stored.swapped for stored in rounds))
+        rounds = [stored for stored in rounds if stored.swapped == side]
+    teams, watched = rules.teams_of(portrait.bot, plan.opponent), []
+    for stored in rounds[: max(1, min(MOST_ROUNDS, int(MOST_SECONDS / seconds)))]:
+        round_ = Round(teams, seconds, rules, stored.seed, int(stored.swapped))
+        watched.append(watch_team(match := start_match(stage, round_), round_))
+        if result_of(match, round_).bot != stored.result.bot:
             return "Played again on this machine, these rounds did not end as they are stored."
-    return Trail(plan.map, len(rounds), np.array(places), deaths)
-
-
-def _watch(match: BotMatch, player: int, ticks: int, places: list[complex], deaths: list[complex]) -> None:
-    # Views that follow the world as it changes: a record's own fields are slow to read.
-    body = np.asarray(match.world.bodies)[player : player + 1]
-    position, tally = body["position"], body["tally"]["deaths"]
-    arguments = match.world, match.stage.level, match.stage.atlas, match.seats
-    counted = 0
-    for tick in range(0, ticks, TICKS_PER_LOOK):
-        places.append(position.item())
-        play_ticks(*arguments, min(TICKS_PER_LOOK, ticks - tick))
-        deaths += places[-1:] * (tally.item() - counted)
-        counted = tally.item()
+    play = team_play(portrait.bot, watched)
+    places = np.concatenate([role.places for role in play.roles])
+    deaths = [death for role in play.roles for death in role.deaths]
+    return Trail(plan.map, play.rounds, places, deaths, None if rules.mode == Mode.DM else play, side)

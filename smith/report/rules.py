@@ -26,6 +26,7 @@ class RuleRow(NamedTuple):
     do: str
     decisions: int
     share: float
+    send: int | None = None
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ def rule_rows(bot: Bot, usage: Sequence[int]) -> list[RuleRow]:
             name_of(rule.do),
             count,
             count / max(1, sum(counts)),
+            rule.send,
         )
         for number, (rule, count) in enumerate(zip(bot.rules, counts, strict=True), start=1)
     ]

@@ -10,6 +10,7 @@ from bridge.game.constants import TICK
 from bridge.game.weapons_and_items import Weapon
 from bridge.support.enum_names import name_of
 from smith.web.protocol import Message
+from smith.web.teams import FlagEvent, Named, team_of
 
 FEED_LENGTH = 6
 
@@ -19,11 +20,6 @@ Cause: TypeAlias = tuple[int | None, Weapon]  # the killer, and with what
 class PlayerScore(NamedTuple):
     score: int
     deaths: int
-
-
-class Named(NamedTuple):
-    id: int
-    name: str
 
 
 class Kill(NamedTuple):
@@ -81,18 +77,20 @@ class KillFeed:
                 killer, weapon = int(notice.attacker), Weapon(notice.weapon)
         by = None
         if killer is not None and killer != victim and killer in names:
-            by = Named(killer, names[killer])
-        return Kill(int(self._world.tick), Named(victim, names[victim]), by, weapon)
+            by = Named(killer, names[killer], team_of(self._world, killer))
+        dead = Named(victim, names[victim], team_of(self._world, victim))
+        return Kill(int(self._world.tick), dead, by, weapon)
 
 
-def feed(kills: Sequence[Kill]) -> list[Message]:
+def feed(kills: Sequence[Kill], flag_events: Sequence[FlagEvent] = ()) -> list[Message]:
     """The latest, newest first."""
-    return [
-        {
-            "time": round(kill.tick * TICK, 2),
-            "victim": kill.victim._asdict(),
-            "killer": kill.killer and kill.killer._asdict(),
-            "weapon": name_of(kill.weapon),
-        }
-        for kill in reversed(kills[-FEED_LENGTH:])
-    ]
+    events: list[Kill | FlagEvent] = [*kills[-FEED_LENGTH:], *flag_events[-FEED_LENGTH:]]
+    latest = sorted(events, key=lambda event: event.tick)[-FEED_LENGTH:]
+    return [{"time": round(event.tick * TICK, 2), **_line(event)} for event in reversed(latest)]
+
+
+def _line(event: Kill | FlagEvent) -> Message:
+    if isinstance(event, FlagEvent):
+        return {"flag": event.flag, "what": event.what, "player": event.player and event.player._asdict()}
+    killer = event.killer and event.killer._asdict()
+    return {"victim": event.victim._asdict(), "killer": killer, "weapon": name_of(event.weapon)}

@@ -12,6 +12,7 @@ from arena.physics.space import share_in_the_open
 from arena.players.perception import sees_player
 from arena.rounds import PreparedMap
 from arena.state import World
+from bridge.game.teams import Mode
 from bridge.game.weapons_and_items import Fire
 from bridge.records import new
 from bridge.support.enum_names import name_of
@@ -19,7 +20,7 @@ from bridge.world import NOBODY, Action, Observation
 from smith.output.bot import explanation
 from smith.output.meanings import meanings
 from smith.web.protocol import Message
-from smith.web.snapshot import place
+from smith.web.teams import place
 
 # For a bot that has no grid of its own
 USUAL_SIDE = 15
@@ -58,6 +59,7 @@ class MindView:
             "conditions": [name_of(condition) for condition in self._conditions],
             "rules": [
                 {"when": {name_of(key): rule.when[key] for key in sorted(rule.when)}, "do": name_of(rule.do)}
+                | ({"send": rule.send} if rule.send else {})
                 for rule in self._rules
             ],
             "meanings": meanings(self._bot),
@@ -86,7 +88,8 @@ class MindView:
         view.me.position, view.me.z, view.me.facing = body.position, body.z, body.facing
         view.player_count = 0
         for player, other in enumerate(world.bodies[: world.player_limit]):
-            if player != self.player and other.alive and sees_player(stage.level, body, other):
+            is_enemy = player != self.player and (world.mode == Mode.DM or other.team != body.team)
+            if is_enemy and other.alive and sees_player(stage.level, body, other):
                 view.players[view.player_count].position = other.position
                 view.player_count += 1
         perceive_map(self._grid, stage.atlas, view)

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import Field, TypeAdapter
 
+from bridge.game.teams import SIGNALS
 from bridge.game.weapons_and_items import Fire, Weapon
 from bridge.support.enum_names import by_name
 from bridge.support.files import Model
@@ -56,6 +57,7 @@ class Choose(Model):
 class Join(Model):
     do: Literal["join"]
     name: Annotated[str, Field(max_length=40)]
+    team: Literal["red", "blue"] = "red"  # in a mode with teams
 
 
 class HeldInput(Model):
@@ -79,7 +81,14 @@ class Leap(Model):
     do: Literal["jump", "dodge"]
 
 
-Command: TypeAlias = Press | Seek | Step | Pace | Select | Choose | Join | HeldInput | Wield | Leap
+class Send(Model):
+    """A signal to the player's mates."""
+
+    do: Literal["signal"]
+    number: Annotated[int, Field(ge=1, le=SIGNALS)]
+
+
+Command: TypeAlias = Press | Seek | Step | Pace | Select | Choose | Join | HeldInput | Wield | Leap | Send
 COMMANDS: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="do")])
 
 

@@ -19,6 +19,7 @@ from bridge.maps.storeys import footprint, terraces
 from bridge.support.enum_names import name_of
 from evolution.rounds.round import GameRules
 from smith.web.protocol import Message
+from smith.web.teams import SIGNAL_SECONDS
 
 Mode = Literal["replay", "challenge", "server", "mock"]
 
@@ -27,6 +28,7 @@ def scene(mode: Mode, title: str, detail: str, game_map: Map | None, **more: obj
     return {
         "type": "scene",
         "mode": mode,
+        "game": "dm",  # or tdm or ctf
         "title": title,
         "detail": detail,
         "map": None if game_map is None else _plan(game_map),
@@ -36,6 +38,7 @@ def scene(mode: Mode, title: str, detail: str, game_map: Map | None, **more: obj
             "sightCosine": PLAYER_SIGHT_COSINE,
             "fullHealth": FULL_HEALTH,
             "fullArmor": MAX_ARMOR,
+            "signalSeconds": SIGNAL_SECONDS,
         },
         **more,
     }
@@ -77,6 +80,7 @@ def _plan(game_map: Map) -> Message:
         "floors": [[floor.outline, *floor.holes] for floor in floors],
         "nodes": [] if floors else [(x, y) for x, y, _ in game_map.nodes],
         "links": sorted(links),
+        "bases": [{"x": x, "y": y} for x, y, _ in game_map.bases or ()],
         "items": [
             {"kind": name_of(item.kind), "weapon": name_of(item.weapon), "x": x, "y": y, "z": z}
             for item in game_map.items

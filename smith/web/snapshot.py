@@ -13,18 +13,23 @@ from bridge.orders import Mark
 from bridge.space.geometry import Vector
 from bridge.support.enum_names import name_of
 from smith.web.protocol import Message
+from smith.web.teams import place, recent_signals, standings, team_of
+
+__all__ = ["HIT_WIDTH", "pickups_present", "place", "pose", "snapshot"]
 
 HIT_WIDTH = 4 * BODY_RADIUS  # a shot strays this far from the view, by its spread
 
 
-def snapshot(world: World, level: Level, names: Mapping[int, str]) -> Message:
+def snapshot(world: World, level: Level, names: Mapping[int, str], roles: Mapping[int, int] = {}) -> Message:
     """Everything, as a spectator sees it."""
     present = pickups_present(world)
     return {
         "type": "frame",
         "tick": int(world.tick),
         "time": round(float(world.time), 2),
-        "players": [_player(world, player, name) for player, name in names.items()],
+        "players": [_player(world, player, name, roles.get(player)) for player, name in names.items()],
+        "teams": standings(world),
+        "signals": recent_signals(world, list(names)),
         "items": present[: level.spot_count].astype(int).tolist(),
         "dropped": [
             {
@@ -47,21 +52,19 @@ def pickups_present(world: World) -> np.ndarray:
     return present
 
 
-def place(position: Vector) -> Message:
-    return {"x": round(float(position.real), 1), "y": round(float(position.imag), 1)}
-
-
 def pose(position: Vector, facing: Vector) -> Message:
     return {**place(position), "yaw": round(cmath.phase(facing), 3)}
 
 
-def _player(world: World, player: int, name: str) -> Message:
+def _player(world: World, player: int, name: str, role: int | None) -> Message:
     body = world.bodies[player]
     tally = body.tally
     standing = {
         "id": player,
         "name": name,
-        "score": int(tally.kills - tally.suicides),
+        "team": team_of(world, player),
+        "role": role,
+        "score": int(tally.kills - tally.suicides + tally.bonus),
         "deaths": int(tally.deaths),
         "dealt": int(tally.damage_dealt),
     }

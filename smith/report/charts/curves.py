@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from bridge.game.teams import Mode
 from evolution.settings.experiment import Fitness
 from smith.report.data import ReportData
 
@@ -69,10 +70,16 @@ def coloured(runs: Sequence[ReportData]) -> list[tuple[ReportData, str]]:
     return list(zip(runs, itertools.cycle(RUN_COLOURS)))
 
 
-def fitness_formula(fitness: Fitness) -> str:
+def fitness_formula(fitness: Fitness, mode: Mode = Mode.DM) -> str:
     if fitness.function:
         return f"the plug-in's {fitness.function}"
+    flags = {
+        "captures": fitness.capture,
+        "enemy captures": -fitness.enemy_capture,
+        "flags taken": fitness.flag_grab,
+    }
     terms = {
+        **(flags if mode == Mode.CTF else {}),
         "kills": fitness.kill,
         "deaths": -fitness.death,
         "health lost by the opponent": fitness.opponent_health,

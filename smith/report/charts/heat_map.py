@@ -54,6 +54,7 @@ class HeatMap:
     deaths: list[complex]
     terraces: tuple[str, ...] = ()  # of a map with height, as SVG paths, from the lowest
     devices: tuple[DeviceMark, ...] = ()
+    bases: tuple[complex, ...] = ()  # red's and blue's, in capture the flag
 
 
 class _Projection:
@@ -71,7 +72,7 @@ class _Projection:
 
 def heat_map(trail: Trail) -> HeatMap:
     floors = trail.map.floors or footprint(trail.map)
-    project = _Projection(floors)
+    project, bases = _Projection(floors), None if trail.side is None else trail.map.bases
 
     def path_of(floors: Sequence[Floor]) -> str:
         rings = [ring for floor in floors for ring in (floor.outline, *floor.holes)]
@@ -87,6 +88,7 @@ def heat_map(trail: Trail) -> HeatMap:
         deaths=project(trail.deaths[:MOST_DEATHS_DRAWN]).tolist(),
         terraces=tuple(path_of(terrace.floors) for terrace in terraces(trail.map)),
         devices=tuple(_devices(trail.map, project)),
+        bases=tuple(project([complex(x, y) for x, y, _ in bases or ()]).tolist()),
     )
 
 

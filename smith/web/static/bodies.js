@@ -10,19 +10,19 @@ const BOOST = "#f472b6";
 export function drawBodies(pen, camera, moment, scene, rem, eye) {
   const radius = Math.max(scene.figures.bodyRadius * camera.scale, 0.6 * rem);
   const present = moment.players.filter((player) => player.body);
-  for (const draw of [drawBody, drawTag]) {
+  for (const draw of [drawBody, drawRole, drawTag]) {
     for (const player of present) {
       const { x, y } = camera.toScreen(player.body);
       const rise = eye && scene.map.hasHeight ? player.body.z - eye.z : 0;
       pen.save();
       pen.translate(x, y);
-      draw(pen, player, { radius, rem, colour: playerColour(player.id, scene), figures: scene.figures, rise });
+      draw(pen, player, { radius, rem, colour: playerColour(player, scene), figures: scene.figures, rise });
       pen.restore();
     }
   }
 }
 
-function drawBody(pen, { body }, { radius, colour }) {
+function drawBody(pen, { body, role }, { radius, colour }) {
   pen.rotate(body.yaw);
   pen.scale(radius, radius);
   disc(pen, 1.75, faded(body.boosted ? BOOST : colour, body.boosted ? 0.5 : 0.18));
@@ -34,7 +34,13 @@ function drawBody(pen, { body }, { radius, colour }) {
   disc(pen, 1.1, colour);
   if (body.hurt) pen.strokeStyle = INK.text;
   pen.stroke();
-  disc(pen, 0.42, faded(INK.void, 0.55));
+  if (!role) disc(pen, 0.42, faded(INK.void, 0.55));
+}
+
+function drawRole(pen, { role }, { radius }) {
+  if (!role) return;
+  Object.assign(pen, { font: `700 ${1.5 * radius}px ${FONT}`, textAlign: "center", textBaseline: "middle", fillStyle: INK.void });
+  pen.fillText(role, 0, 0.08 * radius);
 }
 
 function drawTag(pen, { name, vitals }, { radius, rem, colour, figures, rise }) {

@@ -1,17 +1,22 @@
 // Under the view: the rule that fired, and what its action does.
 
 import { byId, element, setText, tinted, whenChanged } from "./dom.js";
-import { deedColour, words } from "./theme.js";
+import { deedColour, signalColour, words } from "./theme.js";
 
 const EARLIER_LIFE = "It has just died, and has not decided since. The rule and the conditions are those of its last life.";
+
+/** A rule's action, and its signal if it sends one. */
+export function deedOf({ do: action, send }) {
+  const signal = send ? [tinted(element("span", "send", `send signal ${send}`), signalColour(send), "--deed")] : [];
+  return [tinted(element("span", "do", words(action)), deedColour(action), "--deed"), ...signal];
+}
 
 export class DecisionLine {
   showRule = whenChanged(({ rule, number, unmet }) => {
     const tests = Object.entries(rule?.when ?? {}).map(([name, wanted]) =>
       element("span", unmet.includes(name) ? "test unmet" : "test met", `${wanted ? "" : "not "}${words(name)}`),
     );
-    const action = rule && tinted(element("span", "do", words(rule.do)), deedColour(rule.do), "--deed");
-    byId("fired").replaceChildren(...(rule ? [`Rule ${number}`, action, ...(tests.length ? tests : ["always"])] : []));
+    byId("fired").replaceChildren(...(rule ? [`Rule ${number}`, ...deedOf(rule), ...(tests.length ? tests : ["always"])] : []));
   });
 
   scene() {

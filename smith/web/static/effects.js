@@ -24,9 +24,9 @@ export class Effects {
       const spent = !frame.projectiles.some(({ id }) => id === shot.id) && !frame.unseen?.includes(shot.id);
       if (spent) add("blast", weaponColour(shot.weapon), shot);
     }
-    for (const { id, deaths, body } of before?.players ?? []) {
+    for (const { id, team, deaths, body } of before?.players ?? []) {
       const died = frame.players.some((player) => player.id === id && player.deaths > deaths);
-      if (died && body) add("death", playerColour(id, scene), body);
+      if (died && body) add("death", playerColour({ id, team }, scene), body);
     }
   }
 

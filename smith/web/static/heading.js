@@ -9,6 +9,7 @@ export class Heading {
   scene(scene) {
     document.title = `${scene.title} · Smith`;
     document.body.dataset.mode = scene.mode;
+    document.body.dataset.game = scene.game;
     document.body.classList.toggle("mapless", !scene.map);
     setText(byId("title"), scene.title);
     setText(byId("detail"), scene.detail);
@@ -24,10 +25,14 @@ function showLegend(kinds) {
   for (const kind of kinds) {
     const canvas = element("canvas");
     byId("symbols").append(element("li", "", canvas, words(kind)));
-    const { pen, width } = surface(canvas);
-    pen.translate(width / 2, width / 2);
-    drawSymbol(pen, { kind, weapon: "flak_cannon" }, width * 0.4);
+    new ResizeObserver(() => drawSign(canvas, kind)).observe(canvas); // a narrow window gives it no size
   }
+}
+
+function drawSign(canvas, kind) {
+  const { pen, width } = surface(canvas);
+  pen.translate(width / 2, width / 2);
+  drawSymbol(pen, { kind, weapon: "flak_cannon" }, width * 0.4);
 }
 
 function showDevices({ devices, doors, lava }) {

@@ -9,6 +9,7 @@ const RIGHT = ["KeyD", "ArrowRight"];
 const PRIMARY = ["Mouse0", "Space"];
 const ALTERNATE = ["Mouse2"];
 const LEAPS = { KeyE: "jump", KeyQ: "dodge" };
+const SIGNALS = { KeyZ: 1, KeyX: 2, KeyC: 3 };
 const HELD_KEYS = new Set([UP, DOWN, LEFT, RIGHT, PRIMARY].flat());
 const WHEEL_REST = 150; // ms. A touchpad sends dozens of events for one flick
 
@@ -51,6 +52,7 @@ export class Input {
     const digit = event.code.match(/^Digit(\d)$/);
     if (digit) this.send("wield", { weapon: this.#frame.arsenal.at(Number(digit[1]) - 1).weapon });
     if (LEAPS[event.code] && !event.repeat) this.send(LEAPS[event.code]);
+    if (SIGNALS[event.code] && !event.repeat) this.send("signal", { number: SIGNALS[event.code] });
     if (event.code === "Escape" && this.mode === "mock") this.send("leave");
     if (HELD_KEYS.has(event.code)) {
       event.preventDefault();

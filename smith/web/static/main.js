@@ -13,6 +13,7 @@ import { PlayerPanel } from "./player.js";
 import { RunPanel } from "./run.js";
 import { Scoreboard } from "./scoreboard.js";
 import { SightPanel } from "./sight.js";
+import { TeamScore } from "./team_score.js";
 import { Transport } from "./transport.js";
 import { View } from "./view.js";
 
@@ -33,6 +34,7 @@ const parts = [
   new Address(send),
   view,
   new Scoreboard(send),
+  new TeamScore(),
   new MindPanel(),
   new DecisionLine(),
   new SightPanel(),

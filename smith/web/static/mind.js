@@ -1,7 +1,8 @@
 // The selected bot's conditions and rules, with the rule that fired.
 
 import { byId, element, setText, tinted } from "./dom.js";
-import { deedColour, playerColour, words } from "./theme.js";
+import { deedOf } from "./decision.js";
+import { playerColour, words } from "./theme.js";
 
 const ELSEWHERE = "This is a person, or a bot in another program, so its mind cannot be shown.";
 const BY_GRID = "It follows whichever rule has the grid that is most like the one it sees.";
@@ -47,8 +48,8 @@ export class MindPanel {
     const player = frame.players.find(({ id }) => id === frame.selected);
     byId("mind").hidden = !bot || !player || frame.you !== undefined;
     if (byId("mind").hidden) return;
-    setText(byId("mind-name"), player.name);
-    tinted(byId("mind"), playerColour(player.id, scene));
+    setText(byId("mind-name"), player.role ? `${player.name}, role ${player.role}` : player.name);
+    tinted(byId("mind"), playerColour(player, scene));
     if (frame.mind) this.#showDecision(frame.mind);
   }
 
@@ -74,9 +75,8 @@ class RuleRow {
     this.tests = conditions.map((name) => (spelt ? testInWords : testInColumn)(name, rule.when[name]));
     const asked = this.tests.filter((test) => test.textContent);
     const when = spelt ? [element("td", "when", ...(asked.length ? asked : ["always"]))] : this.tests;
-    const deed = tinted(element("span", "do", words(rule.do)), deedColour(rule.do), "--deed");
     this.share = element("td");
-    this.node = element("tr", "", element("td", "", index + 1), ...when, element("td", "", deed), this.share);
+    this.node = element("tr", "", element("td", "", index + 1), ...when, element("td", "", ...deedOf(rule)), this.share);
   }
 
   show(holds, fired, share) {

@@ -4,6 +4,11 @@ import { byId, element, setText, tinted } from "./dom.js";
 import { clockText, playerColour } from "./theme.js";
 
 const COLUMNS = { name: "", score: "Score", kills: "Kills", deaths: "Deaths", damage_dealt: "Damage dealt" };
+const GOALS = {
+  dm: (length) => `The highest score after ${length} wins.`,
+  tdm: (length) => `The team with the higher score after ${length} wins.`,
+  ctf: (length) => `Bring the other team's flag to your own, while yours is at home. The team with more captures after ${length} wins.`,
+};
 const BUTTONS = { ready: ["start"], paused: ["start", "finish"], over: ["again", "teach"], playing: [] };
 const AGAIN = { plain: "Play again", warned: "Discard it and play again" };
 const TEACH = { plain: "Teach a bot from my play", working: "Saving your play…" };
@@ -40,8 +45,9 @@ export class Overlay {
   result({ sides }, { scene }) {
     const row = (tag, cells) => element("tr", "", ...cells.map((cell) => element(tag, "", cell)));
     const rows = sides.map((side) => row("td", Object.keys(COLUMNS).map((key) => side[key])));
-    rows.forEach((node, id) => tinted(node, playerColour(id, scene)));
-    byId("result").replaceChildren(row("th", Object.values(COLUMNS)), ...rows);
+    rows.forEach((node, index) => tinted(node, playerColour(sides[index], scene)));
+    const headings = scene.game === "ctf" ? { ...COLUMNS, score: "Captures" } : COLUMNS;
+    byId("result").replaceChildren(row("th", Object.values(headings)), ...rows);
     byId("result").hidden = false;
   }
 
@@ -66,10 +72,10 @@ export class Overlay {
     if (!phase || phase === this.#phase) return;
     const interrupted = this.#phase === "playing" && phase === "over";
     this.#phase = phase;
-    this.#unsaved ||= phase === "playing" && !latest.scene.savesPlay;
+    this.#unsaved ||= phase === "playing" && latest.scene.teaches && !latest.scene.savesPlay;
     byId("overlay").hidden = phase === "playing";
     for (const id of Object.values(BUTTONS).flat()) byId(id).hidden = !BUTTONS[phase].includes(id);
-    byId("teach").hidden ||= this.#taught;
+    byId("teach").hidden ||= this.#taught || !latest.scene.teaches;
     setText(byId("start"), phase === "ready" ? "Start" : "Carry on");
     const [headline, subline] = wording(phase, latest);
     setText(byId("headline"), headline);
@@ -93,11 +99,14 @@ function showTeaching(working) {
 function wording(phase, { scene, result }) {
   if (phase === "ready") {
     const length = clockText(scene.lastTick * scene.figures.tick);
-    return ["Ready?", `The higher score after ${length} wins. You have the same body as the bot, and like it you see only what is in your line of sight.`];
+    return ["Ready?", `${GOALS[scene.game](length)} You have the same body as a bot, and like it you see only what is in your line of sight.`];
   }
   if (phase !== "over") return ["Paused", ""];
-  const [you, bot] = result.sides;
-  return [you.score === bot.score ? "A draw" : you.score > bot.score ? "You win" : `${bot.name} wins`, ""];
+  const [you, ...others] = result.sides;
+  const best = Math.max(...others.map(({ score }) => score));
+  const winners = others.filter(({ score }) => score === best).map(({ name }) => name);
+  if (you.score >= best) return [you.score === best ? "A draw" : scene.game === "dm" ? "You win" : "Your team wins", ""];
+  return [`${winners.join(" and ")} ${winners.length > 1 ? "win" : "wins"}`, ""];
 }
 
 /** Where the browser refuses the clipboard, the command is left selected. */

@@ -11,7 +11,7 @@ export class PlayerPanel {
   constructor(send) {
     byId("join-form").addEventListener("submit", (event) => {
       event.preventDefault();
-      send("join", { name: byId("name").value });
+      send("join", { name: byId("name").value, team: byId("side").value });
       document.activeElement.blur();
     });
   }

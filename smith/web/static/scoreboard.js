@@ -1,8 +1,8 @@
-// A card for each player, and the kill feed.
+// A card for each player, and the feed of kills and flags.
 
 import { LOW_HEALTH_SHARE } from "./bodies.js";
 import { byId, element, setText, tinted, whenChanged } from "./dom.js";
-import { clockText, playerColour, shortWeapon, words } from "./theme.js";
+import { clockText, playerColour, shortWeapon, TEAMS, words } from "./theme.js";
 
 const CROWD = 4; // more players than this get small cards
 
@@ -14,31 +14,33 @@ export class Scoreboard {
   }
 
   scene(scene) {
-    this.showFeed = whenChanged(({ kills, roundBegan }) => {
+    setText(byId("feed-title"), scene.game === "ctf" ? "Kills and flags" : "Kills");
+    this.showFeed = whenChanged(({ events, roundBegan }) => {
       const beginning = roundBegan === null ? [] : [element("li", "", element("time", "", clockText(roundBegan)), "A new round began")];
-      byId("feed").replaceChildren(...kills.map((kill) => feedLine(kill, scene)), ...beginning);
+      byId("feed").replaceChildren(...events.map((event) => feedLine(event, scene)), ...beginning);
     });
-    this.showCards = whenChanged((ids) => {
-      this.#cards = new Map(ids.map((id) => [id, new Card(id, scene, this.send)]));
+    this.showCards = whenChanged((players) => {
+      this.#cards = new Map(players.map((player) => [player.id, new Card(player, scene, this.send)]));
       byId("players").replaceChildren(...[...this.#cards.values()].map((card) => card.node));
-      byId("players").classList.toggle("crowd", ids.length > CROWD);
+      byId("players").classList.toggle("crowd", players.length > (scene.game === "dm" ? CROWD : 2));
     });
   }
 
   frame(frame) {
-    this.showCards(frame.players.map((player) => player.id));
+    this.showCards(frame.players.map(({ id, team, role }) => ({ id, team, role })).sort((one, other) => one.team - other.team));
     for (const player of frame.players) this.#cards.get(player.id).show(player, frame);
-    this.showFeed({ kills: frame.feed, roundBegan: frame.roundBegan ?? null });
+    this.showFeed({ events: frame.feed, roundBegan: frame.roundBegan ?? null });
   }
 }
 
 class Card {
-  constructor(id, scene, send) {
+  constructor({ id, team, role }, scene, send) {
     this.figures = scene.figures;
     [this.name, this.score, this.arms] = ["name", "score", "arms"].map((part) => element("span", part));
     [this.health, this.armor] = ["health", "armor"].map((measure) => new Gauge(measure));
-    this.node = element("button", "player", this.name, this.score, this.arms, this.health.node, this.armor.node);
-    tinted(this.node, playerColour(id, scene)).addEventListener("click", () => send("select", { player: id }));
+    const title = element("span", "title", this.name, ...(role ? [element("span", "role", `role ${role}`)] : []));
+    this.node = element("button", "player", title, this.score, this.arms, this.health.node, this.armor.node);
+    tinted(this.node, playerColour({ id, team }, scene)).addEventListener("click", () => send("select", { player: id }));
   }
 
   show({ id, name, score, deaths, body, vitals }, frame) {
@@ -67,9 +69,17 @@ class Gauge {
   }
 }
 
-function feedLine({ time, killer, victim, weapon }, scene) {
-  const named = ({ id, name }) => tinted(element("span", "name", name), playerColour(id, scene));
-  const how = (unknown) => element("span", "how", weapon === "none" ? unknown : shortWeapon(weapon));
-  const parts = killer ? [named(killer), how("killed"), named(victim)] : [named(victim), element("span", "how", "died")];
-  return element("li", "", element("time", "", clockText(time)), ...parts);
+function feedLine(event, scene) {
+  const named = (player) => tinted(element("span", "name", player.name), playerColour(player, scene));
+  return element("li", "", element("time", "", clockText(event.time)), ...(event.victim ? killWords : flagWords)(event, named));
+}
+
+function killWords({ killer, victim, weapon }, named) {
+  const how = (text) => element("span", "how", text);
+  return killer ? [named(killer), how(weapon === "none" ? "killed" : shortWeapon(weapon)), named(victim)] : [named(victim), how("died")];
+}
+
+function flagWords({ flag, what, player }, named) {
+  const name = tinted(element("span", "name flag", `${TEAMS[flag].name} flag`), TEAMS[flag].colour);
+  return [name, element("span", `how ${what}`, player ? `${what} by` : what), ...(player ? [named(player)] : [])];
 }

@@ -2,7 +2,7 @@
 
 import { byId, element, setText, whenChanged } from "./dom.js";
 import { gridSize, showGrid } from "./grid.js";
-import { playerColour } from "./theme.js";
+import { gridColour } from "./theme.js";
 
 const NOTICEABLE = 0.3; // of a full step
 
@@ -21,7 +21,7 @@ export class SightPanel {
     byId("sight").hidden = true;
   }
 
-  frame({ mind }, { scene, bot }) {
+  frame({ mind, players }, { scene, bot }) {
     byId("sight").hidden = !mind;
     if (!mind) return;
     const { match, grid, action } = mind;
@@ -29,7 +29,7 @@ export class SightPanel {
     setText(byId("grid-size"), `${gridSize(grid)} · ${bot.gridRules ? "ahead is up" : "its rules do not use it"}`);
     setText(byId("grid-rule"), match ? `grid rule ${match.rule + 1} fired` : "no grid rule in use");
     const blank = bot.gridRules ? grid.replace(/\S/g, "#") : null;
-    const colour = playerColour(mind.player, scene);
+    const colour = gridColour(players.find(({ id }) => id === mind.player), scene);
     this.showGrids({ seen: match?.seen ?? grid, matched: match?.grid ?? blank, colour, window: [innerWidth, innerHeight] });
     this.showAction({ moves: movement(action), turns: turning(action), fires: action.attack ? "yes" : "no" });
   }

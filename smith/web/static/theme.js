@@ -7,7 +7,10 @@ export const ARMOR = "#b79cff";
 export const ALARM = "#ff6b6b";
 
 const PLAYERS = ["#4cc9f0", "#ff8a4c", "#a3e635", "#f472b6", "#facc15", "#a78bfa", "#2dd4bf", "#f87171"];
+export const TEAMS = [{ name: "Red", colour: "#ff6161" }, { name: "Blue", colour: "#58a6ff" }];
+const SIGNALS = ["#fde047", "#5eead4", "#f0abfc"];
 const LOOT = "#fbc94c";
+const FLAG_WORK = "#fb923c";
 const DEEDS = {
   engage: ALARM,
   strafe: ALARM,
@@ -22,6 +25,10 @@ const DEEDS = {
   fetch_weapon: LOOT,
   fetch_ammo: LOOT,
   fetch_best: LOOT,
+  capture_flag: FLAG_WORK,
+  guard_flag: FLAG_WORK,
+  return_flag: FLAG_WORK,
+  escort_carrier: FLAG_WORK,
 };
 const WEAPONS = {
   shield_gun: "#9fb4d0",
@@ -37,8 +44,11 @@ const WEAPONS = {
   super_shock_rifle: "#ff7ab8",
 };
 
-/** The player that a round is about gets the first colour, whichever side it has. */
-export const playerColour = (id, scene) => PLAYERS[(id ^ (scene.firstPlayer ?? 0)) % PLAYERS.length];
+/** Its team's. Without teams, the player that a round is about gets the first colour, whichever side it has. */
+export const playerColour = ({ id, team }, scene) => TEAMS[team]?.colour ?? PLAYERS[(id ^ (scene.firstPlayer ?? 0)) % PLAYERS.length];
+/** An opponent's cell is red, so the red team's grid cannot be. */
+export const gridColour = (player, scene) => (TEAMS[player.team] ? INK.quiet : playerColour(player, scene));
+export const signalColour = (number) => SIGNALS[number - 1] ?? INK.text;
 export const weaponColour = (weapon) => WEAPONS[weapon] ?? INK.quiet;
 export const deedColour = (deed) => DEEDS[deed] ?? INK.accent;
 

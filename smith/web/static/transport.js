@@ -41,8 +41,8 @@ export class Transport {
     for (const id of ["buttons", "timeline", "speed"]) byId(id).hidden = !this.#active;
     if (!this.#active) return;
     byId("seek").max = scene.lastTick;
-    const marked = scene.kills.length <= MOST_MARKS ? scene.kills : [];
-    byId("marks").replaceChildren(...marked.map((kill) => mark(kill, scene)));
+    const marked = scene.captures ?? scene.kills;
+    byId("marks").replaceChildren(...(marked.length <= MOST_MARKS ? marked : []).map((event) => mark(event, scene)));
   }
 
   link(_, latest) {
@@ -75,9 +75,9 @@ function clockOf(time, { scene: { mode, lastTick, figures }, link, match }) {
   return `${link.state === "open" ? match?.label ?? "Connecting" : "Not connected"} · ${clockText(time)}`;
 }
 
-/** The first player's kills stand above the line, and all other deaths below. */
-function mark({ tick, by }, scene) {
-  const node = element("i", by === scene.firstPlayer ? "" : "under");
+/** The kills or captures of the first player and its team stand above the line, and all others below. */
+function mark({ tick, by, team }, scene) {
+  const node = element("i", by === scene.firstPlayer || team === (scene.firstTeam ?? NaN) ? "" : "under");
   node.style.left = `${(100 * tick) / scene.lastTick}%`;
-  return tinted(node, by === null ? INK.quiet : playerColour(by, scene));
+  return tinted(node, by === null ? INK.quiet : playerColour({ id: by, team }, scene));
 }

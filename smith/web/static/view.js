@@ -4,12 +4,14 @@ import { drawBodies, drawGoal } from "./bodies.js";
 import { Camera } from "./camera.js";
 import { byId, hasModifier, isTyping, rem, surface } from "./dom.js";
 import { Effects } from "./effects.js";
+import { drawBases, drawFlags } from "./flags.js";
 import { layBorder, layCells } from "./grid.js";
 import { Ground } from "./ground.js";
 import { drawItems } from "./items.js";
 import { Layer } from "./layer.js";
 import { FrameBuffer } from "./frame_buffer.js";
-import { INK, playerColour } from "./theme.js";
+import { drawSignals } from "./signals.js";
+import { gridColour, INK, playerColour } from "./theme.js";
 
 const ZOOM_STEP = 1.3;
 const WHEEL_ZOOM = 0.002;
@@ -109,25 +111,29 @@ export class View {
 
   #draw(pen, moment, selected) {
     const [camera, scene, size] = [this.#camera, this.#scene, this.#rem];
-    const colour = selected && playerColour(selected.id, scene);
-    this.#drawGround(pen, selected?.body, moment.mind?.grid, colour);
+    const colour = selected && playerColour(selected, scene);
+    this.#drawGround(pen, selected, moment.mind?.grid, colour);
+    if (scene.game === "ctf") drawBases(pen, camera, scene.map.bases, size);
     drawItems(pen, camera, scene.map, moment, size, selected?.body);
     const action = moment.mind?.action;
     if (action?.goal && action.target === null) drawGoal(pen, camera, action.goal, colour, size);
     this.#effects.draw(pen, camera, moment, size);
+    drawSignals(pen, camera, moment, scene.figures, size);
     drawBodies(pen, camera, moment, scene, size, selected?.body);
+    drawFlags(pen, camera, moment, size);
   }
 
-  #drawGround(pen, body, grid, colour) {
+  #drawGround(pen, player, grid, colour) {
+    const [body, cells] = [player?.body, player && gridColour(player, this.#scene)];
     const [ground, pixel] = [this.#ground, 1 / this.#camera.scale];
     pen.save();
     this.#camera.enter(pen);
     if (ground.terraces.length) ground.drawTerraces(pen, pixel, body?.z);
     else ground.drawFloor(pen);
     if (body) ground.drawLight(pen, body, Math.acos(this.#scene.figures.sightCosine), colour);
-    if (body && grid) layCells(pen, body, grid, this.#gridWidth, colour);
+    if (body && grid) layCells(pen, body, grid, this.#gridWidth, cells);
     this.#walls.paint(pen, this.#camera);
-    if (body && grid) layBorder(pen, body, grid, this.#gridWidth, colour, pixel);
+    if (body && grid) layBorder(pen, body, grid, this.#gridWidth, cells, pixel);
     pen.restore();
   }
 }

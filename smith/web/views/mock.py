@@ -5,13 +5,17 @@ from collections import deque
 from collections.abc import Sequence
 from typing import Any
 
-from agent.bots import HUNTER_SKILL
+from agent.bots import HUNTER_SKILL, role_of
 from arena import match
 from arena.mock.connection import ClientConnection
 from arena.mock.game import MockGame
 from arena.mock.server import MockServer
+from arena.mock.teams import chat_line, tell_team
 from bridge.errors import InputError
+from bridge.game.teams import RED, TEAM_NAMES, Mode
 from bridge.gamebots import codec
+from bridge.gamebots.signal_text import write_signal
+from bridge.support.enum_names import name_of
 from smith.web.human import Human
 from smith.web.kill_feed import FEED_LENGTH, Kill, KillFeed, feed
 from smith.web.live_state import LiveState, free_name, told_apart
@@ -19,6 +23,7 @@ from smith.web.mind_view import NO_MIND, MindView
 from smith.web.protocol import Command, Join, Message, Press, Select, View, notice
 from smith.web.scene import scene
 from smith.web.snapshot import snapshot
+from smith.web.teams import FlagEvent, FlagFeed, has_roles
 
 USUAL_NAME = "Player"
 
@@ -26,11 +31,19 @@ USUAL_NAME = "Player"
 class Guest(ClientConnection):
     """A person in the match. To the server it is one more remote player, whose lines nobody reads."""
 
-    def __init__(self, game: MockGame, name: str) -> None:
+    def __init__(self, game: MockGame, name: str, team: int = RED) -> None:
         super().__init__()
         self._game = game
-        self.player = game.add_remote(name, HUNTER_SKILL, self)
+        self.player = game.add_remote(name, HUNTER_SKILL, self, team)
         self.human = Human(game.stage, game.world, self.player.slot)
+
+    def act(self) -> None:
+        """Its mates behind sockets get its signals as team messages."""
+        self.human.act()
+        if (signal := self.human.signal_sent) is not None:
+            player = self.player
+            line = chat_line("VMT", player.id, player.name, write_signal(signal))
+            tell_team(self._game.players, player.team, line, player)
 
     def send(self, *messages: codec.Message) -> None:
         pass
@@ -62,6 +75,15 @@ class HostServer(MockServer):
         return told_apart({player.slot: player.name for player in self.game.players})
 
     @property
+    def roles(self) -> dict[int, int]:
+        """Of its own bots. A client does not tell its role."""
+        game = self.game
+        natives = ((player.slot, game.brain_of(player)) for player in game.players if game.mode != Mode.DM)
+        return {
+            slot: role_of(each.bot, each.member) for slot, each in natives if each and has_roles(each.bot)
+        }
+
+    @property
     def state(self) -> LiveState:
         if self.is_between_matches:
             return LiveState.ENDED
@@ -72,7 +94,7 @@ class HostServer(MockServer):
         game, last_restart = self.game, self.game.last_restart
         self.guests = [guest for guest in self.guests if not guest.closed]
         for guest in self.guests:
-            guest.human.act()
+            guest.act()
         super().tick()
         if self.game is not game:
             self._begin_match()
@@ -81,11 +103,14 @@ class HostServer(MockServer):
         elif self._kill_feed.has_news:
             told = {player.slot: player.last_death for player in game.players if player.last_death}
             self.kills.extend(self._kill_feed.kills(self.names, told))
+        if game.mode == Mode.CTF:
+            self.flag_events.extend(self._flag_feed.events(self.names))
 
-    def admit(self, name: str) -> Guest:
+    def admit(self, name: str, team: int = RED) -> Guest:
         if self.game.is_full:
             raise InputError("The match is full. Join when somebody has left.")
-        self.guests.append(Guest(self.game, free_name(name.strip() or USUAL_NAME, self.names.values())))
+        name = free_name(name.strip() or USUAL_NAME, self.names.values())
+        self.guests.append(Guest(self.game, name, team))
         return self.guests[-1]
 
     def _begin_match(self) -> None:
@@ -96,7 +121,8 @@ class HostServer(MockServer):
     def _begin_round(self, time: float | None) -> None:
         self.round_began = time
         self.kills: deque[Kill] = deque(maxlen=FEED_LENGTH)
-        self._kill_feed = KillFeed(self.game.world)
+        self.flag_events: deque[FlagEvent] = deque(maxlen=FEED_LENGTH)
+        self._kill_feed, self._flag_feed = KillFeed(self.game.world), FlagFeed(self.game.world)
 
     def _warm_up(self) -> None:
         """Compile or load what the page calls, since the match would wait for it."""
@@ -140,10 +166,8 @@ class MockView(View):
             self._clock = game.clock
             frame = self._guest.human.frame(self._server.names) if self._guest else self._whole_frame(game)
             news, self._news = self._news, []
-            return [
-                *news,
-                frame | {"feed": feed(list(self._server.kills)), "roundBegan": self._server.round_began},
-            ]
+            events = feed(list(self._server.kills), list(self._server.flag_events))
+            return [*news, frame | {"feed": events, "roundBegan": self._server.round_began}]
 
     def close(self) -> None:
         with self._lock:
@@ -152,15 +176,19 @@ class MockView(View):
     def _enter(self, game: MockGame) -> None:
         """A guest stays through a change of map."""
         self._game, self._selected, self._view, self._state = game, None, None, None
-        self._news += [scene("mock", "Mock server", game.stage.map.title, game.stage.map), NO_MIND]
+        game_map = game.stage.map
+        self._news += [
+            scene("mock", "Mock server", game_map.title, game_map, game=name_of(game.mode)),
+            NO_MIND,
+        ]
         before, self._guest = self._guest, None
         if before and not before.closed:
-            self._guest = self._server.admit(before.player.name)
+            self._guest = self._server.admit(before.player.name, before.player.team)
 
     def _obey(self, command: Command, game: MockGame) -> None:
         match command:
             case Join() if self._guest is None:
-                self._guest = self._server.admit(command.name)
+                self._guest = self._server.admit(command.name, TEAM_NAMES.index(command.team))
                 asked, given = command.name.strip(), self._guest.player.name
                 renamed = f"{asked} is taken, so you play as {given}."
                 self._news.append(notice(renamed if asked not in ("", given) else ""))
@@ -186,7 +214,7 @@ class MockView(View):
     def _whole_frame(self, game: MockGame) -> Message:
         if game.players and not game.player_with_id(self._selected or ""):
             self._select(game, game.players[0].slot)
-        frame = snapshot(game.world, game.level, self._server.names)
+        frame = snapshot(game.world, game.level, self._server.names, self._server.roles)
         if player := game.player_with_id(self._selected or ""):
             frame["selected"] = player.slot
             if self._view and (controller := game.brain_of(player)):

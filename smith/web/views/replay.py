@@ -1,21 +1,26 @@
-"""A round between two bots, played from its seed, with pause, step, speed and seeking."""
+"""A round between bots, played from its seed, with pause, step, speed and seeking."""
 
 import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
+from typing import cast
 
 from agent.bots import Bot, StockBot
 from agent.vocabulary import Stock
 from arena.rounds import BotMatch, PreparedMap
+from bridge.game.capacities import MAX_PLAYERS
 from bridge.game.constants import TICK
-from evolution.rounds.opponents import External, NativeBot
+from bridge.game.teams import Mode
+from bridge.support.enum_names import name_of
 from evolution.rounds.round import Round
-from evolution.venues.arena import start_match
+from evolution.venues.arena import result_of, start_match
 from smith.web.kill_feed import Kill, KillFeed, feed
 from smith.web.mind_view import MindView
 from smith.web.protocol import Command, Message, Pace, Press, Seek, Select, Step, View
 from smith.web.scene import TickClock, scene
 from smith.web.snapshot import snapshot
+from smith.web.teams import FlagEvent, FlagFeed, Named, names_in, roles_in
 
 
 @dataclass(frozen=True)
@@ -36,15 +41,27 @@ class Replay:
     def __init__(self, bill: ReplaySpec) -> None:
         self.bill = bill
         self.last_tick = round(bill.round.seconds / TICK)
-        self.own_side = bill.round.side
-        opponent = bill.round.opponent
-        assert not isinstance(opponent, NativeBot | External)
-        self.names = {self.own_side: bill.bot_name, 1 - self.own_side: bill.opponent_name}
-        self.bots: dict[int, Bot] = {self.own_side: bill.round.bot, 1 - self.own_side: opponent}
+        self.own_side = bill.round.first_player
+        self.names = names_in(bill.round, bill.bot_name, bill.opponent_name)
+        self.bots = cast(dict[int, Bot], dict(enumerate(bill.round.lineup(MAX_PLAYERS))))
+        self.roles = roles_in(bill.round, self.bots)
+        self.kills: list[Kill] = []
+        self.flag_events: list[FlagEvent] = []
         self.match = self._start()
-        self.kills = self._play_through()
-        self.performances = [self.match.performance(side) for side in self.names]  # the bot's first
+        self._play_through()
+        self.result = result_of(self.match, bill.round)
+        self.performances = [self.result.bot, self.result.opponent]
         self.match = self._start()
+
+    @property
+    def team_names(self) -> list[str]:
+        """Red's and blue's, if there are teams."""
+        names, round_ = [self.bill.bot_name, self.bill.opponent_name], self.bill.round
+        return [] if round_.rules.mode == Mode.DM else [names[round_.side], names[1 - round_.side]]
+
+    @property
+    def captures(self) -> list[FlagEvent]:
+        return [event for event in self.flag_events if event.what == "captured"]
 
     @property
     def tick(self) -> int:
@@ -58,9 +75,12 @@ class Replay:
 
     def frame(self, view: MindView) -> Message:
         world, stage = self.match.world, self.bill.stage
-        so_far = bisect.bisect_right(self.kills, self.tick, key=lambda kill: kill.tick)
-        return snapshot(world, stage.level, self.names) | {
-            "feed": feed(self.kills[:so_far]),
+        kills, flags = (
+            bisect.bisect_right(events, self.tick, key=attrgetter("tick"))
+            for events in (self.kills, self.flag_events)
+        )
+        return snapshot(world, stage.level, self.names, self.roles) | {
+            "feed": feed(self.kills[:kills], self.flag_events[:flags]),
             "selected": view.player,
             "mind": view.decision(self.match.seats.by_player[view.player].mind, world, stage),
         }
@@ -68,15 +88,14 @@ class Replay:
     def _start(self) -> BotMatch:
         return start_match(self.bill.stage, self.bill.round)
 
-    def _play_through(self) -> list[Kill]:
-        """Every kill is known in advance, so that the feed is right wherever one seeks to."""
-        kill_feed = KillFeed(self.match.world)
-        kills: list[Kill] = []
+    def _play_through(self) -> None:
+        """Every event is known in advance, so that the feed is right wherever one seeks to."""
+        kill_feed, flag_feed = KillFeed(self.match.world), FlagFeed(self.match.world)
         for _ in range(self.last_tick):
             self.match.play(TICK)
             if kill_feed.has_news:
-                kills += kill_feed.kills(self.names)
-        return kills
+                self.kills += kill_feed.kills(self.names)
+            self.flag_events += flag_feed.events(self.names)
 
 
 class ReplayView(View):
@@ -132,16 +151,25 @@ class ReplayView(View):
 
     def _scene(self) -> Message:
         replay, spec = self.replay, self.replay.bill
-        marks = [{"tick": kill.tick, "by": kill.killer and kill.killer.id} for kill in replay.kills]
+        mode = spec.round.rules.mode
+        captures = [_mark(event.tick, event.player) for event in replay.captures]
         return scene(
             "replay",
             spec.title,
             spec.detail,
             spec.stage.map,
             lastTick=replay.last_tick,
-            kills=marks,
+            kills=[_mark(kill.tick, kill.killer) for kill in replay.kills],
+            captures=captures if mode == Mode.CTF else None,
             firstPlayer=replay.own_side,
+            game=name_of(mode),
+            firstTeam=None if mode == Mode.DM else spec.round.side,
+            teamNames=replay.team_names,
         )
+
+
+def _mark(tick: int, by: Named | None) -> Message:
+    return {"tick": tick, "by": by and by.id, "team": by and by.team}
 
 
 def warm_up(stage: PreparedMap) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena.rounds import PreparedMap
 from bridge.errors import InputError
+from evolution.rounds.round import RoundResult
 from smith.web.protocol import Choose, Command, Message, Press, View, notice
 from smith.web.run_data import Chosen, read_progress, read_round
 from smith.web.scene import scene, short_name
@@ -139,17 +140,19 @@ class RunView(View):
     def _chosen_message(self) -> Message | None:
         if self._chosen is None or self._replaying is None:
             return None
-        chosen, replayed = self._chosen, self._replaying.replay.performances
+        chosen, replayed = self._chosen, self._replaying.replay.result
         stored = chosen.rounds[chosen.index].result
         return {
             **chosen.place._asdict(),
             "round": chosen.index,
             "fitness": chosen.fitness,
             "simplified": chosen.simplified,
-            "rounds": [
-                {"label": each.label, "score": [each.result.bot.score, each.result.opponent.score]}
-                for each in chosen.rounds
-            ],
-            "replayedScore": [performance.score for performance in replayed],
-            "exact": replayed == [stored.bot, stored.opponent],
+            "rounds": [{"label": each.label, "score": _score(each.result)} for each in chosen.rounds],
+            "replayedScore": _score(replayed),
+            "exact": (replayed.bot, replayed.opponent) == (stored.bot, stored.opponent),
         }
+
+
+def _score(result: RoundResult) -> list[int]:
+    """The bot's or its team's, and the best of the others."""
+    return [result.bot.score, result.bot.score - result.lead]

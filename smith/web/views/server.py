@@ -4,13 +4,14 @@ import contextlib
 import itertools
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import structlog
 
 from bridge.errors import UnreachableError
 from bridge.game.constants import TICK
+from bridge.game.teams import BLUE, RED, Mode
 from bridge.gamebots import codec
 from bridge.gamebots.class_names import weapon_of
 from bridge.gamebots.codec import GarbledError, facing_of
@@ -22,11 +23,12 @@ from bridge.support.cleanup import on_failure
 from bridge.support.enum_names import name_of
 from bridge.survey.probe import describe
 from bridge.survey.run import recall_survey
-from smith.web.kill_feed import FEED_LENGTH, Kill, Named, PlayerScore, deaths_between, feed
+from smith.web.kill_feed import FEED_LENGTH, Kill, PlayerScore, deaths_between, feed
 from smith.web.live_state import LiveState, told_apart
 from smith.web.protocol import Command, Message, Select, View
 from smith.web.scene import scene
 from smith.web.snapshot import pose
+from smith.web.teams import FlagEvent, Named, flag_events, place
 
 RETRY_PERIOD = 1.0  # real seconds
 LONGEST_SILENCE = 3.0  # real seconds. A server streams ten batches in a game second
@@ -38,7 +40,10 @@ log = structlog.get_logger()
 class Stream:
     """Turns one match's batches into frames."""
 
-    def __init__(self, game_map: Map) -> None:
+    def __init__(self, game_map: Map, mode: Mode = Mode.DM) -> None:
+        self._has_teams = mode != Mode.DM
+        self._teams: list[Message] | None = None
+        self._flag_events: list[FlagEvent] = []
         self._items = [1] * len(game_map.items)  # a control connection is not told which are taken
         self._numbers: dict[str, int] = {}
         self._standings: dict[int, PlayerScore] = {}
@@ -48,6 +53,7 @@ class Stream:
 
     def restart(self) -> None:
         self._standings, self._kills, self._restarted = {}, [], True
+        self._teams, self._flag_events = None, []
 
     def frame(self, batch: Sequence[codec.Message]) -> Message:
         """`batch` ends with its END."""
@@ -62,17 +68,20 @@ class Stream:
         players = [self._player(line, scores.get(key)) for key, line in listed.items()]
         names = told_apart({player["id"]: player["name"] for player in players})
         players = [player | {"name": names[player["id"]]} for player in players]
-        self._note_kills(round(now / TICK), players)
+        named = {player["id"]: Named(player["id"], player["name"], player["team"]) for player in players}
+        self._note_kills(round(now / TICK), players, named)
+        self._note_teams(round(now / TICK), batch, named)
         return {
             "type": "frame",
             "time": now,
             "roundBegan": self._round_began,
             "players": players,
+            "teams": self._teams,
             "items": self._items,
             "dropped": [],
             "projectiles": [],
             "shots": [],
-            "feed": feed(self._kills),
+            "feed": feed(self._kills, self._flag_events),
         }
 
     def _number(self, listed: dict[str, codec.Message]) -> None:
@@ -87,6 +96,7 @@ class Stream:
         player: Message = {
             "id": self._numbers[line.text("Id")],
             "name": line.fields.get("Name", ""),
+            "team": line.integer("Team") if self._has_teams and "Team" in line.fields else None,
             "score": score.integer("Score") if score else 0,
             "deaths": score.integer("Deaths") if score else 0,
         }
@@ -97,13 +107,30 @@ class Stream:
             player["body"] = {**pose(complex(x, y), facing), "z": round(z), "weapon": weapon}
         return player
 
-    def _note_kills(self, tick: int, players: Sequence[Message]) -> None:
-        named = {player["id"]: Named(player["id"], player["name"]) for player in players}
+    def _note_kills(self, tick: int, players: Sequence[Message], named: Mapping[int, Named]) -> None:
         before = self._standings
         self._standings = {player["id"]: PlayerScore(player["score"], player["deaths"]) for player in players}
         for victim, killer in deaths_between(before, self._standings).items():
             self._kills.append(Kill(tick, named[victim], None if killer is None else named[killer]))
         del self._kills[:-FEED_LENGTH]
+
+    def _note_teams(self, tick: int, batch: Sequence[codec.Message], named: Mapping[int, Named]) -> None:
+        scores = {line.integer("Team"): line.integer("Score") for line in batch if line.kind == "TES"}
+        flags = {line.integer("Team"): self._flag(line) for line in batch if line.kind == "FLG"}
+        if not (self._has_teams and scores.keys() >= {RED, BLUE}):
+            return
+        before = self._teams
+        self._teams = [{"score": scores[team], "flag": flags.get(team)} for team in (RED, BLUE)]
+        self._flag_events += flag_events(tick, before or self._teams, self._teams, named)
+        del self._flag_events[:-FEED_LENGTH]
+
+    def _flag(self, line: codec.Message) -> Message:
+        is_placed = "Location" in line.fields
+        return {
+            "state": line.text("State").lower(),
+            "holder": self._numbers.get(line.fields.get("Holder", "")),
+            "place": place(complex(*line.vector("Location")[:2])) if is_placed else None,
+        }
 
 
 @dataclass(frozen=True)
@@ -189,9 +216,10 @@ class Spectator:
         detail = (
             game_map.name if survey else f"{game_map.name} · paths only: “smith map survey” finds the walls"
         )
-        self._stream = Stream(game_map)
-        shown = scene("server", str(self._server.address), detail, game_map)
-        self.sight = Sight(shown, paused=read_game(description).paused)
+        game = read_game(description)
+        self._stream = Stream(game_map, game.mode)
+        shown = scene("server", str(self._server.address), detail, game_map, game=name_of(game.mode))
+        self.sight = Sight(shown, paused=game.paused)
 
 
 class SpectatorView(View):

@@ -198,7 +198,7 @@ def test_a_report_that_cannot_be_written_does_not_spoil_the_run(smith, copied):
 
 
 def test_nor_does_a_fault_in_the_report_itself(smith, copied, monkeypatch):
-    monkeypatch.setattr(positions, "TICKS_PER_LOOK", 0)
+    monkeypatch.setattr(positions, "watch_team", lambda *_: 1 / 0)
     outcome = smith("resume", copied(sql=NO_CHAMPION), "--json")
     assert outcome.json["complete"]
     assert "report run" in outcome.err

@@ -15,6 +15,7 @@ from evolution.evaluation.rule_usage import UsedRule
 from evolution.seeds import Purpose
 from evolution.store.opening import read_run
 from evolution.venues.arena import start_match
+from smith.output.team_play import TICKS_PER_LOOK
 from smith.report import positions
 from smith.report.charts import curves
 from smith.report.charts.axes import Axes, round_numbers
@@ -42,10 +43,10 @@ def test_the_trail_is_the_champions_own_on_either_side(evolved):
     for repeat in range(4):
         match = start_match(stage, plan.round(run.portrait.bot, Purpose.JUDGING, repeat=repeat))
         body = match.world.bodies[repeat % 2]
-        for _ in range(0, round(60 / TICK), positions.TICKS_PER_LOOK):
+        for _ in range(0, round(60 / TICK), TICKS_PER_LOOK):
             before = body.tally.deaths
             places.append(complex(body.position))
-            match.play(positions.TICKS_PER_LOOK * TICK)
+            match.play(TICKS_PER_LOOK * TICK)
             if body.tally.deaths > before:
                 deaths.append(places[-1])
     assert (found.places.tolist(), found.deaths) == (places, deaths)

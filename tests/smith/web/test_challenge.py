@@ -18,6 +18,9 @@ def bout(room, terms):
     return ChallengeMatch(terms(PreparedMap(room), load_bot("idle")))
 
 
+PUBLIC = ("id", "name", "team", "role", "score", "deaths")
+
+
 def play(bout, ticks, **hands):
     bout.human.take(HeldInput(**hands))
     for _ in range(ticks):
@@ -83,7 +86,7 @@ def test_the_opponent_is_sent_only_while_it_is_in_sight(duel_stage, terms):
     for _ in range(200):
         play(bout, 5)
         frame, seen = bout.frame(), sees_player(duel_stage.level, you, bot)
-        assert set(frame["players"][1]) == {"id", "name", "score", "deaths", *(["body"] if seen else [])}
+        assert set(frame["players"][1]) == {*PUBLIC, *(["body"] if seen else [])}
         assert "mind" not in frame
         assert seen or frame["shots"] == []
         outcomes.add(seen)

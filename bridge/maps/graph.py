@@ -60,6 +60,7 @@ def with_graph(map: Map) -> Map:
 def _with_new_graph(map: Map) -> Map:
     (floor,) = map.floors
     places = [start.position for start in map.starts] + [item.position for item in map.items]
+    places += map.bases or ()
     graph = make_graph(shapes.polygon_of(floor), shapes.spots_of(places))
     nodes = tuple(shapes.standing_at(x, y, floor) for x, y in graph.nodes)
     links = sorted(link for one, other in graph.links.tolist() for link in ((one, other), (other, one)))

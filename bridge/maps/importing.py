@@ -1,5 +1,6 @@
 """Turning a user's map file, navmesh or level geometry into a checked Map with a graph."""
 
+import contextlib
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -175,19 +176,18 @@ def _import_navmesh(name: str, parts: list[Shapes], points_path: Path | None, ra
     bases = [
         shapes.standing_at(x, y, floor) for base in given for x, y in _surviving([base], patches, kept, space)
     ]
-    map = _with_places(name, floor, starts, item_spots, bases, random).model_copy(update=origin)
+    map = _with_places(name, floor, starts, item_spots, random).model_copy(update=origin)
+    with contextlib.suppress(MapError):  # without bases that can be reached, it still serves the other modes
+        map = completed(map.with_found_bases(bases)) if bases else map
     return Imported(map, lost, len(parts) - 1, points_path)
 
 
-def _with_places(
-    name: str, floor: Floor, starts: Spots, item_spots: Spots, bases: list[Point], random: Random
-) -> Map:
+def _with_places(name: str, floor: Floor, starts: Spots, item_spots: Spots, random: Random) -> Map:
     content = {
         "name": name,
         "floors": [floor],
         "starts": place_items.make_starts(starts, floor),
         "items": place_items.make_items(item_spots, floor, random),
-        "bases": bases if len(bases) == 2 else None,
     }
     return completed(validate(Map, content, name))
 

@@ -208,9 +208,17 @@ class Map(Model):
             self.bases is not None and math.dist(point, self.bases[1]) < math.dist(point, self.bases[0])
         )
 
+    def with_found_bases(self, bases: list[Point]) -> Self:
+        """For an import: only if both were found, and each has a start. The other modes need none."""
+        changed = self.model_copy(update={"bases": tuple(bases)})
+        return changed if len(bases) == 2 and changed._has_starts_for_both() else self
+
+    def _has_starts_for_both(self) -> bool:
+        return len({self.team_at(start.position) for start in self.starts}) == 2
+
     @model_validator(mode="after")
     def _bases_fit(self) -> Self:
-        if self.bases and self.starts and len({self.team_at(start.position) for start in self.starts}) < 2:
+        if self.bases and self.starts and not self._has_starts_for_both():
             raise ValueError("bases: a start belongs to the nearer one, and one has none. Add starts near it")
         return self
 

@@ -14,6 +14,7 @@ from arena.players.perception import observe
 from arena.reach import places_missed, travel
 from arena.rounds import BotMatch, PreparedMap, play_round
 from bridge.game.constants import GRAVITY, SAFE_FALL_SPEED, TICK
+from bridge.game.teams import BLUE, FlagState, Mode
 from bridge.maps.load import load_map
 from bridge.maps.model import LinkKind
 from bridge.navigation.flight import jump_range
@@ -91,6 +92,17 @@ def test_a_pit_and_lava_kill(hazard):
     scene.run_to(1300 + 300j, 4)
     tally = scene.body.tally
     assert (tally.deaths, tally.map_deaths, scene.world.bodies[1].tally.kills) == (1, 1, 0)
+
+
+@pytest.mark.parametrize(("hazard", "state"), [({"kill_z": -100}, "HOME"), (LAVA, "HOME"), ({}, "DROPPED")])
+def test_a_flag_that_falls_into_a_pit_or_lava_returns_at_once(hazard, state):
+    stage = beside_the_hall(-200, **hazard)
+    world = new_world(stage.level, seed=0, mode=Mode.CTF)
+    join(world, 0, skill=7)
+    flag = world.team_flags[BLUE]
+    flag.state, flag.position, flag.z, flag.return_time = FlagState.DROPPED, 1500 + 300j, 44.0, 25.0
+    step(world, stage.level)
+    assert flag.state == FlagState[state]
 
 
 def drive(scene, action, seconds, watch=lambda observation: None):

@@ -55,6 +55,10 @@ def test_an_option_of_another_mode_gets_a_warning(smith):
     assert "Not used: game.team_size" in smith("duel", "idle", "idle", "--team-size", 2, "--rounds", 1).err
 
 
+def test_a_team_in_a_deathmatch_gets_a_warning(smith):
+    assert "--mode" in smith("duel", "idle", TEAM, "--rounds", 1).err
+
+
 def test_a_team_run_resumes_to_the_same_team_and_exports_its_captures(smith, tmp_path):
     whole = smith("evolve", "ctf", *SMALL, "--generations", 3, "--out", "whole", "--json").json
     smith("evolve", "ctf", *SMALL, "--generations", 1, "--out", "parts", "--workers", 1)

@@ -153,19 +153,10 @@ def _from_points(
         "starts": [Start(position=start, yaw=most_open_yaw(walking, start)) for start in starts if start],
         "items": [*items, *deal_items(free, random)],
     }
-    placed = _with_bases(
-        validate(Map, content, name), [settled(ground, base) for base in file.bases] if file else []
-    )
+    bases = [settled(ground, base) for base in file.bases] if file else []
+    placed = validate(Map, content, name).with_found_bases(list(filter(None, bases)))
     height = height.model_copy(update={"items_by_lot": bool(free), "unused_starts": unused})
     return finished(placed, height, walking, sight, routes)
-
-
-def _with_bases(map: Map, bases: list[Point | None]) -> Map:
-    """Only if both can be reached, and each has a start of its own. Other modes need neither."""
-    if not (bases and all(bases)):
-        return map
-    with_bases = map.model_copy(update={"bases": tuple(bases)})
-    return with_bases if len({with_bases.team_at(start.position) for start in map.starts}) == 2 else map
 
 
 def _with_all_floors(walking: Columns, whole: Ground, places: Numbers) -> Columns:

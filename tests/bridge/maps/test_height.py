@@ -363,3 +363,9 @@ def test_a_real_map_with_lifts_is_reached_and_seen_as_on_a_server(data_folder):
     assert (len(map.height.lifts), places) == (2, 70)
     assert len(missed) <= 3
     assert score_sight(map, read_sight(data_folder / "maps/DM-DE-Ironic.sight.json")).f1 > 0.74
+
+
+def test_flag_bases_come_from_the_names_of_points(mesh):
+    bases = {"xRedFlagBase0": [400, 100, 50], "xBlueFlagBase1": [400, 900, 50]}
+    map = load_map(mesh(STOREYS, navpoints=POINTS | WAYS_UP["lift"][0] | bases))
+    assert map.bases == ((400, 100, 44), (400, 900, 44))

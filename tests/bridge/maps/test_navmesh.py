@@ -162,3 +162,11 @@ def test_nonsense_is_refused_with_its_line_number(line, expected, mesh, refusal)
 def test_a_mesh_with_no_area_is_refused(text, tmp_path, refusal):
     (tmp_path / "cut.navmesh").write_text(text)
     assert "it has no polygons" in refusal(tmp_path / "cut.navmesh")
+
+
+def test_flag_bases_come_from_the_points_if_each_has_a_start(mesh):
+    red = {"xRedFlagBase0": [300, 300, 44]}
+    both = import_map(mesh(HALL, POINTS | red | {"xBlueFlagBase0": [1700, 700, 44]})).map
+    assert both.bases == ((300, 300, 44), (1700, 700, 44))
+    assert import_map(mesh(HALL, POINTS | red)).map.bases is None
+    assert import_map(mesh(HALL, POINTS | red | {"xBlueFlagBase0": [100, 900, 44]})).map.bases is None

@@ -14,7 +14,15 @@ RAMP_TITLE = "DM-Ramp (approximate; items dealt by lot)"
 
 def test_list_names_the_built_in_maps(smith):
     listed = smith("map", "list", "--json").json
-    assert [map["name"] for map in listed["maps"]] == ["duel", "columns", "foundry", "gallery", "towers"]
+    assert [map["name"] for map in listed["maps"]] == [
+        "duel",
+        "columns",
+        "foundry",
+        "forts",
+        "gallery",
+        "towers",
+    ]
+    assert [map["name"] for map in listed["maps"] if map["bases"]] == ["forts"]
     assert "duel (default)" in smith("map", "list").out
 
 

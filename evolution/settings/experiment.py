@@ -57,7 +57,7 @@ class Fitness(Model):
     rule: Weight = Field(0.0, description="Lost for each rule that the bot has, which keeps it short.")
     capture: Weight = Field(5.0, description="In ctf: gained for each capture.")
     enemy_capture: Weight = Field(4.0, description="... lost for each of the enemy's.")
-    flag_grab: Weight = Field(0.2, description="... gained each time that a member takes the enemy's flag.")
+    flag_grab: Weight = Field(0.4, description="... gained each time that a member takes the enemy's flag.")
     function: Annotated[str, BeforeValidator(lambda name: str(name).strip())] = Field(
         "", description="In place of these weights, the name of a plug-in's @fitness."
     )

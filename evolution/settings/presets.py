@@ -40,18 +40,18 @@ _FIGHTING_ACTIONS = (
 _TEAM_SEARCH: Settings = MappingProxyType(
     {
         "method": "elitist",
-        "generations": 24,
-        "population": 48,
+        "generations": 36,
+        "population": 32,
+        "repeats": 2,
         "opponent": "veteran",
         "seed_bots": ["champion"],
-        "trials": {"length": 0.5, "heats": 4},
+        "trials": {"length": 0.5, "heats": 3},
         "elitist": {
-            "parents": 4,
-            "initial_rules": 3,
-            "max_rules": 12,
-            "simplifying_rounds": 40,
+            "parents": 5,
+            "most_alike": 2,
+            "simplifying_rounds": 60,
         },
-        "playoff": {"finalists": 8, "last_generations": 5, "rounds": 20, "judging_rounds": 200},
+        "playoff": {"finalists": 6, "last_generations": 5, "rounds": 20, "judging_rounds": 200},
     }
 )
 
@@ -128,7 +128,7 @@ PRESETS: Mapping[str, Settings] = MappingProxyType(
             **_TEAM_SEARCH,
             "map": "forts",
             "game": {"mode": "ctf", "weapon_stay": True},
-            "fitness": {"kill": 0.05, "death": 0.05, "rule": 0.2},
+            "fitness": {"kill": 0.15, "death": 0.15, "rule": 0.1},
             "vocabulary": {
                 "conditions": [
                     *_FIGHTING_CONDITIONS,

@@ -115,7 +115,7 @@ def _from_4(database: sqlite3.Connection) -> None:
     """Every round was a duel, on which none of these has any effect."""
     plan = read_value(database, "plan")
     plan["experiment"]["game"] |= {"mode": "dm", "team_size": 4, "players": 2}
-    plan["experiment"]["fitness"] |= {"capture": 5.0, "enemy_capture": 4.0, "flag_grab": 0.2}
+    plan["experiment"]["fitness"] |= {"capture": 5.0, "enemy_capture": 4.0, "flag_grab": 0.4}
     plan["experiment"]["vocabulary"]["signals"] = 0
     write_value(database, "plan", plan)
     database.execute(

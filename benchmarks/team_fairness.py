@@ -43,14 +43,12 @@ def report(name: str, mode: Mode, rounds: int) -> None:
     red, decided = sum(each.lead > 0 for each in even), sum(each.lead != 0 for each in even)
     low, high = wilson_interval(red, max(1, decided))
     captures = [(each.bot.captures or 0) + (each.opponent.captures or 0) for each in even]
-    stuck = sum(player.stuck_seconds for each in even for player in each.players)
     print(
         game_map.title,
         mode.name.lower(),
         f"{red / max(1, decided):.1%} ({low:.0%} to {high:.0%}) of {decided}",
         f"{sum(map(bool, captures)) / rounds:.0%}, {sum(captures) / rounds:.1f}" if mode == Mode.CTF else "",
         f"{sum(each.lead > 0 for each in uneven) / len(uneven):.0%}",
-        f"{stuck / (rounds * len(even[0].players) * SECONDS):.1%}",
         sep=" | ",
         flush=True,
     )
@@ -61,9 +59,7 @@ def main() -> None:
     parser.add_argument("maps", nargs="*", metavar="CTF_MAP")
     parser.add_argument("--rounds", type=int, default=400)
     options = parser.parse_args()
-    print(
-        "map | mode | red's share of decided rounds | rounds with a capture, captures | beat hunters | stuck"
-    )
+    print("map | mode | red's share of decided rounds | rounds with a capture, captures | beat hunters")
     for name in () if options.maps else BUILT_IN_NAMES:
         report(name, Mode.TDM, options.rounds)
     for name in options.maps or ["forts"]:

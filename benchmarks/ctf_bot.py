@@ -29,6 +29,8 @@ from smith.output.tables import record_lines
 from smith.output.terminal import set_up_output
 
 CTF_BOT = "pogamut.ctfbot.CTFBot"
+# With two mates or more, the example takes FLG's `Holder None` for one of them, and dies of a null pointer.
+SAFE_TEAM_SIZE = 2
 EXAMPLES_SKILL = 5  # as its own `main` has it
 
 
@@ -43,7 +45,7 @@ def host(pogamut: Pogamut, server: Server, team: int, options: argparse.Namespac
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("team", nargs="?", default="veteran", metavar="TEAM")
-    parser.add_argument("--team-size", type=int, default=MAX_TEAM_SIZE, choices=range(1, MAX_TEAM_SIZE + 1))
+    parser.add_argument("--team-size", type=int, default=SAFE_TEAM_SIZE, choices=range(1, MAX_TEAM_SIZE + 1))
     parser.add_argument("--map", default="forts", help="one with flag bases")
     parser.add_argument("--mocks", type=int, default=2, help="each plays one round")
     parser.add_argument("--seconds", type=float, default=600.0)

@@ -91,6 +91,7 @@ class MockPlayer:
     corpse: Triple | None = None  # where its last body lies
     shots_of_corpse: frozenset[tuple[Weapon, Fire]] = frozenset()  # in flight as this step began
     last_death: tuple[int, Weapon] | None = None  # the killer's slot and weapon, as a remote player was told
+    waited_ticks: int = 0  # for a free start
 
     @property
     def location(self) -> Triple:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from arena.mock.crowded_starts import spawn_those_kept_waiting
 from arena.mock.game import MockGame
 from arena.mock.messages.events import deliver_news
 from arena.mock.messages.volumes import volume_change
@@ -38,6 +39,7 @@ def step_game(game: MockGame) -> None:
             if player.life.walking:
                 _stop_at_edge(player, was)
             player.send(*volume_change(game, player))
+    spawn_those_kept_waiting(game)
     deliver_news(game)
     for player in before:
         player.killed_by = Hazard.NONE

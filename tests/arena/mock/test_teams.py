@@ -78,6 +78,14 @@ def test_a_capture_shows_only_in_flags_and_scores_and_a_restart_undoes_it(ctf):
     assert control.batch().values("TES", "Score") == ["0", "0"]
 
 
+def test_a_team_larger_than_its_starts_gets_onto_the_map_while_all_stand_still(ctf):
+    bots = [ctf.connect() for _ in range(3)]
+    for bot in bots:
+        bot.say("INIT {Team 1}")
+    ctf.control().ask(ticks=30)
+    assert [len(bot.read().of("SPW")) for bot in bots] == [1, 1, 1]
+
+
 def test_a_teams_goal_ends_the_match(ctf):
     ada = ctf.bot(x=1700, y=500)
     ctf.control().ask("CONFGAME {GoalScore 1}")

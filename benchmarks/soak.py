@@ -112,8 +112,9 @@ class Night:
         else:
             settings = {"generations": soak.generations, "population": POPULATION, "seconds": soak.seconds}
             settings |= {f"live_playoff.{key}": 1 for key in ("finalists", "rounds", "judging_rounds")}
-            if soak.mode is not ModeName.DM:
-                settings |= {"game.team_size": soak.team_size, "trials.heats": 1}
+            if soak.mode is not ModeName.DM:  # the audit counts on one round for each bot, all of one length
+                settings |= {"game.team_size": soak.team_size, "repeats": 1}
+                settings |= {"trials.heats": 1, "trials.length": 1.0}
             arguments = [
                 *("evolve", preset_for(soak.mode)),
                 *(f"--out={self.run}", f"--bridge={soak.bridge}", f"--opponent={soak.opponent}"),

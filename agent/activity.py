@@ -13,7 +13,7 @@ from bridge.navigation.atlas import Atlas
 from bridge.records import Array, Record
 from bridge.space.geometry import Vector, length
 from bridge.support.enum_names import name_of
-from bridge.world import EventKind, Observation
+from bridge.world import EventKind, Observation, is_harmless
 
 FASTEST = 1500.0  # units a second. A longer way between two looks was a teleporter's
 _KINDS = tuple(map(name_of, ItemKind))
@@ -41,7 +41,8 @@ def note_activity(activity: Activity, atlas: Atlas, observation: Observation, ru
     for event in observation.events[: observation.event_count]:
         has_spawned |= event.what == EventKind.SPAWNED
     for event in observation.events[: observation.event_count]:
-        activity.hits += event.what == EventKind.HIT and event.player != me.player
+        if event.what == EventKind.HIT and event.player != me.player:
+            activity.hits += not is_harmless(event, observation)
         if event.what == EventKind.PICKED_UP and 0 <= event.index < atlas.item_count:
             activity.pickups[atlas.items[event.index].kind] += 1
         elif event.what == EventKind.PICKED_UP and not has_spawned:  # a server tells of the first weapons too

@@ -16,7 +16,16 @@ from bridge.navigation.atlas import Atlas
 from bridge.records import Array, Record
 from bridge.space.geometry import Vector, squared
 from bridge.support.rng import Rng
-from bridge.world import NO_ITEM, NOBODY, Event, EventKind, Observation, find_player, nearest_player
+from bridge.world import (
+    NO_ITEM,
+    NOBODY,
+    Event,
+    EventKind,
+    Observation,
+    find_player,
+    is_harmless,
+    nearest_player,
+)
 
 RESPAWN_SLACK = 0.5  # an item this little overdue is not yet taken to have gone to someone else
 OWN_PICKUP_RANGE = 250.0
@@ -100,7 +109,8 @@ def clear(memory: Memory, technique: Technique = USUAL_TECHNIQUE) -> None:
 @compiled
 def remember(memory: Memory, atlas: Atlas, observation: Observation) -> None:
     for event in observation.events[: observation.event_count]:
-        _remember_event(memory, atlas, event, observation.time)
+        if not is_harmless(event, observation):
+            _remember_event(memory, atlas, event, observation.time)
         memory.lead += _points(event, observation.me.player)
     _remember_sounds(memory, atlas, observation)
     _remember_items(memory, observation)

@@ -205,6 +205,13 @@ def face(action: Action, place: Vector, z: float) -> None:
 
 
 @compiled
+def is_harmless(event: Event, observation: Observation) -> bool:
+    """A mate's shot is told as a hit of no damage, and not always as the mate's."""
+    is_a_hit = event.what == EventKind.HURT or event.what == EventKind.HIT
+    return is_a_hit and event.amount == 0 and observation.mode != Mode.DM
+
+
+@compiled
 def find_player(observation: Observation, player: int) -> int:
     """Where `player` stands in `observation.players`, or NOBODY if out of view."""
     for index in range(observation.player_count):

@@ -11,7 +11,9 @@ import structlog
 from agent.bots import Bot, BotWithStrategy, SmithBot, load_bot, shipped_bots
 from agent.plugins.loading import PluginCopy, fitness_function, plugin_with, plugins_in_use
 from agent.plugins.words import PluginWord
+from agent.vocabulary import Behaviour
 from bridge.errors import InputError
+from bridge.game.teams import Mode
 from bridge.maps.load import check_mode, load_flat_map, load_map
 from bridge.maps.model import Map
 from evolution.evaluation.finalists import last_population
@@ -127,6 +129,8 @@ def _load_plan(
         # A recording that the earlier run made itself follows from the settings, so it is made anew.
         rule_base=kept("rule_base", "rule_base.file") if experiment.rule_base.file else None,
     )
+    if uses is None:
+        _warn_if_no_rule_can_capture(experiment)
     warn_of_unused(given, _adjusted(plan) | unused_settings(experiment, site, uses))
     return plan if uses is not None else plan.model_copy(update={"plugins": _plugins_of(plan)})
 
@@ -135,6 +139,16 @@ def _check_players(experiment: Experiment) -> None:
     if not experiment.game.is_duel and (experiment.is_night or experiment.engine == "quake3"):
         what = "A night" if experiment.is_night else "Quake III"
         raise InputError(f"{what} has only duels. Leave game.mode at dm, and game.players at 2.")
+
+
+def _warn_if_no_rule_can_capture(experiment: Experiment) -> None:
+    actions = experiment.vocabulary.actions
+    can_capture = Behaviour.CAPTURE_FLAG in actions or any(isinstance(each, PluginWord) for each in actions)
+    if experiment.game.mode == Mode.CTF and METHODS[experiment.method].breeds_strategy and not can_capture:
+        structlog.get_logger().warning(
+            "vocabulary.actions lacks capture_flag, so no rule can go for the flag. "
+            "Add it, or use the preset ctf."
+        )
 
 
 def _plugins_of(plan: Plan) -> tuple[PluginCopy, ...]:

@@ -93,7 +93,7 @@ def require_mode(game: GameInfo, mode: Mode, address: Address) -> None:
         raise RefusedError(
             f"{address} runs {MODE_TITLES[game.mode]} ({game.game_type}), and these rounds are "
             f"{MODE_TITLES[mode]}. Start it with --mode {mode.name.lower()}, or play its mode with "
-            f"--set game.mode={game.mode.name.lower()}."
+            f"--set game.mode={game.mode.name.lower()}. To evolve a team, use the preset teams or ctf."
         )
 
 

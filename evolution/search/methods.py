@@ -49,9 +49,14 @@ class Method:
             _check_grid(name, bot.grid, experiment)
         if self.breeds_strategy and bot.strategy is not None:
             if lacking := experiment.words.lacks(bot):
+                otherwise = (
+                    "raise vocabulary.signals or game.team_size, or begin without it: --set seed_bots="
+                    if experiment.evolves_teams
+                    else "or use the preset champion."
+                )
                 raise InputError(
                     f"The seed bot {name} uses {', '.join(lacking)}, which the experiment's vocabulary lacks."
-                    " Add them to vocabulary.conditions or vocabulary.actions, or use the preset champion."
+                    f" Add them to vocabulary.conditions or vocabulary.actions, {otherwise}"
                 )
             limits = self._adopt(name, bot, experiment)
             wanted = (limits, experiment.bot.skill, experiment.bot.decision_period)

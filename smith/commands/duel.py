@@ -2,7 +2,6 @@ import time
 from dataclasses import asdict
 from typing import Annotated
 
-import structlog
 import typer
 
 from bridge.errors import InputError
@@ -19,7 +18,14 @@ from smith.options.common import (
     experiment_changes,
 )
 from smith.options.server import NO_OPTIONS, ON_A_SERVER, ServersOption, server_flags
-from smith.options.teams import ModeOption, PlayersOption, TeamSizeOption, preset_for, team_options
+from smith.options.teams import (
+    ModeOption,
+    PlayersOption,
+    TeamSizeOption,
+    preset_for,
+    team_options,
+    warn_of_lone_teams,
+)
 from smith.output.terminal import JsonOption, print_json, say
 
 ARENA_ROUNDS = 100
@@ -62,9 +68,8 @@ def duel(
 
     They change sides after every round. Wins and losses are the first bot's.
     """
-    from agent.bots import TeamBot, check_playable
+    from agent.bots import check_playable
     from agent.policies.loading import load_player, names_a_policy
-    from bridge.game.teams import Mode
     from evolution.evaluation.duel import play_duel
     from evolution.planning import load_match
     from evolution.rounds.opponents import External, NativeBot, load_opponent
@@ -99,12 +104,7 @@ def duel(
     if plan.site_type is Quake3Site and any(map(names_a_policy, (first, second))):
         raise InputError("A Python policy plays in the arena or on a UT2004 server. Leave out --game quake3.")
     check_playable(bot)
-    if plan.experiment.game.mode == Mode.DM and any(
-        isinstance(each, TeamBot) for each in (bot, plan.opponent)
-    ):
-        structlog.get_logger().warning(
-            "A team is playing a deathmatch, as its first member alone. Add --mode tdm or ctf."
-        )
+    warn_of_lone_teams(plan.experiment.game, bot, plan.opponent, cure="--mode tdm or ctf")
     total = rounds or (LIVE_ROUNDS if choice.live else ARENA_ROUNDS)
     with open_venue(choice, plan) as (venue, site):
         survey_for(venue, bot, plan.opponent)

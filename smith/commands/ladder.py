@@ -16,6 +16,7 @@ from smith.options.common import (
     WorkersOption,
     experiment_changes,
 )
+from smith.options.teams import warn_of_lone_teams
 from smith.output.terminal import JsonOption, print_json, say
 from smith.output.wording import counted
 
@@ -50,6 +51,7 @@ def ladder(
     _check_names(names)
 
     from agent.policies.loading import load_player
+    from bridge.game.teams import Mode
     from bridge.support.files import validate
     from evolution.evaluation.ladder import Entrant, play_round_robin, standings_of
     from evolution.planning import load_match
@@ -57,6 +59,7 @@ def ladder(
     from evolution.settings.experiment import FixedTraits
     from smith.output.ladder import print_standings, standing_json, unlike_technique
     from smith.output.progress import showing_progress
+    from smith.output.run import players_phrase
     from smith.venues import VenueChoice, open_venue
 
     changes = experiment_changes(assignments, seconds=seconds, map=map_name, seed=seed)
@@ -74,6 +77,13 @@ def ladder(
             f"{experiment}: engine: a ladder is played in the arena. "
             "For Quake III, use `smith duel --game quake3`."
         )
+    rules = plan.experiment.game
+    if rules.mode == Mode.DM and not rules.is_duel:
+        raise InputError(
+            "game.players: a ladder rates pairs, and a free-for-all is one bot against several of another. "
+            "Leave it at 2, or use `smith duel --players`."
+        )
+    warn_of_lone_teams(rules, *bots.values(), cure="--experiment teams or ctf")
     with open_venue(VenueChoice(workers), plan) as (venue, site):
         venue.warm_up()
         with showing_progress() as show:
@@ -94,7 +104,8 @@ def ladder(
         return
     each = f"Each pair played {counted(rounds, 'round')} of {length:g} s."
     say(
-        f"{len(names)} bots on the map {plan.map_title(site.map_name)}, {site.describe()}. {each}",
+        f"{len(names)} bots{players_phrase(rules)} on the map {plan.map_title(site.map_name)}, "
+        f"{site.describe()}. {each}",
         style="bold",
     )
     print_standings(standings, bots)

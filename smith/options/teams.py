@@ -1,9 +1,13 @@
 """The options that choose a mode, and how many play."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
+import structlog
 import typer
+
+if TYPE_CHECKING:
+    from evolution.rounds.round import GameRules
 
 
 class ModeName(StrEnum):
@@ -35,3 +39,13 @@ def preset_for(mode: ModeName | None) -> str:
 def team_options(mode: ModeName | None, team_size: int | None, players: int | None) -> dict[str, object]:
     """As the options of `experiment_changes`."""
     return {"game.mode": mode and mode.value, "game.team_size": team_size, "game.players": players}
+
+
+def warn_of_lone_teams(rules: "GameRules", *players: object, cure: str) -> None:
+    from agent.bots import TeamBot
+    from bridge.game.teams import Mode
+
+    if rules.mode == Mode.DM and any(isinstance(player, TeamBot) for player in players):
+        structlog.get_logger().warning(
+            f"A team is playing a deathmatch, as its first member alone. Add {cure}."
+        )

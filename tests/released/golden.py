@@ -11,8 +11,9 @@ from typing import NamedTuple
 from bridge.kinds import Weapon
 
 from agent.bots import STOCK_NAMES, load_bot, parse_bot, shipped_bots
-from agent.vocabulary import Behaviour, Condition
+from agent.vocabulary import SOLO_BEHAVIOURS, SOLO_CONDITIONS, Behaviour, Condition
 from arena.rounds import RULES_VERSION, Stage, play_round
+from bridge.game.teams import Mode
 from bridge.maps.load import BUILT_IN_MAPS, load_map
 from tests.released.samples import read_json
 
@@ -29,6 +30,7 @@ class Case(NamedTuple):
     seed: int = 1
     weapon_stay: bool = False
     only_weapon: Weapon = Weapon.NONE
+    mode: Mode = Mode.DM
 
 
 def _testing(condition):
@@ -43,6 +45,16 @@ def _doing(action):
     return [{"when": {"good_weapon": False, "enemy_visible": False}, "do": "collect"}, {"do": action}]
 
 
+def _in_a_team(rules):
+    """Beside mates who go for the flag and send every signal."""
+    mates = [[{"do": "capture_flag", "send": signal}] for signal in (1, 2, 3)]
+    return Case((rules, *mates, *["hunter:2"] * 4), "forts", seed=10, mode=Mode.CTF)
+
+
+def _team_testing(condition):
+    return [{"when": {condition: True}, "do": "strafe"}, {"do": "capture_flag"}]
+
+
 CONDITIONS = [condition.name.lower() for condition in Condition]
 ACTIONS = [action.name.lower() for action in Behaviour]
 CROWD = ("veteran:7", "hunter:1", "teacher", FIRST_CHAMPION, "chimera", "hybrid", "grid", "idle")
@@ -54,6 +66,16 @@ CASES = {
     **{f"condition-{name}": Case((_testing(name), "hunter:2"), seed=4) for name in CONDITIONS},
     "condition-above_enemy": Case((_testing("above_enemy"), "hunter:2"), "gallery", seed=4),
     **{f"action-{name}": Case((_doing(name), "hunter"), seed=5) for name in ACTIONS},
+    **{f"condition-{name}": _in_a_team(_team_testing(name)) for name in CONDITIONS[len(SOLO_CONDITIONS) :]},
+    **{
+        f"condition-role_{role}": Case((_team_testing(f"role_{role}"),) * 8, "forts", mode=Mode.CTF)
+        for role in (1, 2, 3, 4)
+    },
+    **{f"action-{name}": _in_a_team(_doing(name)) for name in ACTIONS[len(SOLO_BEHAVIOURS) :]},
+    **{
+        f"stock-{mode.name.lower()}": Case(("veteran",) * 4 + ("hunter",) * 4, "forts", 11, True, mode=mode)
+        for mode in (Mode.TDM, Mode.CTF)
+    },
     **{f"map-{name}": Case((FIRST_CHAMPION, "veteran"), name, seed=6) for name in BUILT_IN_MAPS},
     **{
         f"only-{weapon.name.lower()}": Case(("grid", "veteran"), "columns", seed=7, only_weapon=weapon)
@@ -77,7 +99,9 @@ def play(name):
         load_bot(bot) if isinstance(bot, str) else parse_bot({"kind": "smith", "rules": bot}, name)
         for bot in case.bots
     ]
-    performances = play_round(_stage(case.map), bots, SECONDS, case.seed, case.weapon_stay, case.only_weapon)
+    performances = play_round(
+        _stage(case.map), bots, SECONDS, case.seed, case.weapon_stay, case.only_weapon, case.mode
+    )
     return [
         {figure: getattr(each, figure) for figure in FIGURES} | {"rule_usage": list(each.rule_usage)}
         for each in performances

@@ -25,7 +25,8 @@ def test_a_round_gives_its_pinned_result(name):
 
 @pytest.mark.parametrize("condition", CONDITIONS)
 def test_a_conditions_round_sees_it_hold_and_fail(condition):
-    holding, *failing = play(f"condition-{condition}")[0]["rule_usage"]
+    players = play(f"condition-{condition}")[: 4 if condition.startswith("role") else 1]
+    holding, *failing = map(sum, zip(*(player["rule_usage"] for player in players), strict=True))
     assert min(holding, sum(failing)) > 0
 
 

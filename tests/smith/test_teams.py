@@ -4,8 +4,10 @@ import csv
 import json
 
 import pytest
+from structlog.testing import capture_logs
 
 from bridge.maps.load import load_map
+from evolution.planning import load_plan
 from tests.conftest import CHECKOUT
 
 TEAM = CHECKOUT / "examples" / "team.json"
@@ -42,6 +44,11 @@ def test_a_free_for_all_says_that_the_others_are_summed(smith):
         (("duel", "idle", "idle", "--mode", "tdm", "--team-size", 5), "team_size"),
         (("duel", "idle", "idle", "--players", 9), "players"),
         (("duel", "idle", "idle", "--mode", "tdm", "--game", "quake3"), "only duels"),
+        (("ladder", "idle", "hunter", "--set", "game.players=3"), "rates pairs"),
+        (
+            ("evolve", "ctf", "--set", f"seed_bots={TEAM}", "--set", "vocabulary.signals=0"),
+            "vocabulary.signals",
+        ),
         (("evolve", "night", "--set", "game.mode=tdm"), "only duels"),
     ],
 )
@@ -57,6 +64,18 @@ def test_an_option_of_another_mode_gets_a_warning(smith):
 
 def test_a_team_in_a_deathmatch_gets_a_warning(smith):
     assert "--mode" in smith("duel", "idle", TEAM, "--rounds", 1).err
+
+
+def test_a_ladder_names_its_mode(smith):
+    out = smith("ladder", TEAM, "idle", "--experiment", "ctf", "--rounds", 1, "--seconds", 1).out
+    assert "2 bots in capture the flag, 4 a side," in out
+
+
+def test_a_search_for_captures_without_their_action_gets_a_warning():
+    with capture_logs() as logs:
+        load_plan("smith", {"game.mode": "ctf", "map": "forts"})
+        load_plan("ctf", {})
+    assert ["lacks capture_flag" in log["event"] for log in logs] == [True]
 
 
 def test_a_team_run_resumes_to_the_same_team_and_exports_its_captures(smith, tmp_path):

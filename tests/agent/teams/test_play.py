@@ -12,6 +12,7 @@ from bridge.game.teams import BLUE, RED, Mode, Signal
 from bridge.maps.load import load_map
 from bridge.records import new
 from tests.agent.players import Player, always
+from tests.scenes import at_player
 from tests.team_scenes import BLUE_BASE, RED_BASE, TeamScene
 
 
@@ -48,6 +49,18 @@ def test_it_goes_to_the_signal_that_its_rule_asks_for_and_forgets_it():
     scene.wait(5.1)
     listener.decide()
     assert listener.mind.fired_rule == 1
+
+
+@pytest.mark.parametrize(("team", "rule"), [(RED, 1), (BLUE, 0)])
+def test_only_an_enemys_shots_put_it_under_fire(team, rule):
+    scene = TeamScene(Mode.TDM)
+    target = Player(scene, TeamBot(rules=[{"when": {"under_fire": True}, "do": "heal"}, {"do": "camp"}]))
+    scene.add(800 + 1000j, team=team)
+    scene.wait(1)
+    scene.shoot(1, at_player(0))
+    scene.wait(0.7)
+    target.decide()
+    assert target.mind.fired_rule == rule
 
 
 def test_capture_flag_takes_the_flag_and_brings_it_home():

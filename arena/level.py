@@ -6,12 +6,12 @@ from arena.players.item_visibility import list_visible_spots, number_footholds
 from arena.state import DoorRecord, HeightLevel, LavaRecord, Level, LiftRecord, Spot, StartRecord, Thrower
 from bridge.errors import InputError
 from bridge.game.constants import BODY_HALF_HEIGHT
-from bridge.game.teams import Base
 from bridge.maps.errors import blamed_on
 from bridge.maps.model import Height, Map
 from bridge.records import new
 from bridge.space.columns import unpack
 from bridge.space.walls import lay_walls
+from bridge.world import Base
 
 
 def build_level(game_map: Map) -> Level:

@@ -51,7 +51,7 @@ def join(world: World, player: int, skill: float, native: bool = False, team: in
     body = world.bodies[player]
     wipe(body)
     body.present, body.native, body.skill, body.accuracy = True, native, skill, 1.0
-    body.turn_rate, body.run_speed, body.team = TURN_RATE, RUN_SPEED, team
+    body.turn_rate, body.run_speed, body.player, body.team = TURN_RATE, RUN_SPEED, player, team
     world.player_limit = max(world.player_limit, player + 1)
 
 

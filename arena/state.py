@@ -10,14 +10,15 @@ from typing import Annotated, TypeGuard
 import numpy as np
 
 from bridge.game.capacities import MAX_COLUMNS, MAX_DEVICES, MAX_EVENTS, MAX_ITEMS, MAX_PLAYERS, MAX_STARTS
-from bridge.game.teams import MAX_HEARD_SIGNALS, Base, FlagState, Mode, Signal
+from bridge.game.teams import MAX_HEARD_SIGNALS, FlagState, Mode
 from bridge.game.weapons_and_items import WEAPON_COUNT, Fire, ItemKind, Weapon
-from bridge.orders import Aim, Move
+from bridge.orders import Aim, Move, Signal
 from bridge.records import Array, Record, is_a
 from bridge.space.columns import Columns
 from bridge.space.geometry import Vector
 from bridge.space.walls import MAX_CELLS_A_SIDE, Walls
 from bridge.support.rng import Rng
+from bridge.world import Base
 
 MAX_PROJECTILES = 256
 MAX_SIGHTINGS = 1 << 25
@@ -191,6 +192,7 @@ class SightLine(Record):
 
 class Body(Record):
     # The player
+    player: int  # its own index
     present: bool
     team: int  # RED or BLUE, in a mode with teams
     native: bool  # one of the game's own bots: protected at spawn, and its fatal hit goes unreported
@@ -256,7 +258,8 @@ class Body(Record):
     listened_tick: int
 
     # What it found when it last looked, which spares most searches and changes no result
-    wall_before_player: int  # or NO_WALL. With height, it is a distance: see `solid_between`
+    # By player: a wall, or NO_WALL. With height, it is a distance: see `solid_between`
+    wall_before_player: Annotated[Array[int], MAX_PLAYERS]
     clear_line: SightLine  # the last that reached a player
     wall_before_pickup: Annotated[Array[int], MAX_PICKUPS]
     wall_before_lift: Annotated[Array[int], MAX_DEVICES]

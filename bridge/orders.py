@@ -7,7 +7,6 @@ changes nothing. `bridge.navigation.pilot` makes Orders from an Action.
 
 from enum import IntEnum
 
-from bridge.game.teams import Signal
 from bridge.game.weapons_and_items import Weapon
 from bridge.records import Record
 from bridge.space.geometry import Vector
@@ -46,6 +45,17 @@ class Aim(Record):
     player: int
     position: Vector
     z: float
+
+
+class Signal(Record):
+    """A team message. Its number means whatever the team's rules make of it."""
+
+    number: int  # or NO_SIGNAL
+    position: Vector  # the sender's
+    z: float
+    has_enemy: bool  # the sender has just seen one, at this place
+    enemy_position: Vector
+    enemy_z: float
 
 
 class Orders(Record):

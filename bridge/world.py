@@ -19,9 +19,10 @@ from bridge.game.capacities import (
     MAX_SOUNDS,
 )
 from bridge.game.constants import LEDGE_RAYS
-from bridge.game.teams import MAX_HEARD_SIGNALS, NO_SIGNAL, SIGNALS, FlagState, Mode, Signal
+from bridge.game.teams import MAX_HEARD_SIGNALS, NO_SIGNAL, SIGNALS, FlagState, Mode
 from bridge.game.weapons_and_items import WEAPON_COUNT, Fire, ItemKind, Weapon
 from bridge.jit import compiled
+from bridge.orders import Signal
 from bridge.records import Array, Record
 from bridge.space.geometry import Vector, squared
 
@@ -64,6 +65,13 @@ class SeenItem(Record):
     weapon: Weapon
     position: Vector
     z: float
+
+
+class Base(Record):
+    """Where a team's flag stands while it is at home."""
+
+    position: Vector
+    z: float  # of a body that stands there
 
 
 class SeenFlag(Record):

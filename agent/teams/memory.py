@@ -4,12 +4,12 @@ import functools
 import math
 from typing import Annotated
 
-from bridge.game.teams import NO_SIGNAL, SIGNALS, Base, FlagState, Mode
+from bridge.game.teams import NO_SIGNAL, SIGNALS, FlagState, Mode
 from bridge.jit import compiled
 from bridge.navigation.atlas import Atlas
 from bridge.records import Array, Record, new
 from bridge.space.geometry import Vector, squared
-from bridge.world import Observation, SeenFlag
+from bridge.world import Base, Observation, SeenFlag
 
 
 class KnownPlace(Record):

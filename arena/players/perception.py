@@ -87,18 +87,18 @@ def sees_player(level: Level, body: Body, other: Body) -> bool:
 
 
 def _has_line_past_walls(level: Level, body: Body, other: Body) -> bool:
-    body.wall_before_player = wall_between(
-        level.walls, body.position, other.position, body.wall_before_player
-    )
-    return body.wall_before_player == NO_WALL
+    wall = wall_between(level.walls, body.position, other.position, body.wall_before_player[other.player])
+    body.wall_before_player[other.player] = wall
+    return wall == NO_WALL
 
 
 def _has_line_through_columns(level: HeightLevel, body: Body, other: Body) -> bool:
     eye, centre = body.z + EYE_HEIGHT - 2 * body.crouch, other.z - other.crouch
-    body.wall_before_player = solid_between(
-        level.sight, body.position, eye, other.position, centre, body.wall_before_player
+    solid = solid_between(
+        level.sight, body.position, eye, other.position, centre, body.wall_before_player[other.player]
     )
-    return body.wall_before_player == 0
+    body.wall_before_player[other.player] = solid
+    return not solid
 
 
 _has_line_to = by_layout(_has_line_past_walls, HeightLevel, _has_line_through_columns)

@@ -1,8 +1,9 @@
 """Who is whose team-mate, and the signals that pass between them."""
 
 from arena.state import World
-from bridge.game.teams import MAX_HEARD_SIGNALS, Mode, Signal
+from bridge.game.teams import MAX_HEARD_SIGNALS, Mode
 from bridge.jit import compiled, inlined
+from bridge.orders import Signal
 
 
 @inlined

@@ -3,8 +3,6 @@
 from enum import IntEnum
 
 from bridge.game.capacities import MAX_PLAYERS
-from bridge.records import Record
-from bridge.space.geometry import Vector
 
 RED, BLUE = 0, 1
 TEAM_NAMES = ("red", "blue")
@@ -31,21 +29,3 @@ class FlagState(IntEnum):
     HOME = 0
     HELD = 1
     DROPPED = 2
-
-
-class Signal(Record):
-    """A team message. Its number means whatever the team's rules make of it."""
-
-    number: int  # or NO_SIGNAL
-    position: Vector  # the sender's
-    z: float
-    has_enemy: bool  # the sender has just seen one, at this place
-    enemy_position: Vector
-    enemy_z: float
-
-
-class Base(Record):
-    """Where a team's flag stands while it is at home."""
-
-    position: Vector
-    z: float  # of a body that stands there

@@ -3,8 +3,9 @@
 import re
 
 from bridge.game.capacities import MAX_COORDINATE
-from bridge.game.teams import SIGNALS, Signal
+from bridge.game.teams import SIGNALS
 from bridge.gamebots.codec import GarbledError, format_vector, parse_vector
+from bridge.orders import Signal
 from bridge.records import new
 
 # A server with bIncludeFadeOutInMsg adds the last part.

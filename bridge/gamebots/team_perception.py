@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 
-from bridge.game.teams import BLUE, MAX_HEARD_SIGNALS, RED, FlagState, Mode, Signal
+from bridge.game.teams import BLUE, MAX_HEARD_SIGNALS, RED, FlagState, Mode
 from bridge.gamebots.codec import GarbledError, Message
 from bridge.gamebots.player_ids import NO_ID, PlayerIds
 from bridge.gamebots.signal_text import read_signal
+from bridge.orders import Signal
 from bridge.world import NOBODY, Observation
 
 

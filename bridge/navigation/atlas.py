@@ -10,7 +10,6 @@ from typing import Annotated, cast
 import numpy as np
 
 from bridge.game.capacities import MAX_ITEMS, MAX_LINKS, MAX_NODES
-from bridge.game.teams import Base
 from bridge.game.weapons_and_items import ItemKind, Weapon
 from bridge.jit import by_layout, compiled, inlined
 from bridge.maps.model import LinkKind, Map
@@ -21,6 +20,7 @@ from bridge.records import Array, Record, new
 from bridge.space.columns import Columns, unpack
 from bridge.space.floors import Floors, lay_floors
 from bridge.space.geometry import Vector, nearest_on_segment, squared
+from bridge.world import Base
 
 NO_NODE = -1
 NO_LINK = -1

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import os
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -27,7 +26,7 @@ from smith.options.common import (
 from smith.options.match import ExperimentOption, MatchOptions, is_run
 from smith.options.page import LOOPBACK, HostOption, NoBrowserOption, PortOption
 from smith.options.server import NO_OPTIONS, SERVER_HELP, server_flags
-from smith.options.teams import ModeOption, PlayersOption, TeamSizeOption
+from smith.options.teams import ModeOption, PlayersOption, TeamName, TeamSizeOption
 from smith.output.terminal import JsonOption, compile_notice
 from smith.web.launch import PageChoice, serve_until_interrupted
 
@@ -36,11 +35,6 @@ if TYPE_CHECKING:
 
 USUAL_SECONDS = 180.0
 USUAL_GAME_PORT = 7777
-
-
-class TeamName(StrEnum):
-    RED = "red"
-    BLUE = "blue"
 
 
 @server_flags()

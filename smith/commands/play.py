@@ -2,7 +2,6 @@ import contextlib
 import math
 import threading
 import time
-from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -11,17 +10,13 @@ from bridge.errors import InputError
 from evolution.rounds.server_options import Bridge, ServerOptions
 from smith.options.common import PLAYER_HELP
 from smith.options.server import NO_OPTIONS, ServerOption, server_flags
+from smith.options.teams import TeamName
 from smith.output.terminal import JsonOption, compile_notice, note, print_json, say
 from smith.output.wording import counted
 from smith.workflows.survey import loadout_for
 
 if TYPE_CHECKING:
     from evolution.venues.server.bot_client import BotClient
-
-
-class TeamName(StrEnum):
-    RED = "red"
-    BLUE = "blue"
 
 
 @server_flags()

@@ -16,6 +16,11 @@ class ModeName(StrEnum):
     CTF = "ctf"
 
 
+class TeamName(StrEnum):
+    RED = "red"
+    BLUE = "blue"
+
+
 ModeOption = Annotated[
     ModeName | None,
     typer.Option("--mode", case_sensitive=False, help="Deathmatch, team deathmatch or capture the flag."),

@@ -37,7 +37,7 @@ class Watched(NamedTuple):
     at_home: np.ndarray | None  # by look and member, in capture the flag: whether in its own half
 
 
-class Change(NamedTuple):
+class ChangedAction(NamedTuple):
     """What a member did on hearing a signal, and what it would have done."""
 
     action: str
@@ -52,7 +52,7 @@ class SignalUse:
     sent_a_round: float
     sent_by_role: dict[int, float]  # shares
     heard: float | None  # the share of the members' time. None if no rule asks
-    changes: list[Change]  # most common first
+    changes: list[ChangedAction]  # most common first
 
 
 @dataclass(frozen=True)
@@ -141,7 +141,9 @@ def _signal_use(bot: BotWithStrategy, number: int, roles: np.ndarray, every: Seq
         sent_a_round=sent.total() / len(every),
         sent_by_role=_shares(sent),
         heard=heard.total() / len(situations) if condition in bot.conditions else None,
-        changes=[Change(one, other, share) for (one, other), share in _shares(pairs).items() if one != other],
+        changes=[
+            ChangedAction(one, other, share) for (one, other), share in _shares(pairs).items() if one != other
+        ],
     )
 
 

@@ -19,11 +19,11 @@ from bridge.game.constants import (
     JUMP_SPEED,
     PLAYER_SIGHT_COSINE,
 )
-from bridge.game.teams import NO_SIGNAL, Mode, Signal
+from bridge.game.teams import NO_SIGNAL, Mode
 from bridge.game.weapons_and_items import ALL_WEAPONS, Fire, Weapon
 from bridge.navigation.atlas import Atlas
 from bridge.navigation.pilot import Pilot, give_orders
-from bridge.orders import Orders
+from bridge.orders import Orders, Signal
 from bridge.records import new
 from bridge.support.enum_names import name_of
 from bridge.world import NOBODY, Action, Observation

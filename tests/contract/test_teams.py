@@ -10,7 +10,7 @@ from arena.mock.network import LOOPBACK, serving
 from arena.mock.server import MockServer
 from arena.players.perception import observe
 from bridge.game.constants import DEFAULT_BATCH_PERIOD
-from bridge.game.teams import BLUE, RED, FlagState, Mode, Signal
+from bridge.game.teams import BLUE, RED, FlagState, Mode
 from bridge.gamebots.address import Address
 from bridge.gamebots.codec import encode, message
 from bridge.gamebots.commands import commands_for
@@ -20,7 +20,7 @@ from bridge.gamebots.inventory import Inventory
 from bridge.gamebots.link import JoinSettings
 from bridge.gamebots.player_ids import PlayerIds
 from bridge.maps.load import load_map
-from bridge.orders import Orders
+from bridge.orders import Orders, Signal
 from bridge.pogamut import PogamutLink
 from bridge.records import new
 from bridge.world import Observation

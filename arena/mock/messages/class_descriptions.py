@@ -20,7 +20,7 @@ GRENADES = "XWeapons.GrenadeAmmo"
 STARTING_WEAPONS = (Weapon.ASSAULT_RIFLE, Weapon.SHIELD_GUN)  # in the order that they are handed out
 
 
-class Mode(NamedTuple):
+class FireClasses(NamedTuple):
     """The game's classes behind one way of firing."""
 
     fire: str
@@ -42,14 +42,14 @@ HAZARD_DAMAGE = MappingProxyType(
 )
 
 
-def _mode(fire: str, damage: str, projectile: str = "", bullet: bool = False) -> Mode:
+def _mode(fire: str, damage: str, projectile: str = "", bullet: bool = False) -> FireClasses:
     shot = f"XWeapons.{projectile}" if projectile else NONE
-    return Mode(f"XWeapons.{fire}", f"XWeapons.DamType{damage}", shot, bullet)
+    return FireClasses(f"XWeapons.{fire}", f"XWeapons.DamType{damage}", shot, bullet)
 
 
 _PRIMARY = MappingProxyType(
     {
-        Weapon.NONE: Mode(NONE, "Engine.DamageType"),
+        Weapon.NONE: FireClasses(NONE, "Engine.DamageType"),
         Weapon.SHIELD_GUN: _mode("ShieldFire", "ShieldImpact"),
         Weapon.ASSAULT_RIFLE: _mode("AssaultFire", "AssaultBullet", bullet=True),
         Weapon.BIO_RIFLE: _mode("BioFire", "BioGlob", "BioGlob"),
@@ -59,7 +59,7 @@ _PRIMARY = MappingProxyType(
         Weapon.FLAK_CANNON: _mode("FlakFire", "FlakChunk", "FlakChunk", bullet=True),
         Weapon.ROCKET_LAUNCHER: _mode("RocketFire", "Rocket", "RocketProj"),
         Weapon.LIGHTNING_GUN: _mode("SniperFire", "SniperShot"),
-        Weapon.SNIPER_RIFLE: Mode(
+        Weapon.SNIPER_RIFLE: FireClasses(
             "UTClassic.ClassicSniperFire", "UTClassic.DamTypeClassicSniper", bullet=True
         ),
         Weapon.SUPER_SHOCK_RIFLE: _mode("SuperShockBeamFire", "SuperShockBeam"),
@@ -88,7 +88,7 @@ _CATEGORIES = MappingProxyType(
 )
 
 
-def mode_of(weapon: Weapon, fire: Fire) -> Mode:
+def mode_of(weapon: Weapon, fire: Fire) -> FireClasses:
     return (_ALTERNATE if fire == Fire.ALTERNATE else _PRIMARY)[weapon]
 
 

@@ -16,7 +16,7 @@ from evolution.rounds.round import GameRules, Round
 NATIVES_TEAM = BLUE  # they cannot change it, and to add them again would give them other characters
 
 
-class Place(NamedTuple):
+class TeamPlace(NamedTuple):
     bot: Bot
     team: int
     member: int
@@ -30,12 +30,12 @@ def refuse_free_for_all(rules: GameRules) -> None:
         )
 
 
-def places_in(round_: Round, others: Sequence[Occupant], address: Address) -> list[Place]:
+def places_in(round_: Round, others: Sequence[Occupant], address: Address) -> list[TeamPlace]:
     """Team by team, with the one on trial first. `others` are on the server already."""
     first = _team_on_trial(round_, others, address)
     sides = (SMALLER_TEAM, SMALLER_TEAM) if round_.rules.mode == Mode.DM else (first, 1 - first)
     return [
-        Place(bot, side, member)
+        TeamPlace(bot, side, member)
         for side, team in zip(sides, round_.teams, strict=True)
         for member, bot in enumerate(team)
         if not isinstance(bot, NativeBot | External)

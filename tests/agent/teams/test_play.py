@@ -8,8 +8,9 @@ from agent.bots import TeamBot, bot_text, load_bot, parse_bot
 from agent.mind import new_mind, think
 from arena.rounds import PreparedMap, play_round
 from bridge.errors import InputError
-from bridge.game.teams import BLUE, RED, Mode, Signal
+from bridge.game.teams import BLUE, RED, Mode
 from bridge.maps.load import load_map
+from bridge.orders import Signal
 from bridge.records import new
 from tests.agent.players import Player, always
 from tests.scenes import at_player

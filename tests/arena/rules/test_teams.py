@@ -3,8 +3,9 @@
 import pytest
 
 from arena.match import kill, leave, restart
-from bridge.game.teams import BLUE, RED, FlagState, Mode, Signal
+from bridge.game.teams import BLUE, RED, FlagState, Mode
 from bridge.game.weapons_and_items import Weapon
+from bridge.orders import Signal
 from bridge.records import new
 from bridge.world import NOBODY, EventKind
 from tests.scenes import at_player

@@ -1,12 +1,13 @@
 import pytest
 
-from bridge.game.teams import BLUE, RED, Mode, Signal
+from bridge.game.teams import BLUE, RED, Mode
 from bridge.gamebots.codec import message
 from bridge.gamebots.flag_counter import FlagCounter
 from bridge.gamebots.handshake import read_game
 from bridge.gamebots.score_counter import EndedLife
 from bridge.gamebots.signal_text import read_signal, write_signal
 from bridge.gamebots.team_perception import TeamPerception
+from bridge.orders import Signal
 from bridge.records import new
 from bridge.world import Observation
 

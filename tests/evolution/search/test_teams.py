@@ -38,7 +38,7 @@ def test_a_signal_comes_with_its_listener_and_only_as_far_as_the_vocabulary_allo
 
 
 def test_the_search_breeds_teams_whose_roles_change():
-    search = ElitistSearch(load_plan("ctf", {"game.team_size": 3}))
+    search = ElitistSearch(load_plan("ctf", {"game.team_size": 3, "population": 100}))
     first = search.ask()
     search.tell(first, list(range(len(first))))
     assert {(type(team), team.roles) for team in first} == {(TeamBot, (1, 2, 3))}

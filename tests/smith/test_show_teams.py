@@ -16,7 +16,7 @@ SEARCH = """
 method = "elitist"
 generations = 1
 population = 2
-seed_bots = ["team.json"]
+seed_bots = ["team.json", "team.json"]
 fitness.capture = 5
 elitist = {parents = 1, simplifying_rounds = 0}
 playoff = {finalists = 1, rounds = 1, judging_rounds = 4}

@@ -326,6 +326,14 @@ def watches_projectiles(bot: Bot) -> bool:
     return names or bot.technique.dodge_chance > 0 or bool(bot.plugin_words)
 
 
+def watches_mates(bot: Bot) -> bool:
+    """Whether it can have any use for seeing them. It sees a flag in their hands either way."""
+    if bot.strategy is None:
+        return isinstance(bot, PolicyBot)
+    asks = not bot.conditions.isdisjoint((Condition.MATE_VISIBLE, Condition.OUTNUMBERED))
+    return asks or Behaviour.FOLLOW_MATE in bot.actions or bool(bot.plugin_words)
+
+
 def shipped_bots() -> dict[str, Path]:
     """The evolved bots that come with Smith, by name."""
     return {path.stem: path for path in sorted(Path(__file__).with_name("shipped").glob("*.json"))}

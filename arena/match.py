@@ -9,6 +9,7 @@ from arena.rules.hazards import work_map
 from arena.rules.pickups import reset_pickups, touch_pickups
 from arena.rules.projectiles import fly_projectiles
 from arena.rules.spawning import spawn_at, spawn_at_best_start
+from arena.rules.turns import in_turn
 from arena.rules.weapons import work_weapon
 from arena.state import Level, Tally, World
 from bridge.game.constants import RUN_SPEED, TICK, TURN_RATE
@@ -96,7 +97,7 @@ def restart(world: World, level: Level) -> None:
 def spawn_the_dead(world: World, level: Level) -> None:
     first = pick(world.dice, world.player_limit)
     for place in range(world.player_limit):
-        player = _in_turn(world, first, place)
+        player = in_turn(world, first, place)
         if not world.bodies[player].manual_spawn:
             spawn(world, level, player)
 
@@ -114,7 +115,7 @@ def step(world: World, level: Level) -> None:
     work_map(world, level)
     first = pick(world.dice, world.player_limit)
     for place in range(world.player_limit):
-        player = _in_turn(world, first, place)
+        player = in_turn(world, first, place)
         body = world.bodies[player]
         if body.alive:
             turn(world, body)
@@ -125,12 +126,6 @@ def step(world: World, level: Level) -> None:
         work_flags(world, level, first)
     if _is_anyone_dead(world):
         spawn_the_dead(world, level)
-
-
-@compiled
-def _in_turn(world: World, first: int, place: int) -> int:
-    player = first + place
-    return player if player < world.player_limit else player - world.player_limit
 
 
 @compiled

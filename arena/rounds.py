@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from agent.activity import activity_counts
-from agent.bots import Bot, PolicyBot, watches_projectiles
+from agent.bots import Bot, PolicyBot, watches_mates, watches_projectiles
 from agent.mind import Character, Mind, carry_out, prepare_mind, rule_usage, take_in, think
 from agent.performance import FLAG_COUNTS, Performance
 from agent.policies.driver import PolicyDriver
@@ -143,6 +143,7 @@ def seat_bots(world: World, stage: PreparedMap, seats: Array[Seat], bots: Sequen
         team, member = divmod(player, team_size)
         join(world, player, bot.skill, team=team)
         world.bodies[player].ignores_items = bool(bot.grid and not bot.strategy)
+        world.bodies[player].ignores_mates = not watches_mates(bot)
         world.bodies[player].watches_projectiles = watches_projectiles(bot)
         seat = seats[player]
         prepare_mind(

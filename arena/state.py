@@ -202,6 +202,7 @@ class Body(Record):
     manual_spawn: bool
     invulnerable: bool
     ignores_items: bool  # its bot never reads the items in view, so they are not looked for
+    ignores_mates: bool  # likewise
     watches_projectiles: bool  # they are looked for only if its bot can use them
     turn_rate: float  # radians a second
     run_speed: float
@@ -260,14 +261,17 @@ class Body(Record):
     # What it found when it last looked, which spares most searches and changes no result
     # By player: a wall, or NO_WALL. With height, it is a distance: see `solid_between`
     wall_before_player: Annotated[Array[int], MAX_PLAYERS]
-    clear_line: SightLine  # the last that reached a player
+    latest_wall: int  # of those
+    clear_lines: Annotated[Array[SightLine], MAX_PLAYERS]  # the last that reached each player
     wall_before_pickup: Annotated[Array[int], MAX_PICKUPS]
+    wall_before_shots: Annotated[Array[int], MAX_PLAYERS]  # by who fired them
+    wall_before_flag: Annotated[Array[int], 2]
     wall_before_lift: Annotated[Array[int], MAX_DEVICES]
     spots_to_look_at: Annotated[Array[int], MAX_ITEMS]  # room to work in
-    bare_place: Vector  # within `bare_radius` of here it can touch no item spot but the near ones
+    bare_place: Vector  # within `bare_radius` of here it can touch no pickup but the near ones
     bare_radius: float
     near_spot_count: int
-    near_spots: Annotated[Array[np.int16], MAX_ITEMS]
+    near_spots: Annotated[Array[np.int16], MAX_PICKUPS]
 
     # News not yet delivered. Whoever delivers it sets the count to zero.
     notice_count: int
@@ -313,6 +317,7 @@ class DoorState(Record):
 
 
 class Flag(Record):
+    team: int
     state: FlagState
     holder: int  # or NOBODY
     position: Vector

@@ -12,7 +12,8 @@ import sys
 import time
 from pathlib import Path
 
-from agent.bots import load_bot
+from agent.bots import Bot, Rule, SmithBot, load_bot
+from agent.vocabulary import Behaviour, Condition
 from arena.rounds import PreparedMap, play_round
 from bridge.game.teams import Mode
 from bridge.maps.load import load_map
@@ -29,8 +30,16 @@ print(run.summary.game_seconds / run.seconds)
 """
 
 
-def seconds_for(stage: PreparedMap, players: int, mode: Mode) -> float:
-    bots, started = [load_bot("veteran")] * players, time.perf_counter()
+def looking_at_mates() -> Bot:
+    """The worst case. The arena looks for the mates only of a bot that can use them, and a veteran cannot."""
+    champion = load_bot("champion")
+    assert isinstance(champion, SmithBot)
+    rule = Rule(when={Condition.OUTNUMBERED: True, Condition.LOW_HEALTH: True}, do=Behaviour.FALL_BACK)
+    return champion.model_copy(update={"rules": (rule, *champion.rules)})
+
+
+def seconds_for(stage: PreparedMap, bot: Bot, players: int, mode: Mode) -> float:
+    bots, started = [bot] * players, time.perf_counter()
     for seed in range(ROUNDS):
         play_round(stage, bots, SECONDS, seed, weapon_stay=True, mode=mode)
     return time.perf_counter() - started
@@ -45,11 +54,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--against", type=Path, metavar="CHECKOUT")
     other = parser.parse_args().against
-    for name, mode in GAMES:
-        stage = PreparedMap(load_map(name))
-        times = [(seconds_for(stage, 2, Mode.DM), seconds_for(stage, 8, mode)) for _ in range(TRIALS)]
-        duel, teams = map(min, zip(*times, strict=True))
-        print(f"{mode.name.lower()} on {name}: {teams / duel:.2f} times a duel (at most {MOST_TIMES_A_DUEL})")
+    for label, bot in (("Veterans", load_bot("veteran")), ("Bots that watch mates", looking_at_mates())):
+        for name, mode in GAMES:
+            stage = PreparedMap(load_map(name))
+            times = [
+                (seconds_for(stage, bot, 2, Mode.DM), seconds_for(stage, bot, 8, mode)) for _ in range(TRIALS)
+            ]
+            duel, teams = map(min, zip(*times, strict=True))
+            game = f"{mode.name.lower()} on {name}"
+            print(f"{label}, {game}: {teams / duel:.2f} times a duel (at most {MOST_TIMES_A_DUEL})")
     if other:
         here = Path(__file__).resolve().parents[1]
         paces = [(search_pace(here), search_pace(other.resolve())) for _ in range(TRIALS)]

@@ -74,6 +74,6 @@ def _obey_target(world: World, level: Level, body: Body, target: Aim) -> None:
 def _is_player_in_sight(world: World, level: Level, body: Body, aim: Aim) -> bool:
     if aim.mark != Mark.PLAYER or not 0 <= aim.player < world.player_limit:
         return False
-    other, eye, known = world.bodies[aim.player], body.z + EYE_HEIGHT, body.clear_line
+    other, eye, known = world.bodies[aim.player], body.z + EYE_HEIGHT, body.clear_lines[aim.player]
     is_known = (known.start, known.z, known.end, known.end_z) == (body.position, eye, other.position, other.z)
     return other.alive and (is_known or is_visible(level, body.position, eye, other.position, other.z))

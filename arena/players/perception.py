@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from arena.physics.doors import no_door_between
-from arena.physics.space import is_visible
+from arena.physics.space import is_visible, is_visible_now
 from arena.players.hearing import listen
 from arena.players.item_visibility import (
     foothold_of,
@@ -36,9 +36,9 @@ from bridge.game.teams import BATCHES_A_SCORE, Mode
 from bridge.game.weapons_and_items import WEAPON_COUNT, Fire
 from bridge.jit import by_layout, compiled, entry_point, inlined
 from bridge.records import Array
-from bridge.space.columns import column_at, is_open_between, solid_between, span_below
+from bridge.space.columns import column_at, is_open_between, span_below
 from bridge.space.geometry import Vector, dot, heading, length, squared
-from bridge.space.walls import NO_WALL, wall_between
+from bridge.space.walls import NO_WALL, first_wall, is_behind
 from bridge.world import NO_ITEM, NOBODY, Event, EventKind, Observation, SeenFlag, SeenPlayer, Self
 
 NEXT_LEDGE_RAY = heading(math.tau / LEDGE_RAYS)
@@ -65,11 +65,19 @@ def _faces_thing(body: Body, position: Vector, z: float) -> bool:
     return in_cone(body, position, z) & (squared(position - body.position) < ITEM_SIGHT_RANGE**2)
 
 
+@inlined
+def _sees_again(
+    level: Level, body: Body, position: Vector, z: float, suspects: Array[int], index: int
+) -> bool:
+    """As `sees_thing`, for one that is looked for again and again."""
+    return _faces_thing(body, position, z) and _has_line_to(level, body, position, z, suspects, index)
+
+
 @compiled
-def _has_line_to_pickup(level: Level, body: Body, spot: Spot, index: int) -> bool:
-    wall = wall_between(level.walls, body.position, spot.position, body.wall_before_pickup[index])
-    body.wall_before_pickup[index] = wall
-    return wall == NO_WALL
+def _has_line_to(
+    level: Level, body: Body, position: Vector, z: float, suspects: Array[int], index: int
+) -> bool:
+    return is_visible_now(level, body.position, body.z + EYE_HEIGHT, position, z, suspects, index)
 
 
 @entry_point
@@ -78,30 +86,35 @@ def sees_player(level: Level, body: Body, other: Body) -> bool:
     apart = length(offset)
     if apart >= PLAYER_SIGHT_RANGE or dot(body.facing, offset) < PLAYER_SIGHT_COSINE * apart:
         return False
-    if not _has_line_to(level, body, other):
+    if not _has_line_to_player(level, body, other):
         return False
     if body.crouch == 0 and other.crouch == 0:
-        line = body.clear_line
+        line = body.clear_lines[other.player]
         line.start, line.z, line.end, line.end_z = body.position, body.z + EYE_HEIGHT, other.position, other.z
     return True
 
 
 def _has_line_past_walls(level: Level, body: Body, other: Body) -> bool:
-    wall = wall_between(level.walls, body.position, other.position, body.wall_before_player[other.player])
-    body.wall_before_player[other.player] = wall
+    """A wall that hid either from the other, or that has just hidden a third, mostly spares the search."""
+    walls, suspects = level.walls, body.wall_before_player
+    for wall in (suspects[other.player], other.wall_before_player[body.player], body.latest_wall):
+        if is_behind(walls, wall, body.position, other.position):
+            suspects[other.player] = wall
+            return False
+    wall, _ = first_wall(walls, body.position, other.position)
+    if wall != NO_WALL:
+        suspects[other.player] = body.latest_wall = wall
     return wall == NO_WALL
 
 
 def _has_line_through_columns(level: HeightLevel, body: Body, other: Body) -> bool:
     eye, centre = body.z + EYE_HEIGHT - 2 * body.crouch, other.z - other.crouch
-    solid = solid_between(
-        level.sight, body.position, eye, other.position, centre, body.wall_before_player[other.player]
+    return is_visible_now(
+        level, body.position, eye, other.position, centre, body.wall_before_player, other.player
     )
-    body.wall_before_player[other.player] = solid
-    return not solid
 
 
-_has_line_to = by_layout(_has_line_past_walls, HeightLevel, _has_line_through_columns)
+_has_line_to_player = by_layout(_has_line_past_walls, HeightLevel, _has_line_through_columns)
 
 
 @entry_point
@@ -143,14 +156,15 @@ def _observe_self(body: Body, me: Self) -> None:
 def _observe_players(world: World, level: Level, player: int, observation: Observation) -> None:
     body, observation.player_count, observation.mate_count = world.bodies[player], 0, 0
     for index in range(world.player_limit):
-        other = world.bodies[index]
+        other, is_mate = world.bodies[index], are_mates(world, player, index)
         if (
             index != player
             and other.alive
+            and not (is_mate and body.ignores_mates)
             and sees_player(level, body, other)
             and no_door_between(world, level, body.position, body.z + EYE_HEIGHT, other.position, other.z)
         ):
-            if are_mates(world, player, index):
+            if is_mate:
                 _describe(observation.mates[observation.mate_count], index, other)
                 observation.mate_count += 1
             else:
@@ -194,7 +208,7 @@ def sees_flag(world: World, level: Level, player: int, flag: Flag) -> bool:
     body = world.bodies[player]
     return flag.holder == player or (
         in_cone(body, flag.position, flag.z)
-        and is_visible(level, body.position, body.z + EYE_HEIGHT, flag.position, flag.z)
+        and _has_line_to(level, body, flag.position, flag.z, body.wall_before_flag, flag.team)
         and no_door_between(world, level, body.position, body.z + EYE_HEIGHT, flag.position, flag.z)
     )
 
@@ -204,8 +218,7 @@ def _observe_projectiles(world: World, level: Level, body: Body, observation: Ob
     for shot in world.projectiles[: world.projectile_count]:
         if (
             observation.projectile_count < MAX_SEEN_PROJECTILES
-            and _faces_thing(body, shot.position, shot.z)
-            and is_visible(level, body.position, body.z + EYE_HEIGHT, shot.position, shot.z)
+            and _sees_again(level, body, shot.position, shot.z, body.wall_before_shots, shot.owner)
             and no_door_between(world, level, body.position, body.z + EYE_HEIGHT, shot.position, shot.z)
         ):
             seen = observation.projectiles[observation.projectile_count]
@@ -222,15 +235,13 @@ def _observe_items_past_walls(world: World, level: Level, body: Body, observatio
         if squared(spot.position - body.position) < SPOT_TOUCH_RANGE**2 or (
             not is_blocked(level, prospect, body.position, spot.position)
             if level.has_blockers_listed[np.uint64(prospect)]
-            else _has_line_to_pickup(level, body, spot, index)
+            else _has_line_to(level, body, spot.position, spot.z, body.wall_before_pickup, index)
         ):
             _list_item(observation, spot, index, is_present(world, world.pickups[np.uint64(index)]))
     for index in range(level.spot_count, level.spot_count + world.player_limit):
         dropped = world.pickups[index]
-        if (
-            is_present(world, dropped)
-            and _faces_thing(body, dropped.spot.position, dropped.spot.z)
-            and _has_line_to_pickup(level, body, dropped.spot, index)
+        if is_present(world, dropped) and _sees_again(
+            level, body, dropped.spot.position, dropped.spot.z, body.wall_before_pickup, index
         ):
             _list_item(observation, dropped.spot, NO_ITEM, True)
 
@@ -263,24 +274,10 @@ def _observe_items_with_height(
         dropped = world.pickups[index].spot
         if (
             is_present(world, world.pickups[index])
-            and _sees_through_columns(
-                level, body, dropped.position, dropped.z, body.wall_before_pickup, index
-            )
+            and _sees_again(level, body, dropped.position, dropped.z, body.wall_before_pickup, index)
             and no_door_between(world, level, body.position, eye, dropped.position, dropped.z)
         ):
             _list_item(observation, dropped, NO_ITEM, True)
-
-
-@compiled
-def _sees_through_columns(
-    level: HeightLevel, body: Body, position: Vector, z: float, suspects: Array[int], index: int
-) -> bool:
-    """As `sees_thing`. `suspects[index]` keeps what hid this thing the last time."""
-    if not _faces_thing(body, position, z):
-        return False
-    solid = solid_between(level.sight, body.position, body.z + EYE_HEIGHT, position, z, suspects[index])
-    suspects[index] = solid
-    return not solid
 
 
 @inlined
@@ -330,7 +327,7 @@ def _observe_lifts(world: World, level: HeightLevel, body: Body, observation: Ob
         position = level.lifts[index].position
         z = level.lifts[index].bottom + world.lifts[index].raised + BODY_HALF_HEIGHT
         near = squared(position - body.position) + (z - body.z) ** 2 < LIFT_NEAR_RANGE**2
-        if near or _sees_through_columns(level, body, position, z, body.wall_before_lift, index):
+        if near or _sees_again(level, body, position, z, body.wall_before_lift, index):
             seen = observation.lifts[observation.lift_count]
             seen.position, seen.z = position, z
             observation.lift_count += 1

@@ -1,6 +1,7 @@
 """Capture the flag: taking, dropping, returning and capturing, and the extra points that they earn."""
 
-from arena.physics.space import floor_below, height_between
+from arena.physics.space import NO_LAVA, floor_below, height_between, lava_at
+from arena.rules.turns import in_turn
 from arena.state import Body, Flag, HeightLevel, Level, World
 from bridge.game.constants import BODY_HALF_HEIGHT, BODY_HEIGHT, BODY_RADIUS
 from bridge.game.teams import BLUE, DROPPED_FLAG_RADIUS, FLAG_RADIUS, FLAG_RETURN_TIME, RED, FlagState, Mode
@@ -26,7 +27,7 @@ MOST_CARRIER_POINTS = 5
 def reset_teams(world: World, level: Level) -> None:
     """As at the start of a match."""
     for team in (RED, BLUE):
-        world.team_scores[team] = 0
+        world.team_scores[team], world.team_flags[team].team = 0, team
         _send_home(world, level, team)
 
 
@@ -42,7 +43,7 @@ def work_flags(world: World, level: Level, first: int) -> None:
             if world.time >= flag.return_time or _is_lost(level, flag):
                 _send_home(world, level, team)
     for place in range(world.player_limit):
-        player = (first + place) % world.player_limit
+        player = in_turn(world, first, place)
         if world.bodies[player].alive:
             _touch_flags(world, level, player)
 
@@ -139,11 +140,7 @@ def _never_lost(level: Level, flag: Flag) -> bool:
 
 def _is_in_a_pit_or_lava(level: HeightLevel, flag: Flag) -> bool:
     floor, _ = span_below(level.walking, column_at(level.walking, flag.position), flag.z)
-    x, y, is_lost = flag.position.real, flag.position.imag, floor == NO_FLOOR or flag.z < level.kill_z
-    for lava in level.lava[: level.lava_count]:
-        over = lava.low.real <= x <= lava.high.real and lava.low.imag <= y <= lava.high.imag
-        is_lost |= over and lava.low_z <= floor <= lava.high_z
-    return is_lost
+    return floor == NO_FLOOR or flag.z < level.kill_z or lava_at(level, flag.position, floor) != NO_LAVA
 
 
 _is_lost = by_layout(_never_lost, HeightLevel, _is_in_a_pit_or_lava)

@@ -1,5 +1,6 @@
 """What a map with height does on each tick. Harm from falls, lava and pits is nobody's credit."""
 
+from arena.physics.space import NO_LAVA, lava_at
 from arena.rules.damage import NO_CAUSE, die, tell
 from arena.rules.devices import move_doors, move_lifts, ride_lift, touch_throwers
 from arena.state import Body, Hazard, HeightLevel, Level, ServerEventKind, World
@@ -44,13 +45,11 @@ def _fall_damage(body: Body) -> int:
 
 @compiled
 def _lava_damage(world: World, level: HeightLevel, body: Body) -> int:
-    x, y, feet = body.position.real, body.position.imag, body.z - BODY_HALF_HEIGHT
-    for lava in level.lava[: level.lava_count]:
-        over = lava.low.real <= x <= lava.high.real and lava.low.imag <= y <= lava.high.imag
-        if over and lava.low_z <= feet <= lava.high_z and world.time >= body.burn_time:
-            body.burn_time = world.time + BURN_PERIOD
-            return lava.damage
-    return 0
+    lava = lava_at(level, body.position, body.z - BODY_HALF_HEIGHT)
+    if lava == NO_LAVA or world.time < body.burn_time:
+        return 0
+    body.burn_time = world.time + BURN_PERIOD
+    return level.lava[lava].damage
 
 
 @compiled

@@ -62,26 +62,26 @@ def drop_weapon(world: World, level: Level, player: int) -> None:
     pickup.spot.position = body.position
     pickup.spot.z = floor_below(level, body.position, body.z) + BODY_HALF_HEIGHT
     pickup.appears, pickup.vanishes = world.time, world.time + DROPPED_WEAPON_LIFETIME
+    for other in world.bodies[: world.player_limit]:
+        other.bare_radius = 0.0
 
 
 @inlined
 def touch_pickups(world: World, level: Level, body: Body) -> None:
-    """All item spots are searched only once it is BARE_RADIUS from where it last searched."""
+    """All are searched only once it is BARE_RADIUS from where it last searched, or a weapon is dropped."""
     if squared(body.position - body.bare_place) >= body.bare_radius**2:
-        _list_near_spots(level, body)
+        _list_near_spots(world, level, body)
     for place in range(body.near_spot_count):
         _touch_if_in_reach(world, level, body, int(np.int64(body.near_spots[place])))
-    for index in range(level.spot_count, level.spot_count + world.player_limit):
-        _touch_if_in_reach(world, level, body, index)
 
 
 @compiled
-def _list_near_spots(level: Level, body: Body) -> None:
+def _list_near_spots(world: World, level: Level, body: Body) -> None:
     """Every spot is written and only a near one is kept, which is quicker than a branch."""
     here, count = body.position, 0
-    for index in range(level.spot_count):
+    for index in range(level.spot_count + world.player_limit):
         body.near_spots[np.uint64(count)] = index
-        count += squared(level.spots[index].position - here) < (BARE_RADIUS + TOUCH + 1) ** 2
+        count += squared(world.pickups[index].spot.position - here) < (BARE_RADIUS + TOUCH + 1) ** 2
     body.bare_place, body.bare_radius, body.near_spot_count = here, BARE_RADIUS, count
 
 

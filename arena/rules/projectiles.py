@@ -173,14 +173,15 @@ def _burst(world: World, level: Level, shot: Projectile, victim: int, radius: fl
     for player in range(world.player_limit):
         body = world.bodies[player]
         share = 1.0 if player == victim else 0.0
-        if (
-            radius > 0
-            and body.alive
-            and is_visible(level, shot.position, shot.z, body.position, body.z)
-            and no_door_between(world, level, shot.position, shot.z, body.position, body.z)
-        ):
+        if radius > 0 and body.alive:
             distance = math.sqrt(squared(body.position - shot.position) + (body.z - shot.z) ** 2)
-            share = 1 - max(0.0, distance - BODY_RADIUS) / radius
+            splash = 1 - max(0.0, distance - BODY_RADIUS) / radius
+            if (
+                (splash > 0 or player == victim)
+                and is_visible(level, shot.position, shot.z, body.position, body.z)
+                and no_door_between(world, level, shot.position, shot.z, body.position, body.z)
+            ):
+                share = splash
         if share > 0:
             push = unit(body.position - shot.position) * (momentum * share)
             hurt(world, level, player, attack, shot.damage * share, push)

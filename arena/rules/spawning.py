@@ -38,13 +38,14 @@ DUEL_DISTANCE_WORTH = 2.0
 @compiled
 def spawn_at_best_start(world: World, level: Level, player: int) -> None:
     """Where every start is taken, the player stays dead for now."""
-    best, best_rating = -1, -math.inf
+    best, best_rating, is_duel = -1, -math.inf, _count_players(world) == 2
     for index in range(level.start_count):
         start = level.starts[index]
         if world.mode == Mode.CTF and start.team != world.bodies[player].team:
             continue
         rating = -JUST_USED_COST if index == world.last_start else CHANCE_WORTH * roll(world.dice)
-        rating += _safety(world, level, start.position, start.z)
+        if rating > best_rating or is_duel:  # only in a duel can safety add to a rating
+            rating += _safety(world, level, start.position, start.z, is_duel)
         if rating > best_rating and not _is_occupied(world, level, start.position, start.z):
             best, best_rating = index, rating
     if best >= 0:
@@ -87,19 +88,25 @@ def _is_occupied(world: World, level: Level, position: Vector, z: float) -> bool
 
 
 @compiled
-def _safety(world: World, level: Level, position: Vector, z: float) -> float:
-    """Higher out of the others' sight and, in a duel, far from the opponent."""
+def _count_players(world: World) -> int:
     players = 0
     for body in world.bodies[: world.player_limit]:
         players += body.present
+    return players
+
+
+@compiled
+def _safety(world: World, level: Level, position: Vector, z: float, is_duel: bool) -> float:
+    """Higher out of the others' sight and, in a duel, far from the opponent."""
     rating = 0.0
     for body in world.bodies[: world.player_limit]:
         if body.alive:
             distance = length(body.position - position)
-            watched = is_visible(level, position, z + EYE_HEIGHT, body.position, body.z)
+            matters = is_duel or distance < WATCHED_RANGE
+            watched = matters and is_visible(level, position, z + EYE_HEIGHT, body.position, body.z)
             if watched and distance < WATCHED_RANGE:
                 rating -= WATCHED_COST - distance
-            elif players == 2:
+            elif is_duel:
                 rating += DUEL_DISTANCE_WORTH * distance - (WATCHED_COST if watched else 0.0)
     return rating
 

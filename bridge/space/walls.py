@@ -176,9 +176,15 @@ def in_sight(walls: Walls, start: Vector, end: Vector) -> bool:
 
 
 @compiled
+def is_behind(walls: Walls, wall: int, start: Vector, end: Vector) -> bool:
+    """Whether this wall hides `end` from `start`."""
+    return crossing(walls.segments[np.uint64(wall)], start, end - start) < 1
+
+
+@compiled
 def wall_between(walls: Walls, start: Vector, end: Vector, suspect: int) -> int:
     """Any wall on the way, or NO_WALL. The answer of a moment ago, as `suspect`, mostly spares the search."""
-    if suspect != NO_WALL and crossing(walls.segments[suspect], start, end - start) < 1:
+    if suspect != NO_WALL and is_behind(walls, suspect, start, end):
         return suspect
     wall, _ = first_wall(walls, start, end)
     return wall

@@ -6,15 +6,22 @@ import pytest
 
 from agent.bots import TeamBot, bot_text, load_bot, parse_bot
 from agent.mind import new_mind, think
-from arena.rounds import PreparedMap, play_round
+from agent.vocabulary import Behaviour, Condition
+from arena.rounds import BotMatch, PreparedMap, play_round
 from bridge.errors import InputError
 from bridge.game.teams import BLUE, RED, Mode
 from bridge.maps.load import load_map
 from bridge.orders import Signal
 from bridge.records import new
+from bridge.support.enum_names import name_of
 from tests.agent.players import Player, always
 from tests.scenes import at_player
 from tests.team_scenes import BLUE_BASE, RED_BASE, TeamScene
+
+
+@pytest.fixture(scope="module")
+def forts():
+    return PreparedMap(load_map("forts"))
 
 
 def test_members_take_the_roles_in_order_and_begin_the_list_again():
@@ -123,3 +130,20 @@ def test_a_team_file_reads_back_and_a_plain_bot_is_written_as_before():
 def test_a_role_or_signal_that_there_is_not_is_refused(change, field):
     with pytest.raises(InputError, match=field):
         parse_bot({"format": 2, "kind": "team", "rules": [{"do": "heal"}], **change}, "team.json")
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [{"when": {name_of(condition): True}, "do": "fall_back"} for condition in Condition]
+    + [{"when": {"role_1": False}, "do": name_of(action)} for action in Behaviour],
+)
+def test_a_round_is_the_same_whether_or_not_the_arena_spares_looking_for_mates(rule, forts):
+    def played(looks_anyway):
+        team = TeamBot(rules=[rule, {"do": "capture_flag"}])
+        match = BotMatch(forts, [team] * 4 + [load_bot("veteran")] * 4, 1, mode=Mode.CTF)
+        for body in match.world.bodies:
+            body.ignores_mates &= not looks_anyway
+        match.play(30)
+        return list(map(match.performance, range(8)))
+
+    assert played(False) == played(True)

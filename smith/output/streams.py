@@ -10,18 +10,28 @@ _READER_GONE = (errno.EPIPE, errno.EIO, errno.EINVAL, errno.EBADF)  # Windows ha
 
 
 class _Dropping(io.RawIOBase):
-    """It tries every write, so the output goes on once a full disk has room again."""
+    """It tries every write, so the output goes on once a full disk has room again.
+
+    No buffer stands before it: one would write again what a Ctrl-C had interrupted.
+    """
 
     def __init__(self, raw: io.RawIOBase) -> None:
         self.error: OSError | None = None
         self._raw = raw
 
     def write(self, data: Any) -> int:
+        rest = bytes(data)
         try:
-            return self._raw.write(data) or len(data)  # None is from a full pipe that does not block
+            while rest:
+                written = self._raw.write(rest)  # None is from a full pipe that does not block
+                rest = rest[written or len(rest) :]
         except OSError as error:
             self.error = error
-            return len(data)
+        return len(data)
+
+    @property
+    def name(self) -> Any:
+        return getattr(self._raw, "name", None)
 
     def writable(self) -> bool:
         return True
@@ -44,7 +54,7 @@ def drop_unwritable_output() -> None:
 def why_result_was_lost() -> str:
     """Empty if standard output took everything, or if nobody is reading it any more."""
     sys.stdout.flush()
-    raw = getattr(getattr(sys.stdout, "buffer", None), "raw", None)
+    raw = getattr(sys.stdout, "buffer", None)
     error = raw.error if isinstance(raw, _Dropping) else None
     return "" if error is None or error.errno in _READER_GONE else str(error.strerror)
 
@@ -54,4 +64,4 @@ def _dropping(stream: io.TextIOWrapper | None) -> TextIO:
         return open(os.devnull, "w", encoding="utf-8")  # noqa: PTH123
     raw: Any = getattr(stream.buffer, "raw", stream.buffer)
     stream.flush()
-    return io.TextIOWrapper(io.BufferedWriter(_Dropping(raw)), stream.encoding, line_buffering=True)
+    return io.TextIOWrapper(_Dropping(raw), stream.encoding, line_buffering=True)

@@ -1,10 +1,13 @@
 """Commands whose output cannot be written."""
 
 import contextlib
+import io
 import os
 import sys
 
 import pytest
+
+from smith.output.streams import drop_unwritable_output
 
 SMALL = ("--generations", 1, "--population", 2, "--seconds", 2, "--set", "playoff.rounds=1")
 needs_full_device = pytest.mark.skipif(not os.access("/dev/full", os.W_OK), reason="needs /dev/full")
@@ -57,3 +60,31 @@ def test_a_result_that_exists_nowhere_else_is_not_lost_in_silence(smith):
     with started_with(full_disk(), "stdout"):
         outcome = smith("init")
     assert (outcome.status, "could not be written to standard output" in outcome.err) == (2, True)
+
+
+class SlowPipe(io.RawIOBase):
+    """It takes four bytes at a time, and a Ctrl-C comes as the first line ends."""
+
+    taken = b""
+
+    def writable(self):
+        return True
+
+    def write(self, data):
+        self.taken += data[:4]
+        if self.taken == b"first\n":
+            raise KeyboardInterrupt
+        return len(data[:4])
+
+
+def test_a_line_is_written_whole_and_once_although_a_ctrl_c_comes(monkeypatch):
+    pipe = SlowPipe()
+    stream = io.TextIOWrapper(io.BufferedWriter(pipe))
+    for name in ("stdout", "__stdout__", "stderr"):
+        monkeypatch.setattr(sys, name, stream)
+    drop_unwritable_output()
+    sys.stdout.reconfigure(newline="\n")
+    with pytest.raises(KeyboardInterrupt):
+        sys.stdout.write("first\n")
+    sys.stdout.write("second\n")
+    assert pipe.taken == b"first\nsecond\n"

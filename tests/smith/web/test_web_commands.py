@@ -2,7 +2,6 @@ import json
 import signal
 import socket
 import sys
-import time
 import urllib.request
 
 import pytest
@@ -31,7 +30,6 @@ def test_a_command_names_its_page_serves_it_and_ends_cleanly(start_smith, argume
     url = json.loads(process.stdout.readline())["url"]
     assert url.startswith("http://127.0.0.1:")
     assert "<title>Smith</title>" in page_at(url)
-    time.sleep(0.5)  # a Ctrl-C that comes before the write of a line has returned can repeat that line
     process.send_signal(signal.SIGINT)
     out, err = process.communicate(timeout=60)
     assert (process.returncode, out, "Traceback" in err) == (130, "", False)

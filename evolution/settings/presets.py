@@ -128,7 +128,7 @@ PRESETS: Mapping[str, Settings] = MappingProxyType(
             **_TEAM_SEARCH,
             "map": "forts",
             "game": {"mode": "ctf", "weapon_stay": True},
-            "fitness": {"kill": 0.15, "death": 0.15, "rule": 0.1},
+            "fitness": {"kill": 0.15, "death": 0.15, "rule": 0.1, "enemy_capture": 6.0, "flag_grab": 0.2},
             "vocabulary": {
                 "conditions": [
                     *_FIGHTING_CONDITIONS,

@@ -25,6 +25,17 @@ def test_a_roles_rule_passes_to_another_role():
     assert any(GUARD in rules and passed_on in rules for rules in children(0))
 
 
+def test_an_action_is_tried_on_its_occasion_unless_the_vocabulary_lacks_that():
+    def bred(*conditions):
+        vocabulary = Vocabulary(conditions=conditions, actions=list(Behaviour)[-4:])
+        variation = TeamVariation(vocabulary, False, Random(1), team_size=2)
+        return [rule for _ in range(300) for rule in variation.mutated(PARENT).rules]
+
+    on_occasion = Rule(when={Condition.FLAG_TAKEN: True}, do=Behaviour.RETURN_FLAG)
+    assert bred(Condition.LOW_HEALTH, Condition.FLAG_TAKEN).count(on_occasion) > 10
+    assert not any(Condition.FLAG_TAKEN in rule.when for rule in bred(Condition.LOW_HEALTH))
+
+
 def test_a_signal_comes_with_its_listener_and_only_as_far_as_the_vocabulary_allows():
     def words(rules):
         return {rule.send for rule in rules} | {each for rule in rules for each in rule.when}

@@ -7,7 +7,7 @@ import json
 import os
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, TypeAlias
 
@@ -194,6 +194,11 @@ def _with_words(rule: object, known: list[Declaration]) -> object:
 class SmithBot(_StrategyBot):
     kind: Literal["smith"] = "smith"
     grid: ClassVar[None] = None
+
+    def muted(self, senders: Container[Rule]) -> Self:
+        """These rules do all else as before, and send no signal."""
+        rules = (rule.model_copy(update={"send": None}) if rule in senders else rule for rule in self.rules)
+        return self.model_copy(update={"rules": tuple(rules)})
 
 
 class TeamBot(SmithBot):

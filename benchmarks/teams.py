@@ -24,12 +24,6 @@ LEAST_WINS = 0.8
 ROUNDS = 100
 
 
-def muted(team: TeamBot) -> TeamBot:
-    return team.model_copy(
-        update={"rules": tuple(rule.model_copy(update={"send": None}) for rule in team.rules)}
-    )
-
-
 def lead(preset: str, changes: dict[str, Any], team: Bot, rival: Bot) -> float:
     """In an average round, of those that no search has seen."""
     plan = load_plan(preset, changes)
@@ -62,7 +56,9 @@ def main() -> None:
         row = [f"{record.wins / record.rounds:.1%}, {with_signals[-1]:+.2f}"]
         if not options.no_comparison:
             veteran = load_bot("veteran")
-            pair = [lead(preset, changes, each, veteran) for each in (muted(team), team) if senders]
+            pair = [
+                lead(preset, changes, each, veteran) for each in (team.muted(team.rules), team) if senders
+            ]
             when_muted.append(pair[0] - pair[1] if pair else 0.0)
             silent = evolve(preset, changes | {"vocabulary.signals": 0}, None)
             without.append(fmean(result.lead for result in silent.judging))

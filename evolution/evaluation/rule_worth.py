@@ -1,6 +1,7 @@
 """What each of a bot's rules is worth: how many kills of its lead it loses without that rule."""
 
-from collections.abc import Callable
+import functools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from agent.bots import SmithBot
@@ -18,34 +19,35 @@ class RuleWorth(NamedTuple):
     interval: Interval
 
 
-def worth_of_rules(
-    bot: SmithBot, plan: Plan, venue: Venue, rounds: int, on_rule: Callable[[int], None]
-) -> tuple[list[RuleWorth], Scorecard]:
-    """With the whole bot's record. It needs two rules and two rounds. `on_rule` hears how many are done."""
-    record = Scorecard.of(whole := _play(bot, plan, venue, rounds))
-    worths = []
-    for index, fired in enumerate(record.rule_usage):
-        on_rule(index)
-        shorter = bot.model_copy(update={"rules": bot.rules[:index] + bot.rules[index + 1 :]})
-        worths.append(_loss(whole, _play(shorter, plan, venue, rounds) if fired else whole))
-    return worths, record
+class WorthMeter:
+    """It plays the whole bot once, and each changed one on the same seeds. It needs two rounds."""
 
+    def __init__(self, bot: SmithBot, plan: Plan, venue: Venue, rounds: int) -> None:
+        self._bot, self._plan, self._venue, self._rounds = bot, plan, venue, rounds
 
-def worth_of_signals(bot: SmithBot, plan: Plan, venue: Venue, rounds: int) -> dict[int, RuleWorth]:
-    """For each that it sends: what it loses if its rules do all else, but never send that one."""
-    sent, worths = sorted({rule.send for rule in bot.rules if rule.send}), {}
-    whole = _play(bot, plan, venue, rounds) if sent else []
-    for signal in sent:
-        rules = tuple(
-            rule.model_copy(update={"send": None}) if rule.send == signal else rule for rule in bot.rules
-        )
-        worths[signal] = _loss(whole, _play(bot.model_copy(update={"rules": rules}), plan, venue, rounds))
-    return worths
+    @functools.cached_property
+    def usage(self) -> Sequence[int]:
+        return Scorecard.of(self._whole).rule_usage
 
+    def of_rule(self, index: int) -> RuleWorth:
+        """The bot must have another."""
+        rules = self._bot.rules
+        shorter = self._bot.model_copy(update={"rules": rules[:index] + rules[index + 1 :]})
+        return _loss(self._whole, self._play(shorter) if self.usage[index] else self._whole)
 
-def _play(bot: SmithBot, plan: Plan, venue: Venue, rounds: int) -> list[RoundResult]:
-    maps = (None, *plan.more_maps)
-    return play_all(venue, [plan.round(bot, Purpose.DUEL, repeat=n, maps=maps) for n in range(rounds)])
+    def of_signal(self, signal: int) -> RuleWorth:
+        """What it loses if its rules do all else, but never send this one."""
+        senders = [rule for rule in self._bot.rules if rule.send == signal]
+        return _loss(self._whole, self._play(self._bot.muted(senders)))
+
+    @functools.cached_property
+    def _whole(self) -> list[RoundResult]:
+        return self._play(self._bot)
+
+    def _play(self, bot: SmithBot) -> list[RoundResult]:
+        maps = (None, *self._plan.more_maps)
+        rounds = [self._plan.round(bot, Purpose.DUEL, repeat=n, maps=maps) for n in range(self._rounds)]
+        return play_all(self._venue, rounds)
 
 
 def _loss(whole: list[RoundResult], changed: list[RoundResult]) -> RuleWorth:

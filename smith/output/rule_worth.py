@@ -9,7 +9,7 @@ from agent.vocabulary import SOLO_BEHAVIOURS, SOLO_CONDITIONS, Behaviour, Condit
 from arena.rounds import PreparedMap
 from bridge.errors import InputError
 from bridge.game.teams import Mode
-from evolution.evaluation.rule_worth import RuleWorth, worth_of_rules, worth_of_signals
+from evolution.evaluation.rule_worth import RuleWorth, WorthMeter
 from evolution.plan import Plan
 from evolution.planning import load_plan
 from evolution.rounds.sites import ArenaSite
@@ -17,7 +17,6 @@ from evolution.seeds import Purpose
 from evolution.store.folder import STORE_FILE
 from evolution.store.opening import read_run
 from evolution.venues.arena import start_match
-from evolution.venues.protocol import Venue
 from smith.output.progress import showing_progress
 from smith.output.run import matchup
 from smith.output.team_play import TeamPlay, team_play, watch_team
@@ -66,8 +65,10 @@ def measure_worth(name: str, bot: SmithBot, experiment: str | None, rounds: int)
         return MeasuredWorth(obstacle=str(error))
     with open_venue(VenueChoice(), plan) as (venue, site):
         venue.warm_up()
-        worths, usage = _worth_of_rules(bot, plan, venue, rounds)
-        signal_worths = {} if mode == Mode.DM else worth_of_signals(bot, plan, venue, rounds)
+        meter = WorthMeter(bot, plan, venue, rounds)
+        worths, usage = _worth_of_rules(meter, len(bot.rules))
+        sent = {rule.send for rule in bot.rules if rule.send and mode != Mode.DM}
+        signal_worths = {signal: meter.of_signal(signal) for signal in sorted(sent)}
     others = f", and on {', '.join(each.title for each in plan.more_maps)} in turn" if plan.more_maps else ""
     return MeasuredWorth(
         worths,
@@ -79,17 +80,16 @@ def measure_worth(name: str, bot: SmithBot, experiment: str | None, rounds: int)
     )
 
 
-def _worth_of_rules(
-    bot: SmithBot, plan: Plan, venue: Venue, rounds: int
-) -> tuple[Sequence[RuleWorth], Sequence[int]]:
+def _worth_of_rules(meter: WorthMeter, rules: int) -> tuple[Sequence[RuleWorth], Sequence[int]]:
     """With their usage. An only rule cannot be taken out."""
-    if len(bot.rules) == 1:
+    if rules == 1:
         return (), ()
+    worths = []
     with showing_progress("rules") as show:
-        worths, record = worth_of_rules(
-            bot, plan, venue, rounds, lambda done: show("Playing without each rule", done, len(bot.rules))
-        )
-    return worths, record.rule_usage
+        for index in range(rules):
+            show("Playing without each rule", index, rules)
+            worths.append(meter.of_rule(index))
+    return worths, meter.usage
 
 
 def _watch(bot: SmithBot, plan: Plan, rounds: int) -> TeamPlay:

@@ -40,17 +40,20 @@ def simplified(
                 return False
         return not _exceeds(losses, WORSE)
 
-    bot = champion
+    def quietened(bot: SmithBot) -> SmithBot:
+        for rule in bot.rules:
+            if rule.send and is_no_worse(quieter := bot.muted([rule])):
+                bot = quieter
+        return bot
+
+    bot = quietened(champion)  # first too, so that whoever listened for nothing goes with the rest
     tried: set[str] = set()
     while removal := next((each for each in _removals(bot) if repr(each) not in tried), None):
         tried.add(repr(removal))
         if is_no_worse(shorter := _without(bot, *removal)):
             bot = shorter
-    for index, rule in enumerate(bot.rules):
-        if rule.send and is_no_worse(quieter := _with_rule_muted(bot, index)):
-            bot = quieter
     return _with_idle_parameters_reset(
-        _with_idle_limits_reset(bot), play, max(LEAST_CHECKS, rounds // BATCHES)
+        _with_idle_limits_reset(quietened(bot)), play, max(LEAST_CHECKS, rounds // BATCHES)
     )
 
 
@@ -73,12 +76,6 @@ def _without(bot: SmithBot, rule: Rule, condition: ConditionName | None) -> Smit
     rules, index = list(bot.rules), bot.rules.index(rule)
     rules[index : index + 1] = [] if condition is None else [rule.model_copy(update={"when": when})]
     return bot.model_copy(update={"rules": tidied(rules)})
-
-
-def _with_rule_muted(bot: SmithBot, index: int) -> SmithBot:
-    rules = list(bot.rules)
-    rules[index] = rules[index].model_copy(update={"send": None})
-    return bot.model_copy(update={"rules": tuple(rules)})
 
 
 def _with_idle_limits_reset(bot: SmithBot) -> SmithBot:

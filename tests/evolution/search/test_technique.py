@@ -9,6 +9,7 @@ import pytest
 from agent.bots import Limits, SmithBot, load_bot, save_bot
 from agent.performance import Performance
 from agent.technique.parameters import USUAL_TECHNIQUE
+from agent.vocabulary import Condition
 from evolution.planning import load_plan
 from evolution.rounds.round import RoundResult
 from evolution.search.elitist.exploiter import breed_exploiter
@@ -148,3 +149,15 @@ def test_a_rule_stays_if_the_loss_exceeds_its_standard_error(loss, rules_left):
 
     bot = SmithBot(rules=[{"when": {"ahead": True}, "do": "heal"}, {"do": "camp"}])
     assert len(simplified(bot, play, lambda result: result.bot.kills, 40).rules) == rules_left
+
+
+def test_a_listener_goes_with_a_signal_that_makes_no_difference():
+    def merit(bot):
+        """Its first rule must not fire on a signal, so the condition matters only while one is sent."""
+        is_misled = any(rule.send for rule in bot.rules) and len(bot.rules[0].when) < 2
+        return 20 * (Condition.LOW_HEALTH in bot.rules[0].when and not is_misled)
+
+    rules = [{"when": {"low_health": True, "signal_1": False}, "do": "heal"}, {"do": "camp", "send": 1}]
+    assert simplest(rules, merit) == SmithBot(
+        rules=[{"when": {"low_health": True}, "do": "heal"}, {"do": "camp"}]
+    )

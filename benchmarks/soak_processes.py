@@ -8,9 +8,9 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from bridge.game.teams import Mode
 from bridge.gamebots.address import Address
-from bridge.maps.load import DEFAULT_MAP
-from smith.commands.mock import TEAM_MAPS
+from bridge.maps.load import USUAL_MAPS
 from smith.options.teams import ModeName
 
 CHECKOUT = Path(__file__).resolve().parents[1]
@@ -44,7 +44,7 @@ class Soak:
 
     @property
     def map_name(self) -> str:
-        return self.map or TEAM_MAPS.get(self.mode, DEFAULT_MAP)
+        return self.map or USUAL_MAPS[Mode[self.mode.name]]
 
     @property
     def generations(self) -> int:

@@ -34,11 +34,17 @@ def listen(world: World, body: Body, observation: Observation) -> None:
 
 
 @inlined
-def _hear(body: Body, sound: SoundMade, player: int, observation: Observation) -> None:
-    if (
+def is_heard(body: Body, sound: SoundMade) -> bool:
+    """Whether it is near enough, and was made since the body last listened."""
+    return (
         sound.tick > max(body.listened_tick, body.spawn_tick)
         and squared(sound.position - body.position) + (sound.z - body.z) ** 2 < HEARING_RANGE**2
-    ):
+    )
+
+
+@inlined
+def _hear(body: Body, sound: SoundMade, player: int, observation: Observation) -> None:
+    if is_heard(body, sound):
         heard = observation.sounds[observation.sound_count]
         heard.player, heard.index, heard.position, heard.z = player, sound.index, sound.position, sound.z
         observation.sound_count += 1

@@ -107,14 +107,6 @@ def require_deathmatch(game: GameInfo, address: Address) -> None:
         )
 
 
-def with_bases(game_map: Map, bases: Sequence[Point | None]) -> Map:
-    """Unless one is missing, or would have no start."""
-    if not (bases and all(bases)):
-        return game_map
-    marked = game_map.model_copy(update={"bases": tuple(bases)})
-    return game_map if len({marked.team_at(start.position) for start in marked.starts}) == 1 else marked
-
-
 def read_map(messages: Sequence[Message]) -> Map:
     """From NFO, the navigation graph and the items, on whichever port they came."""
     return _map_of(messages, *_read_places(messages))
@@ -178,7 +170,7 @@ def _map_of(
         starts=starts[:MAX_STARTS],
         items=tuple(pickup.item for pickup in pickups.values()),
     )
-    return with_bases(game_map, _read_bases(messages))
+    return game_map.with_found_bases(_read_bases(messages))
 
 
 def _read_bases(messages: Iterable[Message]) -> list[Point]:

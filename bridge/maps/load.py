@@ -10,6 +10,7 @@ from bridge.maps.model import Map
 from bridge.support.files import suggest
 
 DEFAULT_MAP = "duel"
+USUAL_MAPS = {Mode.DM: DEFAULT_MAP, Mode.TDM: "foundry", Mode.CTF: "forts"}
 BUILT_IN_MAPS = {
     "duel": "rooms and loops, for two",
     "columns": "one small room with columns",

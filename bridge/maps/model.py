@@ -1,6 +1,7 @@
 """A Map: floors or a space with height, a navigation graph, starts, items and perhaps flag bases."""
 
 import math
+from collections.abc import Iterable
 from enum import IntEnum
 from typing import Annotated, Any, Literal, Self, get_args
 
@@ -208,10 +209,11 @@ class Map(Model):
             self.bases is not None and math.dist(point, self.bases[1]) < math.dist(point, self.bases[0])
         )
 
-    def with_found_bases(self, bases: list[Point]) -> Self:
-        """For an import: only if both were found, and each has a start. The other modes need none."""
-        changed = self.model_copy(update={"bases": tuple(bases)})
-        return changed if len(bases) == 2 and changed._has_starts_for_both() else self
+    def with_found_bases(self, bases: Iterable[Point | None]) -> Self:
+        """Only if both were found, and each has a start. The other modes need none."""
+        found = tuple(filter(None, bases))
+        changed = self.model_copy(update={"bases": found})
+        return changed if len(found) == 2 and changed._has_starts_for_both() else self
 
     def _has_starts_for_both(self) -> bool:
         return len({self.team_at(start.position) for start in self.starts}) == 2

@@ -9,7 +9,6 @@ import numpy as np
 import shapely
 
 from bridge.game.constants import BODY_HALF_HEIGHT
-from bridge.gamebots.handshake import with_bases
 from bridge.maps import shapes
 from bridge.maps.check import SAME_SPOT
 from bridge.maps.errors import MapError, blamed_on
@@ -44,7 +43,7 @@ def flattened(described: Map, footholds: Sequence[Foothold]) -> tuple[Map, float
     )
     kept = shapes.spots_inside(space.buffer(SPACING / 2), _spots(list(sheet.values()))).sum()
     bases = [base if is_kept(base) else None for base in described.bases or ()]
-    return with_bases(copy, bases), float(1 - kept / len(footholds))
+    return copy.with_found_bases(bases), float(1 - kept / len(footholds))
 
 
 def playable(copy: Map) -> Map:
@@ -58,7 +57,7 @@ def playable(copy: Map) -> Map:
     bases = _clear_of_walls(copy, [Start(position=base) for base in copy.bases], taken) if copy.bases else ()
     moved = Map(name=copy.name, floors=copy.floors, starts=starts, items=items)
     with blamed_on(f"The survey of {copy.name}"):
-        return completed(with_bases(moved, [base.position for base in bases] if len(bases) == 2 else []))
+        return completed(moved.with_found_bases(base.position for base in bases))
 
 
 def _spots(footholds: Sequence[Foothold]) -> shapes.Spots:

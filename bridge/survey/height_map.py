@@ -7,7 +7,6 @@ import numpy as np
 
 from bridge.game.capacities import MAX_DEVICES
 from bridge.game.constants import BODY_HALF_HEIGHT, BODY_HEIGHT
-from bridge.gamebots.handshake import with_bases
 from bridge.maps.height import assemble, rasterize
 from bridge.maps.height.devices import (
     aimed,
@@ -85,7 +84,7 @@ def map_with_height(routes: Map, movers: Sequence[Mover], sight: Columns, mover_
             for item in routes.items
         ),
     )
-    placed = with_bases(placed, [assemble.settled(bodies, base) for base in routes.bases or ()])
+    placed = placed.with_found_bases(assemble.settled(bodies, base) for base in routes.bases or ())
     unused = tuple(told for told, at in starts.items() if at is None)
     return assemble.finished(
         placed, height.model_copy(update={"unused_starts": unused}), walking, sight, made

@@ -16,7 +16,7 @@ from arena.mock.variants import Variant, parse_variants
 from bridge.errors import InputError
 from smith.options.common import MapOption
 from smith.options.page import PortOption
-from smith.options.teams import ModeName, ModeOption
+from smith.options.teams import ModeOption
 from smith.output.terminal import JsonOption, compile_notice, note, print_json, say
 from smith.output.wording import as_text
 from smith.workflows.signals import stopping_on_signals
@@ -29,7 +29,6 @@ MOST_SPEED = 1000.0
 MOST_READ_LIMIT = 1 << 20
 LONGEST_LOGGED = 200
 HIGHEST_BOT_PORT = 65533  # the other two follow it
-TEAM_MAPS: dict[ModeName | None, str] = {ModeName.TDM: "foundry", ModeName.CTF: "forts"}
 
 
 def mock(
@@ -116,13 +115,13 @@ def mock(
     from arena.mock.network import Network
     from arena.mock.server import DEFAULT_READ_LIMIT, MockServer, Resident
     from bridge.game.teams import Mode
-    from bridge.maps.load import DEFAULT_MAP, load_map
+    from bridge.maps.load import USUAL_MAPS, load_map
     from smith.web.views.mock import HostServer
 
     residents = [Resident(Path(name).stem, load_bot(name)) for name in bot_names or ()]
     check_playable(*(resident.bot for resident in residents))
     mode = Mode[mode_name.name] if mode_name else Mode.DM
-    world_map = load_map(map_name or TEAM_MAPS.get(mode_name, DEFAULT_MAP))
+    world_map = load_map(map_name or USUAL_MAPS[mode])
     read_limit = read_limit or DEFAULT_READ_LIMIT
     page = page or page_port is not None
     with compile_notice():

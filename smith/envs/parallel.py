@@ -12,6 +12,7 @@ from pydantic import Field, StrictInt
 from agent.bots import Bot
 from bridge.errors import InputError
 from bridge.game.teams import MAX_TEAM_SIZE, TEAM_NAMES, Mode
+from bridge.maps.load import USUAL_MAPS
 from bridge.support.enum_names import by_name
 from bridge.support.files import Model, validate
 from smith.envs.game import METADATA, EnvGame
@@ -19,7 +20,6 @@ from smith.envs.game import METADATA, EnvGame
 ByAgent = dict[str, Any]
 
 USUAL_PLAYERS = 2
-USUAL_MAPS = {Mode.DM: "duel", Mode.TDM: "foundry", Mode.CTF: "forts"}
 
 
 class Sides(Model):

@@ -26,7 +26,7 @@ from bridge.navigation.pilot import Pilot, give_orders
 from bridge.orders import Orders, Signal
 from bridge.records import new
 from bridge.support.enum_names import name_of
-from bridge.world import NOBODY, Action, Observation
+from bridge.world import NOBODY, Action, Observation, nearest_player
 from smith.web.protocol import Command, HeldInput, Leap, Message, Send, Wield
 from smith.web.snapshot import snapshot
 
@@ -133,9 +133,7 @@ class Human:
         signal.number, self._signal = self._signal, NO_SIGNAL
         signal.position, signal.z, signal.has_enemy = body.position, body.z, view.player_count > 0
         if signal.has_enemy:
-            enemy = min(
-                view.players[: view.player_count], key=lambda each: abs(each.position - body.position)
-            )
+            enemy = view.players[nearest_player(view)]
             signal.enemy_position, signal.enemy_z = enemy.position, enemy.z
 
     def _make_leap(self) -> None:

@@ -20,10 +20,11 @@ from arena.mock.nav_points import PlacedItem, flat, lifted
 from arena.mock.players import MockPlayer
 from arena.physics.doors import no_door_between
 from arena.physics.space import floor_below
+from arena.players.hearing import is_heard
 from arena.players.perception import observe, sees_thing
+from arena.players.teams import are_mates
 from arena.state import Projectile
-from bridge.game.constants import EYE_HEIGHT, FIRE_MODES, HEARING_RANGE, RADIANS_PER_UNIT
-from bridge.game.teams import Mode
+from bridge.game.constants import EYE_HEIGHT, FIRE_MODES, RADIANS_PER_UNIT
 from bridge.game.weapons_and_items import Fire, Weapon
 from bridge.gamebots.class_names import INVENTORY_CLASSES
 from bridge.gamebots.codec import Message, Triple, message
@@ -139,12 +140,10 @@ def look(game: MockGame, player: MockPlayer) -> BatchMessages:
 
 def _mates_shots(game: MockGame, player: MockPlayer) -> Iterator[Sound]:
     """The server tells of them as of any others, although an Observation leaves them out."""
-    body = player.body
-    for mate in game.players if game.mode != Mode.DM else ():
-        made = mate.body.shot_sound
-        is_new = made.tick > max(body.listened_tick, body.spawn_tick)
-        is_near = math.hypot(abs(made.position - body.position), made.z - body.z) < HEARING_RANGE
-        if mate is not player and mate.team == player.team and is_new and is_near:
+    for mate in game.players:
+        if are_mates(game.world, player.slot, mate.slot) and is_heard(
+            player.body, made := mate.body.shot_sound
+        ):
             yield new(Sound, player=mate.slot, index=NO_ITEM, position=made.position, z=made.z)
 
 

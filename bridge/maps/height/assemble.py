@@ -154,7 +154,7 @@ def _from_points(
         "items": [*items, *deal_items(free, random)],
     }
     bases = [settled(ground, base) for base in file.bases] if file else []
-    placed = validate(Map, content, name).with_found_bases(list(filter(None, bases)))
+    placed = validate(Map, content, name).with_found_bases(bases)
     height = height.model_copy(update={"items_by_lot": bool(free), "unused_starts": unused})
     return finished(placed, height, walking, sight, routes)
 

@@ -38,8 +38,10 @@ class TeamVariation(Variation):
         if self._dice.random() >= TEAM_CHANGE:
             return super().mutated(strategy)
         changes = [self._pass_rule_on, self._add_task, self._add_task]
-        changes += [self._change_signal, self._add_signal] * bool(self._signals)
         rules = list(strategy.rules)
+        if self._signals:
+            is_silent = not any(rule.send for rule in rules)
+            changes += [self._add_signal, self._add_signal if is_silent else self._change_signal]
         self._dice.choice(changes)(rules, self._dice.randrange(len(rules)))
         return strategy._replace(rules=tidied([*rules, strategy.rules[-1]]))
 

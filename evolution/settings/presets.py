@@ -126,6 +126,7 @@ PRESETS: Mapping[str, Settings] = MappingProxyType(
         },
         "ctf": {
             **_TEAM_SEARCH,
+            "generations": 72,  # a team needs several rules at once here, and they come one by one
             "map": "forts",
             "game": {"mode": "ctf", "weapon_stay": True},
             "fitness": {"kill": 0.15, "death": 0.15, "rule": 0.1, "enemy_capture": 6.0, "flag_grab": 0.2},

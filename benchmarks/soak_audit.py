@@ -62,8 +62,8 @@ def bouts_in(log: Iterable[Entry], seconds: float) -> list[Bout]:
             bouts.append(running := Bout(entry["time"], entry["game_time"], sorted(lasting)))
             continue
         fault = entry["fault"]
-        if running and entry["game_time"] >= running.game_time + seconds:
-            running = None
+        if running and not 0 <= entry["game_time"] - running.game_time < seconds:
+            running = None  # its time is up, or the map was loaded again and the clock began anew
         if entry["event"] == "over":
             lasting.discard(fault)
             if running and fault in running.spoiling and entry["game_time"] < running.game_time + SLACK:

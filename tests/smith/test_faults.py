@@ -146,6 +146,7 @@ def test_the_audit_puts_each_fault_in_its_round():
         {"event": "over", "game_time": 25, "fault": "intruder"},
         {"event": "restart", "game_time": 40},
         {"event": "fault", "game_time": 49, "fault": "kick", "spoils": True},
+        {"event": "fault", "game_time": 3, "fault": "drop", "spoils": True},  # the map was loaded again
     ]
     bouts = bouts_in([{"time": 0, **entry} for entry in log], seconds=10)
     assert [bout.spoiling for bout in bouts] == [[], ["intruder"], ["kick"]]

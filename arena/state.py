@@ -259,7 +259,7 @@ class Body(Record):
     listened_tick: int
 
     # What it found when it last looked, which spares most searches and changes no result
-    # By player: a wall, or NO_WALL. With height, it is a distance: see `solid_between`
+    # By player: a wall, never NO_WALL. With height, it is a distance: see `solid_between`
     wall_before_player: Annotated[Array[int], MAX_PLAYERS]
     latest_wall: int  # of those
     clear_lines: Annotated[Array[SightLine], MAX_PLAYERS]  # the last that reached each player

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from arena.mock.connection import ClientConnection
 from arena.mock.messages.class_descriptions import ItemClass
 from arena.mock.nav_points import lifted
+from arena.physics.space import NO_LAVA
 from arena.state import Body, Hazard
 from bridge.game.constants import (
     DEFAULT_BATCH_PERIOD,
@@ -69,7 +70,7 @@ class Life:
     loose_ammo: set[Weapon] = field(default_factory=set)  # carried for weapons that it does not hold
     second_jump: Jump | None = None
     wants_to_crouch: bool = False
-    lava: int | None = None  # the volume that it was last told of
+    lava: int = NO_LAVA  # the volume that it was last told of
 
 
 @dataclass(eq=False)

@@ -6,7 +6,8 @@ from arena.mock.game import MockGame
 from arena.mock.messages.batches import ORIGIN
 from arena.mock.messages.class_descriptions import HAZARD_DAMAGE, NONE
 from arena.mock.players import MockPlayer
-from arena.state import Body, Hazard, HeightLevel, has_height
+from arena.physics.space import NO_LAVA, lava_at
+from arena.state import Hazard, has_height
 from bridge.game.constants import BODY_HALF_HEIGHT, GRAVITY, GROUND_FRICTION, TERMINAL_SPEED
 from bridge.gamebots.codec import Message, message
 
@@ -15,10 +16,13 @@ LAVA_FRICTION = 4.0
 
 
 def volume_change(game: MockGame, player: MockPlayer) -> Iterator[Message]:
-    level = game.level
-    if not has_height(level) or (lava := _lava_around(level, player.body)) == player.life.lava:
+    level, body = game.level, player.body
+    if not has_height(level):
         return
-    player.life.lava, burns = lava, lava is not None
+    lava = lava_at(level, body.position, body.z - BODY_HALF_HEIGHT)
+    if lava == player.life.lava:
+        return
+    player.life.lava, burns = lava, lava != NO_LAVA
     yield message(
         "VCH",
         Id=game.layout.id_of(f"LavaVolume{lava}" if burns else "DefaultPhysicsVolume"),
@@ -30,19 +34,9 @@ def volume_change(game: MockGame, player: MockPlayer) -> Iterator[Message]:
         WaterVolume=False,
         PainCausing=burns,
         Destructive=burns,
-        DamagePerSec=0.0 if lava is None else float(level.lava[lava].damage),
+        DamagePerSec=float(level.lava[lava].damage) if burns else 0.0,
         DamageType=HAZARD_DAMAGE[Hazard.LAVA].name if burns else NONE,
         NoInventory=burns,
         MoveProjectiles=False,
         NeutralZone=False,
     )
-
-
-def _lava_around(level: HeightLevel, body: Body) -> int | None:
-    x, y, feet = body.position.real, body.position.imag, body.z - BODY_HALF_HEIGHT
-    for index in range(level.lava_count):
-        lava = level.lava[index]
-        over = lava.low.real <= x <= lava.high.real and lava.low.imag <= y <= lava.high.imag
-        if over and lava.low_z <= feet <= lava.high_z:
-            return index
-    return None
